@@ -1,0 +1,207 @@
+//! The compiled form of a formula, and what it can ask of the world.
+
+use alloc::boxed::Box;
+
+use crate::num::Num;
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, Name, TagId};
+
+/// A compiled formula.
+///
+/// It is `Constant` exactly when nothing in its text reads the world, draws or calls a `calc`.
+/// Instances store only the magnitudes that are not constant, so this is part of the format.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Formula {
+    Constant(Num),
+    Read(Read),
+    Negate(Box<Formula>),
+    Not(Box<Formula>),
+    Binary(Operator, Box<[Formula; 2]>),
+    /// The number of arguments was checked at load.
+    Call(Function, Box<[Formula]>),
+    /// A function of the game's, with at most [`Formula::MOST_CALC_ARGUMENTS`].
+    Calc(Name, Box<[Formula]>),
+}
+
+impl Formula {
+    pub(crate) const MOST_CALC_ARGUMENTS: usize = 16;
+
+    #[inline]
+    pub(crate) fn constant(&self) -> Option<Num> {
+        match self {
+            Self::Constant(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// Whether `test` holds for this formula or any part of it.
+    pub(crate) fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Constant(_) | Self::Read(_) => false,
+                Self::Negate(inner) | Self::Not(inner) => inner.any(test),
+                Self::Binary(_, sides) => sides.iter().any(|side| side.any(test)),
+                Self::Call(_, parts) | Self::Calc(_, parts) => {
+                    parts.iter().any(|part| part.any(test))
+                }
+            }
+    }
+
+    pub(crate) fn uses_chance(&self) -> bool {
+        self.any(&mut |part| matches!(part, Self::Call(Function::Roll | Function::Chance, _)))
+    }
+
+    /// Whether it has `calc` or `summoner`, and so may read entities other than its roles.
+    pub(crate) fn reads_far(&self) -> bool {
+        self.any(&mut |part| match part {
+            Self::Calc(..) => true,
+            Self::Read(read) => read.entities().into_iter().flatten().any(|who| who.summoners > 0),
+            _ => false,
+        })
+    }
+
+    /// Whether its value can change with no write to the entities in its roles: it reads a clock,
+    /// or something that the game may answer.
+    pub(crate) fn is_restless(&self) -> bool {
+        use Read::{Cooldown, Distance, Enemy, Remaining};
+        self.reads_far()
+            || self.any(&mut |part| {
+                matches!(part, Self::Read(Remaining(..) | Cooldown(..) | Distance(..) | Enemy(..)))
+            })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Min,
+    Max,
+    Clamp,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+    Pow,
+    Mod,
+    If,
+    Pick,
+    Curve,
+    Roll,
+    Chance,
+}
+
+/// One question to the world or the context.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Read {
+    /// A bare attribute in an attribute's formula is this, of [`Role::Me`].
+    Current(Who, AttributeId),
+    Base(Who, AttributeId),
+    Has(Who, TagId),
+    Alive(Who),
+    Exists(Who),
+    Casting(Who),
+    Idle(Who),
+    Enemy(Who, Who),
+    Same(Who, Who),
+    /// The carrier, the effect, and the only source to count.
+    StacksOf(Who, EffectId, Option<Who>),
+    Remaining(Who, EffectId, Option<Who>),
+    Cooldown(Who, CooldownId),
+    Charges(Who, AbilityId),
+    Distance(Spot, Spot),
+    X(Spot),
+    Y(Spot),
+    Level,
+    Stacks,
+    Index,
+    Count,
+    Elapsed,
+    Param(Name),
+    /// The bare `amount` and `crit` of damage types and intercepts are these too.
+    Event(EventNumber),
+}
+
+impl Read {
+    fn entities(&self) -> [Option<Who>; 2] {
+        let at = |spot: Spot| match spot {
+            Spot::Entity(who) => Some(who),
+            Spot::Point => None,
+        };
+        match *self {
+            Self::Current(who, _) | Self::Base(who, _) | Self::Has(who, _) => [Some(who), None],
+            Self::Cooldown(who, _) | Self::Charges(who, _) => [Some(who), None],
+            Self::Alive(who) | Self::Exists(who) => [Some(who), None],
+            Self::Casting(who) | Self::Idle(who) => [Some(who), None],
+            Self::Enemy(a, b) | Self::Same(a, b) => [Some(a), Some(b)],
+            Self::StacksOf(who, _, by) | Self::Remaining(who, _, by) => [Some(who), by],
+            Self::Distance(a, b) => [at(a), at(b)],
+            Self::X(spot) | Self::Y(spot) => [at(spot), None],
+            Self::Level | Self::Stacks | Self::Index | Self::Count | Self::Elapsed => [None, None],
+            Self::Param(_) | Self::Event(_) => [None, None],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EventNumber {
+    Amount,
+    Absorbed,
+    Overkill,
+    Overheal,
+    Prevented,
+    Crit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Source,
+    /// `self`.
+    Me,
+    Target,
+    Other,
+    /// An entity that a scenario or the game named.
+    Fixed(Entity),
+}
+
+/// A role, inside some number of `summoner(...)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Who {
+    pub role: Role,
+    pub summoners: u8,
+}
+
+impl From<Role> for Who {
+    fn from(role: Role) -> Self {
+        Self { role, summoners: 0 }
+    }
+}
+
+/// Somewhere that a formula can measure from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spot {
+    Entity(Who),
+    Point,
+}
+
+/// What a formula is evaluated against.
+pub(crate) trait Scope {
+    fn read(&mut self, read: &Read) -> Num;
+    /// The next 64 bits of chance.
+    fn draw(&mut self) -> u64;
+    fn calc(&mut self, name: Name, arguments: &[Num]) -> Num;
+}

@@ -1,0 +1,60 @@
+//! Compiled triggers and intercepts.
+
+use alloc::boxed::Box;
+
+use super::Actions;
+use crate::formula::{Formula, Who};
+use crate::vocabulary::{AbilityId, EventKind, ListenerId, Reasons, Subject, TagId};
+
+#[derive(Debug)]
+pub(crate) struct Trigger {
+    pub on: Hears,
+    pub filter: Filter,
+    pub actions: Actions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hears {
+    /// Events whose `entity` is the carrier. Never `Cue` or `Limit`.
+    Own(EventKind),
+    DealtDamage,
+    DealtHealing,
+    Killed,
+}
+
+#[derive(Debug)]
+pub(crate) struct Intercept {
+    pub on: InterceptKind,
+    pub filter: Filter,
+    pub amount: Option<Formula>,
+    pub block: bool,
+    /// Only on `damage`, `heal`, `apply` and `targeted`.
+    pub redirect: Option<Who>,
+    pub actions: Actions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InterceptKind {
+    Damage,
+    Heal,
+    Apply,
+    Cost,
+    Cooldown,
+    Activate,
+    Targeted,
+}
+
+/// An empty list passes everything. Otherwise one match in it is enough.
+#[derive(Debug)]
+pub(crate) struct Filter {
+    pub id: ListenerId,
+    /// A tag matches its descendants. A cost is named by its ability and by its attribute.
+    pub names: Box<[Subject]>,
+    pub tags: Box<[TagId]>,
+    pub abilities: Box<[AbilityId]>,
+    pub ability_tags: Box<[TagId]>,
+    pub reasons: Reasons,
+    pub when: Option<Formula>,
+    pub min_interval: Option<Formula>,
+    pub recursive: bool,
+}

@@ -1,0 +1,142 @@
+//! The compiled rules, as the simulation reads them.
+//!
+//! Every id in a table is in range, and every combination in it means something.
+
+mod ability;
+mod action;
+mod attribute;
+mod catalog;
+mod effect;
+mod listener;
+mod unit;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+pub(crate) use ability::{Ability, Channel, Commit, Delay, TargetKind, Targeting};
+pub(crate) use action::{
+    Action, Actions, Bindings, Place, Program, PushAim, Relation, Script, Selector, Shape, To, Verb,
+};
+pub(crate) use attribute::{Attribute, Base, DamageType};
+pub(crate) use catalog::{Catalog, Names};
+pub(crate) use effect::{
+    Absorb, Aura, Cues, Duration, Effect, Expire, Gate, Magnitude, Modifier, Period, Refresh,
+    Stacking, Traits,
+};
+pub(crate) use listener::{Filter, Hears, Intercept, InterceptKind, Trigger};
+pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
+
+use crate::num::Num;
+use crate::vocabulary::{
+    AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ListenerId, Name, ProjectileId,
+    Subject, TagId, Tick, UnitId,
+};
+
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub fingerprint: u64,
+    pub game: Settings,
+    pub attributes: Catalog<AttributeId, Attribute>,
+    /// Every attribute, each after all that its formulas read (its default too), else by name.
+    pub attribute_order: Box<[AttributeId]>,
+    /// Every tag and every parent of one, sorted by segments, so that a tag's descendants follow it.
+    pub tags: Catalog<TagId, Tag>,
+    pub damage: Catalog<DamageId, DamageType>,
+    pub effects: Catalog<EffectId, Effect>,
+    pub abilities: Catalog<AbilityId, Ability>,
+    /// The abilities, then the shared keys.
+    pub cooldowns: Names<CooldownId>,
+    pub projectiles: Catalog<ProjectileId, Projectile>,
+    pub units: Catalog<UnitId, Unit>,
+    pub program: Program,
+    /// Named by path, such as `effects.Thorns.triggers[0]`.
+    pub listeners: Names<ListenerId>,
+    /// The text of every undeclared name that the rules mention.
+    pub words: HashMap<Name, Box<str>>,
+    /// The `calc` functions that the game must supply, sorted.
+    pub calcs: Vec<String>,
+    /// Whether any formula has `calc` or `summoner`, and so may read beyond its own roles.
+    pub reads_far: bool,
+    /// The largest radius of any unit.
+    pub widest_radius: Num,
+}
+
+/// The `game` table.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub tick_rate: u32,
+    pub life: Option<AttributeId>,
+    pub speed: Option<AttributeId>,
+    pub disabled_by: Box<[TagId]>,
+    pub uncontrolled_by: Box<[TagId]>,
+    pub input_buffer_ticks: Tick,
+    pub intercepts: Box<[Intercept]>,
+    /// The traits of `intercepts`, which every entity has.
+    pub traits: Traits,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub steps: u32,
+    pub depth: u32,
+    pub entities: u32,
+    pub instances: u32,
+    pub waiting: u32,
+    /// One player's orders in a tick.
+    pub orders: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tag {
+    /// Its last descendant, or itself.
+    pub last: TagId,
+}
+
+impl Tables {
+    /// Whether a test for `wanted` matches `tag`.
+    #[inline]
+    pub(crate) fn tag_matches(&self, wanted: TagId, tag: TagId) -> bool {
+        wanted <= tag && tag <= self.tags[wanted].last
+    }
+
+    /// Whether a test for any of `wanted` matches any of `tags`.
+    pub(crate) fn any_tag_matches(&self, wanted: &[TagId], tags: &[TagId]) -> bool {
+        wanted.iter().any(|&wanted| tags.iter().any(|&tag| self.tag_matches(wanted, tag)))
+    }
+
+    /// The tags that describe a definition.
+    pub(crate) fn tags_of(&self, subject: Subject) -> &[TagId] {
+        match subject {
+            Subject::Effect(id) => &self.effects[id].tags,
+            Subject::Ability(id) => &self.abilities[id].tags,
+            Subject::Damage(id) => &self.damage[id].tags,
+            Subject::Unit(id) => &self.units[id].tags,
+            _ => &[],
+        }
+    }
+
+    /// The ability whose own cooldown this is, unless it is a shared key.
+    pub(crate) fn ability_of(&self, cooldown: CooldownId) -> Option<AbilityId> {
+        (cooldown.index() < self.abilities.len()).then(|| AbilityId::at(cooldown.index()))
+    }
+
+    /// The text of a name, if these rules have it.
+    pub(crate) fn text(&self, subject: Subject) -> Option<&str> {
+        match subject {
+            Subject::Attribute(id) => self.attributes.names().text(id),
+            Subject::Tag(id) => self.tags.names().text(id),
+            Subject::Effect(id) => self.effects.names().text(id),
+            Subject::Ability(id) => self.abilities.names().text(id),
+            Subject::Cooldown(id) => self.cooldowns.text(id),
+            Subject::Damage(id) => self.damage.names().text(id),
+            Subject::Projectile(id) => self.projectiles.names().text(id),
+            Subject::Unit(id) => self.units.names().text(id),
+            Subject::Name(name) => self.words.get(&name).map(|text| &**text),
+            Subject::Limit(limit) => Some(limit.code()),
+        }
+    }
+}

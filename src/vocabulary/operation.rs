@@ -1,0 +1,48 @@
+//! What a modifier does to a value.
+
+use super::coded;
+use crate::num::Num;
+
+coded! {
+    /// What a modifier does to a value.
+    Operation {
+        /// Adds the magnitude.
+        Add = "add",
+        /// Multiplies by the magnitude.
+        Multiply = "multiply",
+        /// Replaces the value with the magnitude.
+        Override = "override",
+        /// Raises the value to the magnitude, if it is lower.
+        AtLeast = "at_least",
+        /// Lowers the value to the magnitude, if it is higher.
+        AtMost = "at_most",
+    }
+}
+
+impl Operation {
+    /// `value` after this operation. The result is not settled.
+    #[inline]
+    pub fn apply(self, value: Num, magnitude: Num) -> Num {
+        match self {
+            Self::Add => value + magnitude,
+            Self::Multiply => value * magnitude,
+            Self::Override => magnitude,
+            Self::AtLeast => value.max(magnitude),
+            Self::AtMost => value.min(magnitude),
+        }
+    }
+
+    /// Applies the operation once for each stack, of which there is at least one.
+    #[inline]
+    pub(crate) fn apply_stacked(self, value: Num, magnitude: Num, stacks: u16) -> Num {
+        let mut value = self.apply(value, magnitude);
+        for _ in 1..stacks {
+            let next = self.apply(value, magnitude);
+            if next == value {
+                break;
+            }
+            value = next;
+        }
+        value
+    }
+}
