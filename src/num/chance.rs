@@ -1,0 +1,67 @@
+//! Chance as a pure function of where and when it is drawn.
+
+use super::Num;
+
+/// 2⁶⁴ over the golden ratio: the stride of SplitMix64.
+const STRIDE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// The finalizer of SplitMix64: each bit of the input flips about half of the output.
+#[inline]
+const fn scramble(bits: u64) -> u64 {
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
+/// One well-spread value from two. Their order matters.
+#[inline]
+pub(crate) const fn mix(first: u64, second: u64) -> u64 {
+    scramble(scramble(first.wrapping_add(STRIDE)) ^ second)
+}
+
+/// The bits of a source's `ordinal`th draw on a tick.
+#[inline]
+pub(crate) const fn draw(seed: u64, tick: u32, source: u64, ordinal: u32) -> u64 {
+    mix(mix(seed, source), (tick as u64) << 32 | ordinal as u64)
+}
+
+/// A whole number between two ends, given in either order, both included. With no whole number
+/// between them, it is the one below.
+pub(crate) fn roll(bits: u64, lo: Num, hi: Num) -> Num {
+    let highest = lo.max(hi).floor().to_bits() >> 32;
+    let lowest = (lo.min(hi).ceil().to_bits() >> 32).min(highest);
+    let choices = (highest - lowest + 1) as u128;
+    Num::from_bits((lowest + ((u128::from(bits) * choices) >> 64) as i64) << 32)
+}
+
+/// True with probability `p`.
+#[inline]
+pub(crate) fn passes(bits: u64, p: Num) -> bool {
+    ((bits >> 32) as i64) < p.to_bits()
+}
+
+/// A private run of chance, the same on every peer. Drawing from it moves nothing in the world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stream(u64);
+
+impl Stream {
+    pub(crate) const fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// The next 64 bits.
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(STRIDE);
+        scramble(self.0)
+    }
+
+    /// A whole number from `lo` to `hi`, both included. The ends may be given in either order.
+    pub fn roll(&mut self, lo: i32, hi: i32) -> i32 {
+        (roll(self.bits(), lo.into(), hi.into()).to_bits() >> 32) as i32
+    }
+
+    /// True with probability `p`: never at 0 or below, and always at 1 or above.
+    pub fn chance(&mut self, p: Num) -> bool {
+        passes(self.bits(), p)
+    }
+}

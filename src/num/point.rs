@@ -1,0 +1,140 @@
+//! Points on the plane, and the exact vectors between them.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Num;
+use super::number::divide_to_nearest;
+
+/// A point on the plane. In serde's data model it is `[x, y]`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[Num; 2]", into = "[Num; 2]")]
+pub struct Point {
+    /// The first coordinate. A facing of 0 degrees looks along it.
+    pub x: Num,
+    /// The second coordinate. A facing of 90 degrees looks along it.
+    pub y: Num,
+}
+
+impl Point {
+    /// How far from 0, either way, a coordinate in a world may be.
+    pub const LIMIT: Num = Num::from_int(1_000_000);
+
+    /// The point with these coordinates.
+    pub fn new(x: impl Into<Num>, y: impl Into<Num>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    /// The straight distance to `other`, rounded down and saturating.
+    pub fn distance(self, other: Self) -> Num {
+        Num::saturate(self.to(other).length())
+    }
+
+    #[inline]
+    pub(crate) fn in_bounds(self) -> bool {
+        self == self.clamped()
+    }
+
+    #[inline]
+    pub(crate) fn clamped(self) -> Self {
+        let clamp = |value: Num| value.clamp(-Self::LIMIT, Self::LIMIT);
+        Self { x: clamp(self.x), y: clamp(self.y) }
+    }
+
+    /// Whether the settled distance is at most the settled range.
+    #[inline]
+    pub(crate) fn within(self, other: Self, range: Num) -> bool {
+        let beyond = range.first_beyond();
+        // A distance saturates, so none is beyond the largest range.
+        self.to(other).squared() < u128::from(beyond).pow(2) || beyond > i64::MAX as u64
+    }
+
+    /// `step` further on the way to `goal`, and never past it. A negative step stays put.
+    pub(crate) fn toward(self, goal: Self, step: Num) -> Self {
+        let step = step.max(Num::ZERO);
+        if self.within(goal, step) {
+            return goal;
+        }
+        let way = self.to(goal);
+        self.plus(way.scaled(step.wide(), way.length()))
+    }
+
+    #[inline]
+    pub(super) fn to(self, other: Self) -> Vector {
+        Vector { x: other.x.wide() - self.x.wide(), y: other.y.wide() - self.y.wide() }
+    }
+
+    #[inline]
+    pub(super) fn plus(self, way: Vector) -> Self {
+        Self { x: Num::saturate(self.x.wide() + way.x), y: Num::saturate(self.y.wide() + way.y) }
+    }
+}
+
+/// A displacement in the bits of a [`Num`]. Between points in bounds each part is under 2⁵³, so
+/// products of two are exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Vector {
+    pub x: i128,
+    pub y: i128,
+}
+
+impl Vector {
+    #[inline]
+    pub fn squared(self) -> u128 {
+        let square = |part: i128| u128::from(part.unsigned_abs() as u64).pow(2);
+        square(self.x).saturating_add(square(self.y))
+    }
+
+    #[inline]
+    pub fn length(self) -> i128 {
+        self.squared().isqrt() as i128
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> i128 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Positive when `other` is to the left.
+    #[inline]
+    pub fn cross(self, other: Self) -> i128 {
+        self.x * other.y - self.y * other.x
+    }
+
+    #[inline]
+    pub fn scaled(self, numerator: i128, denominator: i128) -> Self {
+        let scale = |part: i128| divide_to_nearest(part * numerator, denominator);
+        Self { x: scale(self.x), y: scale(self.y) }
+    }
+}
+
+impl From<[i32; 2]> for Point {
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<[Num; 2]> for Point {
+    fn from([x, y]: [Num; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Point> for [Num; 2] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y]
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
