@@ -15,7 +15,7 @@ mod formula;
 
 mod rules;
 
-pub use num::{Num, ParseNumError, Point, Stream};
+pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,

@@ -38,7 +38,18 @@ impl Point {
 
     #[inline]
     pub(crate) fn clamped(self) -> Self {
-        let clamp = |value: Num| value.clamp(-Self::LIMIT, Self::LIMIT);
+        self.limited(Self::LIMIT)
+    }
+
+    /// Near enough that products of [`Vector`]s cannot overflow. It is far outside the bounds.
+    #[inline]
+    pub(super) fn tamed(self) -> Self {
+        self.limited(Num::from_bits(1 << 60))
+    }
+
+    #[inline]
+    fn limited(self, limit: Num) -> Self {
+        let clamp = |value: Num| value.max(-limit).min(limit);
         Self { x: clamp(self.x), y: clamp(self.y) }
     }
 
@@ -71,8 +82,8 @@ impl Point {
     }
 }
 
-/// A displacement in the bits of a [`Num`]. Between points in bounds each part is under 2⁵³, so
-/// products of two are exact.
+/// A displacement in the bits of a [`Num`]. Between [tamed](Point::tamed) points, products of two
+/// are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Vector {
     pub x: i128,
