@@ -98,3 +98,71 @@ fn curve(x: Num, mut knots: impl Iterator<Item = (Num, Num)>) -> Num {
     }
     found.unwrap_or(y1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Read;
+    use crate::vocabulary::Name;
+
+    /// Counts its draws, all of which are the lowest.
+    struct Draws(u32);
+
+    impl Scope for Draws {
+        fn read(&mut self, _: &Read) -> Num {
+            Num::ZERO
+        }
+
+        fn draw(&mut self) -> u64 {
+            self.0 += 1;
+            0
+        }
+
+        fn calc(&mut self, _: Name, arguments: &[Num]) -> Num {
+            arguments.iter().copied().sum()
+        }
+    }
+
+    fn whole(value: i32) -> Formula {
+        Formula::Constant(value.into())
+    }
+
+    fn of(function: Function, arguments: &[i32]) -> Formula {
+        Formula::Call(function, arguments.iter().copied().map(whole).collect())
+    }
+
+    /// Its value as a count, and how many draws it took.
+    fn run(formula: Formula) -> (u32, u32) {
+        let mut draws = Draws(0);
+        (formula.eval(&mut draws).count(), draws.0)
+    }
+
+    #[test]
+    fn only_the_side_that_is_needed_draws() {
+        let roll = || of(Function::Roll, &[4, 4]);
+        let with = |operator, left| Formula::Binary(operator, [whole(left), roll()].into());
+        assert_eq!([run(with(Operator::And, 0)), run(with(Operator::And, 2))], [(0, 0), (1, 1)]);
+        assert_eq!([run(with(Operator::Or, 2)), run(with(Operator::Or, 0))], [(1, 0), (1, 1)]);
+        for function in [Function::If, Function::Pick] {
+            assert_eq!(run(Formula::Call(function, [whole(1), whole(7), roll()].into())), (7, 0));
+        }
+        assert_eq!(run(of(Function::Chance, &[0])), (0, 1));
+    }
+
+    #[test]
+    fn tables_are_clamped_at_both_ends() {
+        let pick = |n| run(of(Function::Pick, &[n, 10, 20, 30])).0;
+        assert_eq!([-1, 1, 2, 9].map(pick), [10, 10, 20, 30]);
+        let curve = |x| run(of(Function::Curve, &[x, 0, 10, 3, 40, 5, 0])).0;
+        assert_eq!([-1, 1, 3, 4, 9].map(curve), [10, 20, 40, 20, 0]);
+        assert_eq!(run(of(Function::Clamp, &[0, 5, 3])).0, 5);
+    }
+
+    #[test]
+    fn comparisons_and_truth_ignore_dust() {
+        let dust = || Formula::Constant(Num::from_bits(9));
+        assert_eq!(run(Formula::Binary(Operator::Equal, [dust(), whole(0)].into())).0, 1);
+        assert_eq!(run(Formula::Binary(Operator::Greater, [dust(), whole(0)].into())).0, 0);
+        assert_eq!(run(Formula::Not(dust().into())).0, 1);
+    }
+}

@@ -18,3 +18,6 @@ pub use point::Point;
 pub(crate) use shape::{in_cone, in_line, sweep};
 pub use wall::Wall;
 pub(crate) use wall::Walls;
+
+#[cfg(test)]
+mod tests;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::Num;
 
 /// Loses nothing. A binary format gets the bits. A readable one gets a number, or a decimal string
-/// where a float would not read back the same.
+/// where it has more digits than a float is sure to keep.
 impl Serialize for Num {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() {
@@ -21,7 +21,7 @@ impl Serialize for Num {
         }
         let text = exact.to_string();
         match text.parse::<f64>() {
-            Ok(float) if float.to_string() == text => serializer.serialize_f64(float),
+            Ok(float) if text.len() <= f64::DIGITS as usize => serializer.serialize_f64(float),
             _ => serializer.serialize_str(&text),
         }
     }
