@@ -11,10 +11,15 @@ mod num;
 
 mod vocabulary;
 
+mod diagnostic;
+
 mod formula;
+
+pub mod def;
 
 mod rules;
 
+pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,

@@ -1,0 +1,303 @@
+//! Reading and writing the plain values and collections that definitions are made of.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::{Node, Value};
+use crate::diagnostic::{Code, Problem, Report, Reporting};
+use crate::formula::{CURLY_QUOTES, canonical};
+
+/// The most bytes in a name.
+const LONGEST_NAME: usize = 256;
+
+/// A type that definitions hold.
+pub(crate) trait Data: Sized {
+    /// Reports every problem in `node`, and gives as much of the value as made sense.
+    fn read(node: &Node, report: &mut Report) -> Option<Self>;
+
+    /// A tree that reads as this value. It leaves out every key that is at its default.
+    fn write(&self, spelling: Spelling) -> Node;
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    AsTyped,
+    /// One tree for all the ways to write a value. Fingerprints hash it, so it never changes.
+    Canonical,
+}
+
+/// What a type reads, for the schema.
+#[cfg(feature = "schema")]
+#[derive(Debug)]
+pub(crate) enum Shape {
+    Bool,
+    Whole {
+        least: i128,
+        most: i128,
+    },
+    Text,
+    Formula,
+    Choice(Vec<&'static str>),
+    /// A list, or one item without the brackets.
+    List(Box<Shape>),
+    /// A list of exactly this length.
+    Tuple(Box<Shape>, usize),
+    Map(Box<Shape>),
+    AnyOf(Vec<Shape>),
+    /// The fields are behind a call, because records hold themselves.
+    Record {
+        name: &'static str,
+        doc: &'static str,
+        fields: fn() -> Vec<Field>,
+    },
+}
+
+#[cfg(feature = "schema")]
+impl Shape {
+    /// A record, or else the bare value of one of its `bare` keys.
+    pub(crate) fn record(
+        name: &'static str,
+        doc: &'static str,
+        fields: fn() -> Vec<Field>,
+        bare: &[&str],
+    ) -> Self {
+        let record = Self::Record { name, doc, fields };
+        if bare.is_empty() {
+            return record;
+        }
+        let bare = fields().into_iter().filter(|field| bare.contains(&field.key));
+        Self::AnyOf(bare.map(|field| field.shape).chain([record]).collect())
+    }
+}
+
+#[cfg(feature = "schema")]
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub key: &'static str,
+    pub doc: &'static str,
+    pub required: bool,
+    pub shape: Shape,
+}
+
+/// `node` is not what was `expected`.
+pub(crate) fn mismatch(expected: &str, node: &Node) -> Problem {
+    Problem::new(Code::WrongType, format!("expected {expected}, found {}", node.noun()))
+}
+
+impl Data for bool {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        match &node.value {
+            Value::Bool(value) => Some(*value),
+            Value::Text(text) if text == "true" || text == "false" => Some(text == "true"),
+            _ => report.fail(mismatch("`true` or `false`", node)),
+        }
+    }
+
+    fn write(&self, _: Spelling) -> Node {
+        Value::Bool(*self).into()
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::Bool
+    }
+}
+
+macro_rules! whole_numbers {
+    ($($int:ty),*) => {$(
+        impl Data for $int {
+            fn read(node: &Node, report: &mut Report) -> Option<Self> {
+                let Some(text) = node.as_text() else {
+                    return report.fail(mismatch("a whole number", node));
+                };
+                canonical(text).parse().ok().or_else(|| {
+                    let (least, most) = (Self::MIN, Self::MAX);
+                    let message = format!("`{text}` is not a whole number from {least} to {most}");
+                    report.fail(Problem::new(Code::OutOfRange, message))
+                })
+            }
+
+            fn write(&self, _: Spelling) -> Node {
+                Value::Number(self.to_string()).into()
+            }
+
+            #[cfg(feature = "schema")]
+            fn shape() -> Shape {
+                Shape::Whole { least: Self::MIN.into(), most: Self::MAX.into() }
+            }
+        }
+    )*};
+}
+
+whole_numbers!(u16, u32, u64, i32);
+
+/// Reports what is wrong with a name.
+fn check_name(name: &str) -> Option<Problem> {
+    if name.len() > LONGEST_NAME {
+        let message = format!("a name may be {LONGEST_NAME} bytes long at most");
+        Some(Problem::new(Code::TooLarge, message))
+    } else if name.is_empty() {
+        Some(Problem::new(Code::BadName, "a name may not be empty"))
+    } else if name.contains(char::is_control) {
+        Some(Problem::new(Code::BadName, format!("the name {name:?} has a control character")))
+    } else if name.trim() != name {
+        let problem = Problem::new(Code::BadName, format!("the name {name:?} has space around it"));
+        Some(problem.suggest(name, Some(name.trim())))
+    } else if name.starts_with(CURLY_QUOTES) && name.ends_with(CURLY_QUOTES) {
+        Some(Problem::new(Code::CurlyQuotes, format!("the name {name} is in curly quotes")))
+    } else {
+        None
+    }
+}
+
+/// Every plain string in a definition is a name.
+impl Data for String {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        let Value::Text(name) = &node.value else {
+            return report.fail(mismatch("a name in quotes", node));
+        };
+        check_name(name).map_or_else(|| Some(name.clone()), |problem| report.fail(problem))
+    }
+
+    fn write(&self, _: Spelling) -> Node {
+        self.as_str().into()
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::Text
+    }
+}
+
+impl<T: Data> Data for Option<T> {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        T::read(node, report).map(Some)
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        write_list(self, spelling)
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        T::shape()
+    }
+}
+
+/// For records that are large and rare, or that hold themselves.
+macro_rules! boxed {
+    ($($record:ident),*) => {$(
+        impl Data for Box<super::$record> {
+            fn read(node: &Node, report: &mut Report) -> Option<Self> {
+                Data::read(node, report).map(Self::new)
+            }
+
+            fn write(&self, spelling: Spelling) -> Node {
+                (**self).write(spelling)
+            }
+
+            #[cfg(feature = "schema")]
+            fn shape() -> Shape {
+                super::$record::shape()
+            }
+        }
+    )*};
+}
+
+boxed!(Offset, Push, Selector);
+
+/// A list of one is written as its item, so that writing never nests deeper than reading did.
+fn write_list<'a, T: Data + 'a>(
+    items: impl IntoIterator<Item = &'a T>,
+    spelling: Spelling,
+) -> Node {
+    let nodes: Vec<Node> = items.into_iter().map(|item| item.write(spelling)).collect();
+    match <[Node; 1]>::try_from(nodes) {
+        Ok([only]) => only,
+        Err(nodes) => Value::List(nodes).into(),
+    }
+}
+
+/// An item that cannot be read keeps its place, so that later problems point at the right ones.
+impl<T: Data + Default> Data for Vec<T> {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        let read =
+            |(index, item)| report.at(index, |report| T::read(item, report).unwrap_or_default());
+        Some(node.items().iter().enumerate().map(read).collect())
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        write_list(self, spelling)
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::List(T::shape().into())
+    }
+}
+
+impl<T: Data + Ord> Data for BTreeSet<T> {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        let read = |(index, item)| report.at(index, |report| T::read(item, report));
+        Some(node.items().iter().enumerate().filter_map(read).collect())
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        write_list(self, spelling)
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::List(T::shape().into())
+    }
+}
+
+impl<T: Data, const N: usize> Data for [T; N] {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        if node.items().len() != N {
+            return report.fail(Problem::new(Code::WrongType, format!("expected a list of {N}")));
+        }
+        let read = |(index, item)| report.at(index, |report| T::read(item, report));
+        node.items().iter().enumerate().filter_map(read).collect::<Vec<T>>().try_into().ok()
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        write_list(self, spelling)
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::Tuple(T::shape().into(), N)
+    }
+}
+
+/// A name whose value cannot be read is still defined, so that its uses give no more errors.
+impl<T: Data + Default> Data for BTreeMap<String, T> {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        let Some(table) = node.as_table() else {
+            return report.fail(mismatch("a table of names", node));
+        };
+        let entries = table.iter().filter_map(|(name, entry)| {
+            report.at(name, |report| match check_name(name) {
+                Some(problem) => report.fail(problem.on_key()),
+                None => Some((name.clone(), T::read(&entry.node, report).unwrap_or_default())),
+            })
+        });
+        Some(entries.collect())
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        Node::table(self.iter().map(|(name, value)| (name, value.write(spelling))))
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::Map(T::shape().into())
+    }
+}

@@ -1,0 +1,41 @@
+//! Definitions as designers write them, for games that build rules in code.
+//!
+//! Each struct here is one table of the rules language, and each field is one of its keys. Start
+//! from `default()` and set what you need. Nothing is checked until the definitions are compiled
+//! into [`Rules`](crate::Rules).
+//!
+//! Every struct works with serde, under the keys that files use. A format that parses decimals
+//! into floats keeps only their first 15 digits; the loaders of `Rules` read them as typed.
+
+// Text becomes a `Node` tree in a `Document`, whatever its format. `record!` describes a table
+// once, and from that come reading it from a tree, writing it back, and its schema.
+
+mod assign;
+mod bytes;
+mod data;
+mod document;
+#[cfg(feature = "std")]
+mod files;
+mod format;
+mod node;
+mod record;
+mod serial;
+mod types;
+
+pub(crate) use bytes::{decode, encode};
+pub(crate) use data::{Data, Spelling, mismatch};
+#[cfg(feature = "schema")]
+pub(crate) use data::{Field, Shape};
+pub(crate) use document::Document;
+#[cfg(feature = "std")]
+pub use files::source_files;
+pub(crate) use format::Format;
+pub(crate) use node::{Entry, Node, Table, Value};
+pub(crate) use record::{Choice, Record, choice, read_into, record, write_into};
+pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
+pub use types::{
+    Ability, Absorb, Action, Attribute, Aura, Bot, BotPriority, BotTarget, Channel, Commit, Cue,
+    Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept, InterceptKind,
+    Limits, MaxChange, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh, Relation,
+    Role, Route, Selector, StackBy, Stacking, Target, TargetKind, Trigger, TriggerKind, Unit,
+};

@@ -1,0 +1,270 @@
+//! One description of a table, from which come its struct, its reader, its writer and its schema.
+
+use alloc::format;
+
+use super::{Data, Node, Table, Value, mismatch};
+use crate::diagnostic::{Code, Problem, Report, Reporting, Step, either};
+
+/// A table with fixed keys. [`record!`] implements it.
+pub(crate) trait Record: Default {
+    const KEYS: &'static [&'static str];
+
+    fn is_required(key: &str) -> bool;
+
+    /// Reads the value of one of [`Self::KEYS`].
+    fn read_key(&mut self, key: &str, node: &Node, report: &mut Report);
+
+    /// The keys that are not at their defaults.
+    fn stated(&self) -> alloc::vec::Vec<&'static str>;
+
+    fn read_table(node: &Node, report: &mut Report) -> Option<Self> {
+        let Some(table) = node.as_table() else {
+            return report.fail(not_a_table(node, Self::KEYS));
+        };
+        let mut record = Self::default();
+        let mut meant = alloc::vec::Vec::new();
+        for (key, entry) in table {
+            if let Some(&key) = Self::KEYS.iter().find(|&known| known == key) {
+                report.at(key, |report| record.read_key(key, &entry.node, report));
+            } else if !report.is_full() {
+                let problem = unknown_key(key, &entry.node, Self::KEYS, report);
+                meant.extend(problem.suggestion.clone());
+                report.raise_at(key, problem.on_key());
+            }
+        }
+        let unstated =
+            |key: &&&str| !table.contains_key(**key) && !meant.iter().any(|m| m == **key);
+        for key in Self::KEYS.iter().filter(unstated).filter(|key| Self::is_required(key)) {
+            report.raise(Problem::new(Code::MissingKey, format!("`{key}` is missing")).on_key());
+        }
+        Some(record)
+    }
+}
+
+/// Kept out of line, so that a record with many fields has a small stack frame.
+#[inline(never)]
+pub(crate) fn read_into<T: Data>(field: &mut T, node: &Node, report: &mut Report) {
+    if let Some(value) = T::read(node, report) {
+        *field = value;
+    }
+}
+
+#[inline(never)]
+pub(crate) fn write_into<T: Data>(
+    table: &mut Table,
+    key: &str,
+    field: &T,
+    spelling: super::Spelling,
+) {
+    table.insert(key.into(), field.write(spelling).into());
+}
+
+fn not_a_table(node: &Node, keys: &[&str]) -> Problem {
+    let problem = mismatch("a table", node);
+    match &node.value {
+        Value::Number(number) if keys.contains(&"default") => {
+            problem.help(format!("write `{{ default = {number} }}`"))
+        }
+        _ => problem.help(format!("write `{{ key = value }}`, with keys such as `{}`", keys[0])),
+    }
+}
+
+fn unknown_key(key: &str, node: &Node, keys: &[&'static str], report: &Report) -> Problem {
+    let problem = Problem::unknown(Code::UnknownKey, "key", key, keys.iter().copied());
+    // `[effects.Effect.Burn]` puts a table that looks like a definition inside another.
+    if let [Step::Key(section), Step::Key(name)] = &report.path.0[..]
+        && !["game", "scenario"].contains(&&**section)
+        && problem.code != Code::LetterCase
+        && let Some(rest) = dotted_rest(node, keys)
+        && (problem.suggestion.is_none() || key.starts_with(char::is_uppercase))
+    {
+        let whole = format!("{name}.{key}{rest}");
+        let message = format!("the dot in `{whole}` makes `{key}` a key of `{name}`");
+        return Problem::new(Code::UnquotedDot, message)
+            .help(format!("put a dotted name in quotes: `[{section}.\"{whole}\"]`"));
+    }
+    problem.or_help(|| format!("the keys here are {}", either(keys.iter().copied())))
+}
+
+/// The further segments of a dotted name, if a table with only `keys` lies at their end.
+fn dotted_rest(node: &Node, keys: &[&str]) -> Option<alloc::string::String> {
+    let table = node.as_table()?;
+    match table.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+        None => Some("".into()),
+        Some((key, entry)) => Some(format!(".{key}{}", dotted_rest(&entry.node, keys)?)),
+    }
+}
+
+/// Declares a struct that is a table of the language.
+///
+/// A field is `name: Type`, with `as "key"` after the name where they differ, and then either
+/// `= default` or `where required`. A stated default is part of the fingerprint's format.
+/// `or "key"` after the struct's name lets a bare value stand for a table with that one key.
+macro_rules! record {
+    (@key $field:ident) => { stringify!($field) };
+    (@key $field:ident $key:literal) => { $key };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default };
+    (@required) => { false };
+    (@required required) => { true };
+    ($(
+        $(#[doc = $doc:literal])*
+        $vis:vis struct $name:ident $(or $bare:literal)? {$(
+            $(#[doc = $field_doc:literal])*
+            $field:ident $(as $key:literal)?: $type:ty $(where $required:ident)? $(= $default:expr)?,
+        )*}
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        $vis struct $name {$(
+            $(#[doc = $field_doc])*
+            pub $field: $type,
+        )*}
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $crate::def::record!(@default $($default)?),)* }
+            }
+        }
+
+        impl $crate::def::Record for $name {
+            const KEYS: &'static [&'static str] = &[$($crate::def::record!(@key $field $($key)?)),*];
+
+            fn is_required(key: &str) -> bool {
+                [$(($crate::def::record!(@key $field $($key)?), $crate::def::record!(@required $($required)?))),*]
+                    .contains(&(key, true))
+            }
+
+            fn read_key(
+                &mut self,
+                key: &str,
+                node: &$crate::def::Node,
+                report: &mut $crate::diagnostic::Report,
+            ) {
+                $(if key == $crate::def::record!(@key $field $($key)?) {
+                    $crate::def::read_into(&mut self.$field, node, report);
+                })*
+            }
+
+            fn stated(&self) -> alloc::vec::Vec<&'static str> {
+                let (default, mut keys) = (Self::default(), alloc::vec::Vec::new());
+                $(if $crate::def::record!(@required $($required)?) || self.$field != default.$field {
+                    keys.push($crate::def::record!(@key $field $($key)?));
+                })*
+                keys
+            }
+        }
+
+        impl $crate::def::Data for $name {
+            fn read(node: &$crate::def::Node, report: &mut $crate::diagnostic::Report) -> Option<Self> {
+                $(if node.as_table().is_none() {
+                    let mut record = Self::default();
+                    $crate::def::Record::read_key(&mut record, $bare, node, report);
+                    return Some(record);
+                })?
+                $crate::def::Record::read_table(node, report)
+            }
+
+            fn write(&self, spelling: $crate::def::Spelling) -> $crate::def::Node {
+                let mut table = $crate::def::Table::new();
+                for key in $crate::def::Record::stated(self) {
+                    $(if key == $crate::def::record!(@key $field $($key)?) {
+                        $crate::def::write_into(&mut table, key, &self.$field, spelling);
+                    })*
+                }
+                $crate::def::Value::Table(table).into()
+            }
+
+            #[cfg(feature = "schema")]
+            fn shape() -> $crate::def::Shape {
+                let fields = || alloc::vec![$($crate::def::Field {
+                    key: $crate::def::record!(@key $field $($key)?),
+                    doc: concat!($($field_doc),*),
+                    required: $crate::def::record!(@required $($required)?),
+                    shape: <$type as $crate::def::Data>::shape(),
+                }),*];
+                $crate::def::Shape::record(stringify!($name), concat!($($doc),*), fields, &[$($bare)?])
+            }
+        }
+
+        $crate::def::with_serde!($name);
+    )*};
+}
+pub(crate) use record;
+
+/// Declares an enum that is a choice of words. The first is its default.
+macro_rules! choice {
+    ($(
+        $(#[doc = $doc:literal])*
+        $vis:vis enum $name:ident { $($(#[doc = $word_doc:literal])* $variant:ident = $word:literal,)* }
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        $vis enum $name { $($(#[doc = $word_doc])* $variant,)* }
+
+        impl $crate::def::Choice for $name {
+            fn all() -> impl Iterator<Item = Self> {
+                [$(Self::$variant),*].into_iter()
+            }
+
+            fn word(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                [$(Self::$variant),*][0]
+            }
+        }
+
+        $crate::def::with_serde!($name);
+    )*};
+}
+pub(crate) use choice;
+
+/// One of a fixed list of words.
+pub(crate) trait Choice: Copy {
+    fn all() -> impl Iterator<Item = Self>;
+    fn word(self) -> &'static str;
+}
+
+impl<T: Choice> Data for T {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        let words = || Self::all().map(Self::word);
+        let Some(text) = node.as_text() else {
+            return report.fail(mismatch(&either(words()), node));
+        };
+        Self::all().find(|choice| choice.word() == text).or_else(|| {
+            let problem = Problem::unknown(Code::UnknownChoice, "choice", text, words());
+            report.fail(problem.or_help(|| format!("write {}", either(words()))))
+        })
+    }
+
+    fn write(&self, _: super::Spelling) -> Node {
+        self.word().into()
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> super::Shape {
+        super::Shape::Choice(Self::all().map(Self::word).collect())
+    }
+}
+
+macro_rules! coded_choices {
+    ($($name:ident),*) => {$(
+        impl Choice for crate::vocabulary::$name {
+            fn all() -> impl Iterator<Item = Self> {
+                Self::ALL.iter().copied()
+            }
+
+            fn word(self) -> &'static str {
+                self.code()
+            }
+        }
+    )*};
+}
+
+coded_choices!(CuePhase, EventKind, Reason);

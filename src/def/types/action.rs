@@ -1,0 +1,173 @@
+//! Actions.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{ByName, Formula, Names, Place, Push, Recipients, Role, Route};
+use crate::def::record;
+
+record! {
+    /// One verb, the keys that go with it, and who it is for.
+    pub struct Action {
+        /// Verb: applies this effect. Takes `stacks`, `params`, `level`, `duration` and
+        /// `while_casting`.
+        apply: Option<String>,
+        /// Verb: ends the instances of this effect. Takes `stacks` and `own`.
+        remove: Option<String>,
+        /// Verb: ends the instances that have or grant any of these tags, oldest first. Takes
+        /// `count`.
+        dispel: Names,
+        /// Verb: changes this attribute's base, by one operation.
+        modify: Option<String>,
+        /// Verb: deals this much damage. Takes `type`.
+        damage: Option<Formula>,
+        /// Verb: heals this much life.
+        heal: Option<Formula>,
+        /// Verb: adds this loose tag.
+        add_tag: Option<String>,
+        /// Verb: removes this loose tag.
+        remove_tag: Option<String>,
+        /// Verb: grants this ability. Takes `key` and `level`.
+        grant_ability: Option<String>,
+        /// Verb: takes back this ability, or with `"*"` all that `key` grants.
+        revoke_ability: Option<String>,
+        /// Verb: changes the time left on this ability's or shared key's cooldown, by one operation.
+        modify_cooldown: Option<String>,
+        /// Verb: orders this ability cast at the recipient on the next tick. Takes `by` and `keep`.
+        activate: Option<String>,
+        /// Verb: orders the recipient to walk to a place, or along several.
+        move_to as "move": Option<Route>,
+        /// Verb: orders the recipient to chase this role. Takes `reach`.
+        chase: Option<Role>,
+        /// Verb: orders the recipient to stop.
+        stop: bool,
+        /// Verb: interrupts the recipient's cast.
+        interrupt: bool,
+        /// Verb: brings the dead back with this much life.
+        revive: Option<Formula>,
+        /// Verb: takes the recipient out of the world.
+        despawn: bool,
+        /// Verb: moves the recipient to this team.
+        team: Option<Formula>,
+        /// Verb: launches this projectile. Takes `at`, `toward` and `params`.
+        launch: Option<String>,
+        /// Verb: summons this unit. Takes `at`.
+        spawn: Option<String>,
+        /// Verb: forces the recipient to move.
+        push: Option<Box<Push>>,
+        /// Verb: puts the recipient at this place.
+        teleport: Option<Place>,
+        /// Verb: sends this cue to presentation. Takes `amount`.
+        cue: Option<String>,
+        /// Verb: calls this hook in the game's code. Takes `amount`.
+        hook: Option<String>,
+        /// Verb: sends this signal to the recipient's triggers. Takes `amount`.
+        signal: Option<String>,
+        /// Verb: runs these actions at once for each recipient, which is then their default `to`.
+        /// Takes `let` and `else`.
+        actions as "do": Option<Vec<Action>>,
+
+        /// A role or a selector. By default, each of the cast's targets.
+        to: Option<Recipients>,
+        /// Passes the credit for this action, and all that it causes, to this role.
+        source: Option<Role>,
+        /// Tested for each recipient.
+        when: Option<Formula>,
+        /// A delay.
+        after: Option<Formula>,
+        /// How many times it runs. `index` counts them from 1.
+        repeat: Option<Formula>,
+        /// Its `after` neither keeps the cast running nor is dropped with it.
+        detached: bool,
+
+        /// How many stacks to apply (default 1) or remove (default all).
+        stacks: Option<Formula>,
+        /// Params for the effect or projectile, and all that it causes.
+        params: ByName<Formula>,
+        /// The level to apply or grant at. By default, the context's.
+        level: Option<Formula>,
+        /// A time or `"infinite"`, in place of the effect's own duration.
+        duration: Option<Formula>,
+        /// The effect ends with the cast.
+        while_casting: bool,
+        /// Removes only the source's instances.
+        own: bool,
+        /// The most instances to dispel.
+        count: Option<Formula>,
+        /// Operation: adds this.
+        add: Option<Formula>,
+        /// Operation: multiplies by this.
+        multiply: Option<Formula>,
+        /// Operation: replaces the value with this.
+        override_with as "override": Option<Formula>,
+        /// Operation: raises the value to this, if it is lower.
+        at_least: Option<Formula>,
+        /// Operation: lowers the value to this, if it is higher.
+        at_most: Option<Formula>,
+        /// The damage type. Without one the damage is unmitigated.
+        damage_type as "type": Option<String>,
+        /// What the grant is held under, such as an item slot. Default `"default"`.
+        key: String = "default".into(),
+        /// Who casts. By default, `self`.
+        by: Option<Role>,
+        /// Repeats the activation whenever it is ready.
+        keep: bool,
+        /// How close to chase.
+        reach: Option<Formula>,
+        /// Where the projectile starts (default the source) or the unit appears (default the
+        /// recipient or point).
+        at: Option<Place>,
+        /// Where the projectile goes. By default, at the recipient or point.
+        toward: Option<Place>,
+        /// A number for the cue, hook or signal to carry.
+        amount: Option<Formula>,
+        /// Params for the actions in `do`. They cannot see each other.
+        lets as "let": ByName<Formula>,
+        /// Actions for a recipient that fails `when`.
+        otherwise as "else": Vec<Action>,
+    }
+}
+
+impl Action {
+    /// Visits this action and all those inside it.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let pushed = self.push.iter().flat_map(|push| &push.on_end);
+        for inner in self.actions.iter().flatten().chain(&self.otherwise).chain(pushed) {
+            inner.walk(visit);
+        }
+    }
+
+    /// The cue, hook, signal, key and param names that it and those inside it give.
+    pub(crate) fn words(&self) -> Vec<&str> {
+        let mut words = Vec::new();
+        self.walk(&mut |action| {
+            let sent = [&action.cue, &action.hook, &action.signal].into_iter().flatten();
+            let params = action.params.keys().chain(action.lets.keys());
+            words.extend(sent.chain(params).chain([&action.key]).map(String::as_str));
+        });
+        words
+    }
+
+    /// Reads one action from the keys of a TOML document, such as `damage = 5`, or from one
+    /// inline table. Names and formulas are checked when it is compiled.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not TOML, or has a key or a sort of value that an action does not take.
+    #[cfg(feature = "toml")]
+    pub fn from_toml(text: &str) -> Result<Self, crate::diagnostic::LoadError> {
+        use crate::def::{Data, Document, Format};
+        let mut document = Document::default();
+        let inline = text.trim_start().starts_with('{');
+        let keyed = inline.then(|| alloc::format!("action = {}", text.trim_start()));
+        document.add_text("action", keyed.as_deref().unwrap_or(text), Format::Toml);
+        if let Some(node) = document.root.get("action").filter(|_| inline) {
+            document.root = node.clone();
+        }
+        let mut report = core::mem::take(&mut document.report);
+        let action = Self::read(&document.root, &mut report);
+        document.finish(report, action)
+    }
+}

@@ -1,0 +1,137 @@
+//! The top level, the game's settings, attributes, damage types and cues.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Ability, Action, ByName, Effect, Formula, Intercept, Names, Projectile, Unit};
+use crate::def::{choice, record};
+
+record! {
+    /// A game's rules, or a part of them.
+    pub struct Definitions {
+        /// Settings for the whole game.
+        game: Game,
+        /// The numbers that every entity has.
+        attributes: ByName<Attribute>,
+        /// Damage types.
+        damage: ByName<DamageType>,
+        /// Instant changes, buffs and debuffs.
+        effects: ByName<Effect>,
+        /// What units can cast.
+        abilities: ByName<Ability>,
+        /// What `launch` sends.
+        projectiles: ByName<Projectile>,
+        /// Kinds of entity.
+        units: ByName<Unit>,
+        /// How presentation treats each cue. None of it touches the simulation.
+        cues: ByName<Cue>,
+    }
+
+    /// Settings for the whole game.
+    pub struct Game {
+        /// Ticks in a second. Default 20.
+        tick_rate: u32 = 20,
+        /// The attribute that damage and healing change. A unit dies when it reaches 0.
+        life: Option<String>,
+        /// The attribute that is walking speed, in distance per second.
+        speed: Option<String>,
+        /// Tags that stop casting and walking.
+        disabled_by: Names,
+        /// Tags under which submitted orders are refused, as by a taunt.
+        uncontrolled_by: Names,
+        /// Tags that the game's own code gives.
+        tags: Names,
+        /// How long an activation that is only early is retried.
+        input_buffer: Formula,
+        /// Intercepts that every entity has, before those of its effects.
+        intercepts: Vec<Intercept>,
+        /// Shared cooldown keys that no ability names.
+        cooldowns: Names,
+        /// Bounds past which work is dropped.
+        limits: Limits,
+    }
+
+    /// Bounds past which work is dropped, alike on every peer.
+    pub struct Limits {
+        /// Steps in a tick. Default 1,000,000.
+        steps: u32 = 1_000_000,
+        /// The depth of causes in a tick. Default 64.
+        depth: u32 = 64,
+        /// Entities in the world. Default 1,000,000.
+        entities: u32 = 1_000_000,
+        /// Effect instances on one entity. Default 4,096.
+        instances: u32 = 4096,
+        /// Delayed actions and projectiles. Default 1,000,000.
+        waiting: u32 = 1_000_000,
+        /// One player's orders in a tick. Default 64.
+        orders: u32 = 64,
+    }
+
+    /// A number that every entity has. Its formulas use maths and other attributes, named bare.
+    pub struct Attribute {
+        /// The base of a new entity. Default 0.
+        default: Formula,
+        /// The least that it can be. It wins over `max`.
+        min: Option<Formula>,
+        /// The most that it can be.
+        max: Option<Formula>,
+        /// Makes the base follow this formula.
+        derived: Option<Formula>,
+        /// What the base does when `max` moves. Default `clamp`.
+        on_max_change: MaxChange,
+    }
+
+    /// How one type of damage is worked out. `target` is who is hit.
+    pub struct DamageType {
+        /// Describe it, for `immune_to` and filters.
+        tags: Names,
+        /// Whether a hit is critical.
+        crit: Option<Formula>,
+        /// The damage after mitigation, from `amount` and `crit`.
+        amount: Option<Formula>,
+        /// What it comes off. By default, `game.life`.
+        attribute: Option<String>,
+    }
+
+    /// How presentation treats a cue.
+    pub struct Cue {
+        /// Higher ones are kept when the budget runs out. Default 0.
+        priority: i32,
+        /// What it takes from the budget. Default 1.
+        cost: u32 = 1,
+        /// It is never shown on a predicted tick.
+        confirmed: bool,
+    }
+}
+
+choice! {
+    /// What an attribute's base does when its `max` moves.
+    pub enum MaxChange {
+        /// It stays, unless it is now above `max`.
+        Clamp = "clamp",
+        /// It keeps its share of `max`.
+        Scale = "scale",
+    }
+}
+
+impl Definitions {
+    /// Every action that is inside no other.
+    pub(crate) fn outer_actions(&mut self) -> impl Iterator<Item = &mut Action> {
+        let of_game = self.game.intercepts.iter_mut().map(|intercept| &mut intercept.actions);
+        let of_effects = self.effects.values_mut().flat_map(|effect| {
+            [&mut effect.on_apply, &mut effect.on_period, &mut effect.on_expire, &mut effect.on_end]
+                .into_iter()
+                .chain(effect.stacking.as_mut().map(|stacking| &mut stacking.on_full))
+                .chain(effect.triggers.iter_mut().map(|trigger| &mut trigger.actions))
+                .chain(effect.intercepts.iter_mut().map(|intercept| &mut intercept.actions))
+        });
+        let of_abilities = self.abilities.values_mut().flat_map(|ability| {
+            let Ability { on_start, on_release, on_channel, on_complete, on_interrupt, .. } =
+                ability;
+            [on_start, on_release, on_channel, on_complete, on_interrupt]
+        });
+        let of_projectiles =
+            self.projectiles.values_mut().flat_map(|it| [&mut it.on_hit, &mut it.on_end]);
+        of_game.chain(of_effects).chain(of_abilities).chain(of_projectiles).flatten()
+    }
+}

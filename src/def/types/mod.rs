@@ -1,0 +1,25 @@
+//! The tables of the rules language. Their doc comments are also the schema's descriptions.
+
+mod ability;
+mod action;
+mod effect;
+mod game;
+mod listener;
+mod space;
+mod text;
+mod unit;
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
+
+pub use ability::{Ability, Channel, Commit, Hold, Target, TargetKind};
+pub use action::Action;
+pub use effect::{Absorb, Aura, Cues, Effect, Expire, Modifier, Refresh, StackBy, Stacking};
+pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange};
+pub use listener::{Intercept, InterceptKind, Trigger, TriggerKind};
+pub use space::{Offset, Place, Push, Recipients, Relation, Route, Selector};
+pub use text::{Formula, Role};
+pub use unit::{Bot, BotPriority, BotTarget, Projectile, Unit};
+
+type Names = BTreeSet<String>;
+type ByName<T> = BTreeMap<String, T>;

@@ -1,0 +1,89 @@
+//! Units, their bots, and projectiles.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Action, ByName, Cues, Formula, Names, Relation};
+use crate::def::record;
+
+record! {
+    /// A kind of entity.
+    pub struct Unit {
+        /// Starting bases, in place of the attributes' defaults.
+        attributes: ByName<Formula>,
+        /// Its starting loose tags.
+        tags: Names,
+        /// The abilities that it starts with.
+        abilities: Names,
+        /// Its starting effects, in order. They stay through death.
+        effects: Vec<String>,
+        /// Its size, for projectiles. Default 0.
+        radius: Formula,
+        /// It despawns after this time.
+        lifetime: Option<Formula>,
+        /// Casts, selectors and projectiles can pick it. Default true.
+        targetable: bool = true,
+        /// Makes it give its own orders.
+        bot: Option<Bot>,
+    }
+
+    /// Casts the first ability that it can, or else chases the nearest enemy.
+    pub struct Bot {
+        /// What to cast, best first.
+        priorities: Vec<BotPriority>,
+        /// How far away it notices others. By default, anywhere.
+        sight: Option<Formula>,
+        /// How far from its spawn point it chases.
+        leash: Option<Formula>,
+        /// How close it chases. Default 1.
+        reach: Formula = 1.into(),
+        /// The time between decisions. Default `"1t"`.
+        think: Formula = "1t".into(),
+    }
+
+    /// One thing that a bot may cast.
+    pub struct BotPriority {
+        /// What to cast.
+        ability: String where required,
+        /// Only while this holds for the unit.
+        when: Option<Formula>,
+        /// Whom to aim at. An ability cast on oneself only needs that somebody is found.
+        target: Option<BotTarget>,
+    }
+
+    /// How a bot chooses a target.
+    pub struct BotTarget {
+        /// By default the ability's relation, with `any` read as `enemy`.
+        relation: Option<Relation>,
+        /// By default the ability's range, or else the bot's sight.
+        radius: Option<Formula>,
+        /// Only those for whom this holds. `target` is each in turn.
+        when: Option<Formula>,
+        /// The lowest is chosen. By default, the nearest.
+        order_by: Option<Formula>,
+    }
+
+    /// Something that flies. Its numbers are captured at launch.
+    pub struct Projectile {
+        /// Distance per second.
+        speed: Formula where required,
+        /// Degrees per second. Without it the homing is perfect, and 0 flies straight.
+        turn: Option<Formula>,
+        /// Its size. Default 0.
+        radius: Formula,
+        /// It ends after flying this far.
+        range: Option<Formula>,
+        /// It ends after this time. Default `"60s"`.
+        lifetime: Formula = "60s".into(),
+        /// Whom it strikes. Default `enemy`.
+        relation: Relation = Relation::Enemy,
+        /// How many more it strikes after the first. Default 0.
+        pierce: Formula,
+        /// Actions for each hit. `index` numbers the hits.
+        on_hit: Vec<Action>,
+        /// Actions for its ending, at `"point"`.
+        on_end: Vec<Action>,
+        /// Its `applied`, `active` and `ended` cues. A bare list means `applied`.
+        cues: Cues,
+    }
+}

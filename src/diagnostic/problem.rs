@@ -1,0 +1,185 @@
+//! Problems as they are found, before they have a line.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{Code, LoadError, Path, Step, nearest};
+
+/// Bytes of one of a document's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// What to underline, of the value that a path leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Focus {
+    Value,
+    Key,
+    /// These bytes of a string's content.
+    Within(Range<usize>),
+    /// This, wherever the path leads.
+    Exactly(Span),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    pub code: Code,
+    pub message: String,
+    pub help: Option<String>,
+    pub suggestion: Option<String>,
+    pub path: Path,
+    pub focus: Focus,
+    /// The earlier of two definitions.
+    pub related: Option<Span>,
+}
+
+impl Problem {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        let (message, path) = (message.into(), Path::default());
+        Self {
+            code,
+            message,
+            help: None,
+            suggestion: None,
+            path,
+            focus: Focus::Value,
+            related: None,
+        }
+    }
+
+    /// `word` is none of `candidates`. Suggests the nearest.
+    pub(crate) fn unknown<'a>(
+        code: Code,
+        noun: &str,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::new(code, format!("unknown {noun} `{word}`")).suggest(word, nearest(word, candidates))
+    }
+
+    /// Offers `meant` in place of `word`.
+    pub(crate) fn suggest(mut self, word: &str, meant: Option<&str>) -> Self {
+        let Some(meant) = meant else { return self };
+        self.suggestion = Some(meant.into());
+        if meant.to_lowercase() == word.to_lowercase() {
+            self.code = Code::LetterCase;
+            return self.help(format!("letter case matters: write `{meant}`"));
+        }
+        self.help(format!("did you mean `{meant}`?"))
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Gives help unless there is some already.
+    pub(crate) fn or_help(self, help: impl FnOnce() -> String) -> Self {
+        if self.help.is_some() { self } else { self.help(help()) }
+    }
+
+    pub(crate) fn focus(mut self, focus: Focus) -> Self {
+        self.focus = focus;
+        self
+    }
+
+    pub(crate) fn on_key(self) -> Self {
+        self.focus(Focus::Key)
+    }
+
+    pub(crate) fn within(self, range: Range<usize>) -> Self {
+        self.focus(Focus::Within(range))
+    }
+}
+
+/// The problems found so far, and the path to where the search is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Report {
+    pub path: Path,
+    pub problems: Vec<Problem>,
+    errors: usize,
+}
+
+impl Report {
+    /// Later errors are not listed, which bounds the time spent on suggestions.
+    const MOST_ERRORS: usize = 500;
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors > Self::MOST_ERRORS
+    }
+
+    /// `value`, or else the errors, which have no place yet.
+    pub(crate) fn finish<T>(self, value: Option<T>) -> Result<T, LoadError> {
+        value.filter(|_| !self.has_errors()).ok_or_else(|| {
+            let errors = self.problems.into_iter().filter(|problem| !problem.code.is_warning());
+            LoadError { diagnostics: errors.map(Into::into).collect() }
+        })
+    }
+
+    fn push(&mut self, mut problem: Problem) {
+        if self.is_full() {
+            return;
+        }
+        self.errors += usize::from(!problem.code.is_warning());
+        problem.path = self.path.clone();
+        if self.is_full() {
+            let message =
+                format!("more than {} errors; the rest are not listed", Self::MOST_ERRORS);
+            problem = Problem::new(Code::TooLarge, message);
+        }
+        self.problems.push(problem);
+    }
+}
+
+/// Whatever walks data with a [`Report`].
+pub(crate) trait Reporting: Sized {
+    fn report(&mut self) -> &mut Report;
+
+    /// Runs `visit` one step further in.
+    fn at<T>(&mut self, step: impl Into<Step>, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.report().path.0.push(step.into());
+        let result = visit(self);
+        self.report().path.0.pop();
+        result
+    }
+
+    /// Notes a problem with the value in hand.
+    fn raise(&mut self, problem: Problem) {
+        self.report().push(problem);
+    }
+
+    /// Notes a problem one step further in.
+    fn raise_at(&mut self, step: impl Into<Step>, problem: Problem) {
+        self.at(step, |this| this.raise(problem));
+    }
+
+    /// Notes a problem that leaves no value.
+    fn fail<T>(&mut self, problem: Problem) -> Option<T> {
+        self.raise(problem);
+        None
+    }
+}
+
+impl Reporting for Report {
+    fn report(&mut self) -> &mut Report {
+        self
+    }
+}
+
+/// "`a`, `b` or `c`".
+pub(crate) fn either<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<String> = words.into_iter().map(|word| format!("`{word}`")).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
