@@ -21,6 +21,7 @@ mod rules;
 
 pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
+pub use rules::{CueSettings, Rules, RulesBuilder};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,

@@ -1,8 +1,10 @@
 //! One description of a table, from which come its struct, its reader, its writer and its schema.
 
 use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
 
-use super::{Data, Node, Table, Value, mismatch};
+use super::{Data, Entry, Node, Table, Value, mismatch};
 use crate::diagnostic::{Code, Problem, Report, Reporting, Step, either};
 
 /// A table with fixed keys. [`record!`] implements it.
@@ -15,29 +17,38 @@ pub(crate) trait Record: Default {
     fn read_key(&mut self, key: &str, node: &Node, report: &mut Report);
 
     /// The keys that are not at their defaults.
-    fn stated(&self) -> alloc::vec::Vec<&'static str>;
+    fn stated(&self) -> Vec<&'static str>;
 
     fn read_table(node: &Node, report: &mut Report) -> Option<Self> {
         let Some(table) = node.as_table() else {
             return report.fail(not_a_table(node, Self::KEYS));
         };
+        Some(Self::read_entries(table, report))
+    }
+
+    fn read_entries<'a>(
+        entries: impl IntoIterator<Item = (&'a String, &'a Entry)>,
+        report: &mut Report,
+    ) -> Self {
         let mut record = Self::default();
-        let mut meant = alloc::vec::Vec::new();
-        for (key, entry) in table {
+        let mut missing: Vec<_> = Self::KEYS.iter().filter(|key| Self::is_required(key)).collect();
+        for (key, entry) in entries {
             if let Some(&key) = Self::KEYS.iter().find(|&known| known == key) {
+                missing.retain(|required| **required != key);
                 report.at(key, |report| record.read_key(key, &entry.node, report));
             } else if !report.is_full() {
                 let problem = unknown_key(key, &entry.node, Self::KEYS, report);
-                meant.extend(problem.suggestion.clone());
+                missing.retain(|required| problem.suggestion.as_deref() != Some(required));
                 report.raise_at(key, problem.on_key());
             }
         }
-        let unstated =
-            |key: &&&str| !table.contains_key(**key) && !meant.iter().any(|m| m == **key);
-        for key in Self::KEYS.iter().filter(unstated).filter(|key| Self::is_required(key)) {
-            report.raise(Problem::new(Code::MissingKey, format!("`{key}` is missing")).on_key());
+        for &key in missing {
+            report.raise_at(
+                key,
+                Problem::new(Code::MissingKey, format!("`{key}` is missing")).on_key(),
+            );
         }
-        Some(record)
+        record
     }
 }
 
@@ -81,13 +92,14 @@ fn unknown_key(key: &str, node: &Node, keys: &[&'static str], report: &Report) -
         let whole = format!("{name}.{key}{rest}");
         let message = format!("the dot in `{whole}` makes `{key}` a key of `{name}`");
         return Problem::new(Code::UnquotedDot, message)
+            .suggest(key, Some(&whole))
             .help(format!("put a dotted name in quotes: `[{section}.\"{whole}\"]`"));
     }
     problem.or_help(|| format!("the keys here are {}", either(keys.iter().copied())))
 }
 
 /// The further segments of a dotted name, if a table with only `keys` lies at their end.
-fn dotted_rest(node: &Node, keys: &[&str]) -> Option<alloc::string::String> {
+fn dotted_rest(node: &Node, keys: &[&str]) -> Option<String> {
     let table = node.as_table()?;
     match table.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
         None => Some("".into()),

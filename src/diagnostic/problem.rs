@@ -62,6 +62,11 @@ impl Problem {
         Self::new(code, format!("unknown {noun} `{word}`")).suggest(word, nearest(word, candidates))
     }
 
+    pub(crate) fn decimal_comma() -> Self {
+        Self::new(Code::DecimalComma, "a number may not have a comma")
+            .help("write decimals with a point, as in `1.5`, and thousands with no separator")
+    }
+
     /// Offers `meant` in place of `word`.
     pub(crate) fn suggest(mut self, word: &str, meant: Option<&str>) -> Self {
         let Some(meant) = meant else { return self };
@@ -125,12 +130,13 @@ impl Report {
         })
     }
 
-    fn push(&mut self, mut problem: Problem) {
+    /// Notes a problem that is not with the value in hand.
+    pub(crate) fn raise_on(&mut self, path: Path, mut problem: Problem) {
         if self.is_full() {
             return;
         }
         self.errors += usize::from(!problem.code.is_warning());
-        problem.path = self.path.clone();
+        problem.path = path;
         if self.is_full() {
             let message =
                 format!("more than {} errors; the rest are not listed", Self::MOST_ERRORS);
@@ -152,9 +158,18 @@ pub(crate) trait Reporting: Sized {
         result
     }
 
+    /// Runs `visit`, whose problems are with the key in hand and not with its value.
+    fn on_key<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let earlier = self.report().problems.len();
+        let result = visit(self);
+        self.report().problems[earlier..].iter_mut().for_each(|problem| problem.focus = Focus::Key);
+        result
+    }
+
     /// Notes a problem with the value in hand.
     fn raise(&mut self, problem: Problem) {
-        self.report().push(problem);
+        let path = self.report().path.clone();
+        self.report().raise_on(path, problem);
     }
 
     /// Notes a problem one step further in.

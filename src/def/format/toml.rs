@@ -48,8 +48,7 @@ fn explain(message: &str, found: &str, line: &str) -> Problem {
     } else if message.starts_with("duplicate key") {
         Problem::new(Code::Duplicate, format!("`{found}` is defined twice"))
     } else if line.split('=').skip(1).any(|value| value.trim().split_once(',').is_some_and(comma)) {
-        Problem::new(Code::DecimalComma, "a number may not have a comma")
-            .help("write decimals with a point, and thousands with no separator")
+        Problem::decimal_comma()
     } else if starts_as_number(value) && value.ends_with('%') || found.ends_with('%') {
         Problem::new(Code::Percent, "a number may not have a percent sign")
             .help("write a share as a decimal, such as `0.5` for 50%")

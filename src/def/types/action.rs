@@ -130,26 +130,6 @@ record! {
 }
 
 impl Action {
-    /// Visits this action and all those inside it.
-    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        let pushed = self.push.iter().flat_map(|push| &push.on_end);
-        for inner in self.actions.iter().flatten().chain(&self.otherwise).chain(pushed) {
-            inner.walk(visit);
-        }
-    }
-
-    /// The cue, hook, signal, key and param names that it and those inside it give.
-    pub(crate) fn words(&self) -> Vec<&str> {
-        let mut words = Vec::new();
-        self.walk(&mut |action| {
-            let sent = [&action.cue, &action.hook, &action.signal].into_iter().flatten();
-            let params = action.params.keys().chain(action.lets.keys());
-            words.extend(sent.chain(params).chain([&action.key]).map(String::as_str));
-        });
-        words
-    }
-
     /// Reads one action from the keys of a TOML document, such as `damage = 5`, or from one
     /// inline table. Names and formulas are checked when it is compiled.
     ///

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Ability, Action, ByName, Effect, Formula, Intercept, Names, Projectile, Unit};
+use super::{Ability, ByName, Effect, Formula, Intercept, Names, Projectile, Unit};
 use crate::def::{choice, record};
 
 record! {
@@ -111,27 +111,5 @@ choice! {
         Clamp = "clamp",
         /// It keeps its share of `max`.
         Scale = "scale",
-    }
-}
-
-impl Definitions {
-    /// Every action that is inside no other.
-    pub(crate) fn outer_actions(&mut self) -> impl Iterator<Item = &mut Action> {
-        let of_game = self.game.intercepts.iter_mut().map(|intercept| &mut intercept.actions);
-        let of_effects = self.effects.values_mut().flat_map(|effect| {
-            [&mut effect.on_apply, &mut effect.on_period, &mut effect.on_expire, &mut effect.on_end]
-                .into_iter()
-                .chain(effect.stacking.as_mut().map(|stacking| &mut stacking.on_full))
-                .chain(effect.triggers.iter_mut().map(|trigger| &mut trigger.actions))
-                .chain(effect.intercepts.iter_mut().map(|intercept| &mut intercept.actions))
-        });
-        let of_abilities = self.abilities.values_mut().flat_map(|ability| {
-            let Ability { on_start, on_release, on_channel, on_complete, on_interrupt, .. } =
-                ability;
-            [on_start, on_release, on_channel, on_complete, on_interrupt]
-        });
-        let of_projectiles =
-            self.projectiles.values_mut().flat_map(|it| [&mut it.on_hit, &mut it.on_end]);
-        of_game.chain(of_effects).chain(of_abilities).chain(of_projectiles).flatten()
     }
 }

@@ -8,6 +8,7 @@ mod listener;
 mod space;
 mod text;
 mod unit;
+mod walk;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;

@@ -1,0 +1,218 @@
+//! Compiling a call: the functions of the language, and their arguments.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::compile::{Allowed, Compiler, Found, Symbols, look_up};
+use super::parse::{Form, Syntax};
+use super::{Formula, Function, Read, Spot};
+use crate::diagnostic::{Code, Problem};
+
+#[derive(Clone, Copy)]
+struct Signature {
+    /// `None` for a question to the world.
+    maths: Option<Function>,
+    least: usize,
+    most: usize,
+    arguments: &'static str,
+}
+
+const ANY: usize = usize::MAX;
+
+const fn maths(
+    function: Function,
+    least: usize,
+    most: usize,
+    arguments: &'static str,
+) -> Signature {
+    Signature { maths: Some(function), least, most, arguments }
+}
+
+const fn question(least: usize, most: usize, arguments: &'static str) -> Signature {
+    Signature { maths: None, least, most, arguments }
+}
+
+const SIGNATURES: [(&str, Signature); 32] = [
+    ("min", maths(Function::Min, 1, ANY, "a, b, ...")),
+    ("max", maths(Function::Max, 1, ANY, "a, b, ...")),
+    ("clamp", maths(Function::Clamp, 3, 3, "x, lo, hi")),
+    ("abs", maths(Function::Abs, 1, 1, "x")),
+    ("floor", maths(Function::Floor, 1, 1, "x")),
+    ("ceil", maths(Function::Ceil, 1, 1, "x")),
+    ("round", maths(Function::Round, 1, 1, "x")),
+    ("sqrt", maths(Function::Sqrt, 1, 1, "x")),
+    ("pow", maths(Function::Pow, 2, 2, "x, y")),
+    ("mod", maths(Function::Mod, 2, 2, "x, y")),
+    ("if", maths(Function::If, 3, 3, "condition, a, b")),
+    ("pick", maths(Function::Pick, 2, ANY, "n, a, b, ...")),
+    ("curve", maths(Function::Curve, 3, ANY, "x, x1, y1, x2, y2, ...")),
+    ("roll", maths(Function::Roll, 2, 2, "lo, hi")),
+    ("chance", maths(Function::Chance, 1, 1, "p")),
+    ("base", question(1, 1, "entity.Attribute")),
+    ("has", question(2, 2, "entity, 'Tag'")),
+    ("alive", question(1, 1, "entity")),
+    ("exists", question(1, 1, "entity")),
+    ("casting", question(1, 1, "entity")),
+    ("idle", question(1, 1, "entity")),
+    ("enemy", question(2, 2, "entity, entity")),
+    ("same", question(2, 2, "entity, entity")),
+    ("summoner", question(1, 1, "entity")),
+    ("stacks", question(2, 3, "entity, 'Effect', optional source")),
+    ("remaining", question(2, 3, "entity, 'Effect', optional source")),
+    ("cooldown", question(2, 2, "entity, 'AbilityOrKey'")),
+    ("charges", question(2, 2, "entity, 'Ability'")),
+    ("distance", question(2, 2, "entity or point, entity or point")),
+    ("x", question(1, 1, "entity or point")),
+    ("y", question(1, 1, "entity or point")),
+    ("calc", question(1, 1 + Formula::MOST_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
+];
+
+impl<S: Symbols> Compiler<'_, S> {
+    pub(super) fn call(
+        &mut self,
+        name: &str,
+        arguments: &[Syntax<'_>],
+        range: &Range<usize>,
+    ) -> Option<Formula> {
+        match self.signature(name, arguments.len(), range)?.maths {
+            Some(function) => {
+                let values = self.numbers(arguments)?;
+                if function == Function::Curve {
+                    self.check_curve(&values, arguments)?;
+                }
+                Some(Formula::Call(function, values))
+            }
+            None if name == "calc" => {
+                let (name, values) =
+                    (self.name(&arguments[0], S::calc), self.numbers(&arguments[1..]));
+                Some(Formula::Calc(name?, values?))
+            }
+            None => self.question(name, arguments, range).map(Formula::Read),
+        }
+    }
+
+    /// The function, if it is allowed here and takes `count` arguments.
+    #[inline(never)]
+    fn signature(&mut self, name: &str, count: usize, range: &Range<usize>) -> Option<Signature> {
+        let name_range = range.start..range.start + name.len();
+        let signature = self.found(look_up("function", name, &SIGNATURES), &name_range)?;
+        let unpaired = signature.maths == Some(Function::Curve) && count.is_multiple_of(2);
+        if count < signature.least || count > signature.most || unpaired {
+            let noun = if count == 1 { "argument" } else { "arguments" };
+            let problem =
+                Problem::new(Code::Arguments, format!("`{name}` does not take {count} {noun}"));
+            return self
+                .fail(problem.help(format!("write `{name}({})`", signature.arguments)), range);
+        }
+        let draws = matches!(signature.maths, Some(Function::Roll | Function::Chance));
+        let place = match self.allowed {
+            Allowed::NoChance(place) if draws => place,
+            Allowed::Attributes if draws => "an attribute's formula",
+            Allowed::Attributes | Allowed::Constants if draws || signature.maths.is_none() => {
+                return self.misplaced_read(range);
+            }
+            _ => return Some(signature),
+        };
+        let problem = Problem::new(
+            Code::MisplacedChance,
+            format!("`{name}` uses chance, which {place} may not"),
+        );
+        self.fail(
+            problem
+                .help("it is evaluated an unstated number of times; draw in a `let` or an action"),
+            range,
+        )
+    }
+
+    fn numbers(&mut self, arguments: &[Syntax<'_>]) -> Option<Box<[Formula]>> {
+        let mut values = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            values.extend(self.number(argument));
+        }
+        (values.len() == arguments.len()).then(|| values.into())
+    }
+
+    fn check_curve(&mut self, values: &[Formula], arguments: &[Syntax<'_>]) -> Option<()> {
+        let falls = |&index: &usize| {
+            values[index - 2].constant().zip(values[index].constant()).is_some_and(|(a, b)| a > b)
+        };
+        let Some(index) = (3..values.len()).step_by(2).find(falls) else { return Some(()) };
+        self.fail(
+            Problem::new(Code::Arguments, "the x values of a `curve` must rise"),
+            &arguments[index].range,
+        )
+    }
+
+    #[inline(never)]
+    fn question(
+        &mut self,
+        name: &str,
+        arguments: &[Syntax<'_>],
+        range: &Range<usize>,
+    ) -> Option<Read> {
+        let (first, last) = (arguments.first()?, arguments.last()?);
+        match name {
+            "base" => match self.number(first)? {
+                Formula::Read(Read::Current(who, attribute)) => Some(Read::Base(who, attribute)),
+                _ => self.fail(
+                    Problem::new(
+                        Code::Arguments,
+                        "`base` takes an attribute, as in `base(source.Health)`",
+                    ),
+                    &first.range,
+                ),
+            },
+            "alive" => self.who(first).map(Read::Alive),
+            "exists" => self.who(first).map(Read::Exists),
+            "casting" => self.who(first).map(Read::Casting),
+            "idle" => self.who(first).map(Read::Idle),
+            "enemy" => both(self.who(first), self.who(last), Read::Enemy),
+            "same" => both(self.who(first), self.who(last), Read::Same),
+            "has" => both(self.who(first), self.name(last, S::tag), Read::Has),
+            "cooldown" => both(self.who(first), self.name(last, S::cooldown), Read::Cooldown),
+            "charges" => both(self.who(first), self.name(last, S::ability), Read::Charges),
+            "distance" => both(self.spot(first), self.spot(last), Read::Distance),
+            "x" => self.spot(first).map(Read::X),
+            "y" => self.spot(first).map(Read::Y),
+            "stacks" | "remaining" => {
+                let (who, effect) = (self.who(first), self.name(&arguments[1], S::effect));
+                let source = if arguments.len() == 3 { Some(self.who(last)?) } else { None };
+                let read = if name == "stacks" { Read::StacksOf } else { Read::Remaining };
+                Some(read(who?, effect?, source))
+            }
+            _ => {
+                let problem = Problem::new(
+                    Code::WrongType,
+                    format!("`{name}` gives an entity, not a number"),
+                );
+                self.fail(
+                    problem.help("read something of it, as in `summoner(source).Health`"),
+                    range,
+                )
+            }
+        }
+    }
+
+    fn spot(&mut self, syntax: &Syntax<'_>) -> Option<Spot> {
+        match syntax.form {
+            Form::Word("point") if self.symbols.role("point").is_err() => Some(Spot::Point),
+            _ => self.who(syntax).map(Spot::Entity),
+        }
+    }
+
+    fn name<T>(&mut self, syntax: &Syntax<'_>, find: fn(&mut S, &str) -> Found<T>) -> Option<T> {
+        let Form::Quoted(name) = syntax.form else {
+            let problem =
+                Problem::new(Code::Arguments, "expected a name in quotes, such as 'Burn'");
+            return self.fail(problem, &syntax.range);
+        };
+        let found = find(self.symbols, name);
+        self.found(found, &(syntax.range.start + 1..syntax.range.end - 1))
+    }
+}
+
+fn both<A, B>(a: Option<A>, b: Option<B>, read: fn(A, B) -> Read) -> Option<Read> {
+    Some(read(a?, b?))
+}

@@ -1,0 +1,279 @@
+//! Compiling a formula's text: looking up its names, and folding what is constant.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use core::ops::Range;
+
+use super::literal::Literal;
+use super::parse::{Form, Syntax, parse};
+use super::{EventNumber, Formula, Read, Role, Scope, Who};
+use crate::diagnostic::{Code, Problem, Reporting};
+use crate::num::Num;
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Name, TagId};
+
+pub(crate) type Found<T> = Result<T, Box<Problem>>;
+
+/// The names that a formula can use, and where its problems go.
+pub(crate) trait Symbols: Reporting {
+    fn tick_rate(&self) -> u32;
+    fn role(&mut self, name: &str) -> Found<Role>;
+    fn attribute(&mut self, name: &str) -> Found<AttributeId>;
+    fn tag(&mut self, name: &str) -> Found<TagId>;
+    fn effect(&mut self, name: &str) -> Found<EffectId>;
+    fn ability(&mut self, name: &str) -> Found<AbilityId>;
+    fn cooldown(&mut self, name: &str) -> Found<CooldownId>;
+    fn calc(&mut self, name: &str) -> Found<Name>;
+    fn param(&mut self, name: &str) -> Name;
+}
+
+/// What a formula may read where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Allowed {
+    Anything,
+    /// All but chance, because this is evaluated an unstated number of times.
+    NoChance(&'static str),
+    /// Maths, and attributes named bare.
+    Attributes,
+    /// Maths alone.
+    Constants,
+}
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub formula: Formula,
+    /// Some number in it has a unit of time.
+    pub has_unit: bool,
+    /// It is one number, with or without a sign and a unit.
+    pub is_literal: bool,
+}
+
+/// `None` once its problems are reported.
+pub(crate) fn compile(
+    text: &str,
+    allowed: Allowed,
+    symbols: &mut impl Symbols,
+) -> Option<Compiled> {
+    let syntax = parse(text).map_err(|problem| symbols.raise(*problem)).ok()?;
+    let mut compiler = Compiler { symbols, allowed, has_unit: false };
+    let formula = compiler.number(&syntax)?;
+    let unsigned = if let Form::Negate(inner) = &syntax.form { inner } else { &syntax };
+    Some(Compiled {
+        formula,
+        has_unit: compiler.has_unit,
+        is_literal: matches!(unsigned.form, Form::Number(_)),
+    })
+}
+
+const WORDS: [(&str, Read); 7] = [
+    ("level", Read::Level),
+    ("stacks", Read::Stacks),
+    ("index", Read::Index),
+    ("count", Read::Count),
+    ("elapsed", Read::Elapsed),
+    ("amount", Read::Event(EventNumber::Amount)),
+    ("crit", Read::Event(EventNumber::Crit)),
+];
+
+const EVENT_NUMBERS: [(&str, EventNumber); 6] = [
+    ("amount", EventNumber::Amount),
+    ("absorbed", EventNumber::Absorbed),
+    ("overkill", EventNumber::Overkill),
+    ("overheal", EventNumber::Overheal),
+    ("prevented", EventNumber::Prevented),
+    ("crit", EventNumber::Crit),
+];
+
+/// The entry of `table` for `word`.
+pub(super) fn look_up<T: Copy>(noun: &str, word: &str, table: &[(&'static str, T)]) -> Found<T> {
+    let entry = table.iter().find(|(known, _)| *known == word);
+    let words = table.iter().map(|&(known, _)| known);
+    entry
+        .map(|&(_, value)| value)
+        .ok_or_else(|| Problem::unknown(Code::UnknownName, noun, word, words).into())
+}
+
+/// Each part is compiled even when another has failed, so that all problems are found.
+pub(super) struct Compiler<'a, S> {
+    pub symbols: &'a mut S,
+    pub allowed: Allowed,
+    has_unit: bool,
+}
+
+impl<S: Symbols> Compiler<'_, S> {
+    pub(super) fn fail<T>(&mut self, problem: Problem, range: &Range<usize>) -> Option<T> {
+        self.symbols.fail(problem.within(range.clone()))
+    }
+
+    pub(super) fn found<T>(&mut self, found: Found<T>, range: &Range<usize>) -> Option<T> {
+        found.map_or_else(|problem| self.fail(*problem, range), Some)
+    }
+
+    pub(super) fn number(&mut self, syntax: &Syntax<'_>) -> Option<Formula> {
+        let formula = match &syntax.form {
+            Form::Negate(inner) => Formula::Negate(self.number(inner)?.into()),
+            Form::Not(inner) => Formula::Not(self.number(inner)?.into()),
+            Form::Binary(operator, sides) => {
+                let (left, right) = (self.number(&sides[0]), self.number(&sides[1]));
+                Formula::Binary(*operator, [left?, right?].into())
+            }
+            Form::Call(name, arguments) => self.call(name, arguments, &syntax.range)?,
+            _ => self.leaf(syntax)?,
+        };
+        Some(folded(formula))
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, syntax: &Syntax<'_>) -> Option<Formula> {
+        let range = &syntax.range;
+        let read = match &syntax.form {
+            Form::Number(literal) => {
+                self.has_unit |= literal.unit.is_some();
+                let value = literal.value(self.symbols.tick_rate()).map(Formula::Constant);
+                return value.or_else(|| self.fail(Literal::out_of_range(), range));
+            }
+            Form::Word(word @ ("true" | "false")) => {
+                return Some(Formula::Constant((*word == "true").into()));
+            }
+            Form::Word(word @ ("infinite" | "inf" | "nan")) => {
+                let problem = Problem::new(Code::WrongType, format!("`{word}` is not a number"));
+                return self.fail(
+                    problem.help("only a `duration` may be \"infinite\", and as its whole value"),
+                    range,
+                );
+            }
+            _ if self.allowed == Allowed::Attributes => self.bare_attribute(syntax)?,
+            _ if self.allowed == Allowed::Constants => return self.misplaced_read(range),
+            Form::Word(word) => self.word(word, range)?,
+            Form::Member(owner, name, name_range) => self.member(owner, name, name_range)?,
+            _ => {
+                return self.fail(
+                    Problem::new(Code::WrongType, "expected a number, found a name in quotes"),
+                    range,
+                );
+            }
+        };
+        Some(Formula::Read(read))
+    }
+
+    pub(super) fn misplaced_read<T>(&mut self, range: &Range<usize>) -> Option<T> {
+        let message = match self.allowed {
+            Allowed::Attributes => {
+                "an attribute's formulas use only maths and other attributes, named bare"
+            }
+            _ => "this key takes a constant, which can use only numbers and maths",
+        };
+        self.fail(Problem::new(Code::MisplacedRead, message), range)
+    }
+
+    fn bare_attribute(&mut self, syntax: &Syntax<'_>) -> Option<Read> {
+        let (name, first): (String, _) = match &syntax.form {
+            Form::Word(name) | Form::Quoted(name) => ((*name).into(), *name),
+            Form::Member(owner, rest, _) => match owner.form {
+                Form::Word(first) => (format!("{first}.{rest}"), first),
+                _ => return self.misplaced_read(&syntax.range),
+            },
+            _ => return self.misplaced_read(&syntax.range),
+        };
+        let found = self.symbols.attribute(&name);
+        let is_context =
+            ["param", "event"].contains(&first) || WORDS.iter().any(|(word, _)| *word == first);
+        let unlike_any = found.as_ref().is_err_and(|problem| problem.code != Code::LetterCase);
+        if unlike_any && (is_context || self.symbols.role(first).is_ok()) {
+            return self.misplaced_read(&syntax.range);
+        }
+        Some(Read::Current(Role::Me.into(), self.found(found, &syntax.range)?))
+    }
+
+    fn word(&mut self, word: &str, range: &Range<usize>) -> Option<Read> {
+        let problem = match look_up("name", word, &WORDS) {
+            Ok(read) => return Some(read),
+            Err(_) if self.symbols.attribute(word).is_ok() => Problem::new(
+                Code::UnknownName,
+                format!("the attribute `{word}` needs an owner here"),
+            )
+            .help(format!("write `source.{word}`, `self.{word}` or `target.{word}`")),
+            Err(_) if word == "point" || self.symbols.role(word).is_ok() => {
+                Problem::new(Code::WrongType, format!("`{word}` is not a number"))
+                    .help("read something of it, as in `target.Health` or `x(point)`")
+            }
+            Err(problem)
+                if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") =>
+            {
+                problem.suggest(word, Some(&word.to_lowercase()))
+            }
+            Err(problem) => problem.or_help(|| format!("a param is read as `param.{word}`")),
+        };
+        self.fail(problem, range)
+    }
+
+    fn member(&mut self, owner: &Syntax<'_>, name: &str, range: &Range<usize>) -> Option<Read> {
+        match owner.form {
+            Form::Word("param") => Some(Read::Param(self.symbols.param(name))),
+            Form::Word("event") => {
+                self.found(look_up("event number", name, &EVENT_NUMBERS), range).map(Read::Event)
+            }
+            Form::Word("params") if self.symbols.role("params").is_err() => self.fail(
+                Problem::unknown(Code::UnknownName, "name", "params", ["param"]),
+                &owner.range,
+            ),
+            _ => {
+                let who = self.who(owner)?;
+                let attribute = self.symbols.attribute(name);
+                Some(Read::Current(who, self.found(attribute, range)?))
+            }
+        }
+    }
+
+    pub(super) fn who(&mut self, syntax: &Syntax<'_>) -> Option<Who> {
+        match &syntax.form {
+            Form::Word(name) | Form::Quoted(name) => {
+                let role = self.symbols.role(name);
+                self.found(role, &syntax.range).map(Who::from)
+            }
+            Form::Call("summoner", arguments) if arguments.len() == 1 => {
+                let inner = self.who(&arguments[0])?;
+                Some(Who { summoners: inner.summoners.saturating_add(1), ..inner })
+            }
+            _ => {
+                let problem = Problem::new(Code::Arguments, "expected an entity");
+                self.fail(
+                    problem.help("write a role, such as `source` or `summoner(target)`"),
+                    &syntax.range,
+                )
+            }
+        }
+    }
+}
+
+/// A constant, if every part is one and it does not draw.
+fn folded(formula: Formula) -> Formula {
+    let all = |parts: &[Formula]| parts.iter().all(|part| part.constant().is_some());
+    let folds = match &formula {
+        Formula::Negate(inner) | Formula::Not(inner) => inner.constant().is_some(),
+        Formula::Binary(_, sides) => all(&sides[..]),
+        Formula::Call(_, arguments) => all(arguments) && !formula.uses_chance(),
+        _ => false,
+    };
+    if folds { Formula::Constant(formula.eval(&mut AttributeValues(&[]))) } else { formula }
+}
+
+/// A scope for formulas that read nothing but their own entity's attributes.
+pub(crate) struct AttributeValues<'a>(pub &'a [Num]);
+
+impl Scope for AttributeValues<'_> {
+    fn read(&mut self, read: &Read) -> Num {
+        match read {
+            Read::Current(_, id) => self.0[crate::vocabulary::Id::index(*id)],
+            _ => Num::ZERO,
+        }
+    }
+
+    fn draw(&mut self) -> u64 {
+        0
+    }
+
+    fn calc(&mut self, _: Name, _: &[Num]) -> Num {
+        Num::ZERO
+    }
+}

@@ -1,0 +1,238 @@
+//! Abilities.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::Compiler;
+use super::numbers::Use;
+use super::space::relation;
+use crate::def;
+use crate::diagnostic::{Code, Problem, Reporting};
+use crate::num::Num;
+use crate::rules::tables::{
+    Ability, Actions, Catalog, Channel, Commit, Delay, Effect, Magnitude, TargetKind, Targeting,
+};
+use crate::vocabulary::{CooldownId, EffectId, Id, Operation};
+
+const CHECK: &str = "an activation check";
+
+impl Compiler<'_> {
+    pub(super) fn ability(
+        &mut self,
+        ability: &def::Ability,
+        effects: &Catalog<EffectId, Effect>,
+    ) -> Ability {
+        let delay = self.delay(ability);
+        let recovery = self.nonzero("recovery", &ability.recovery, Use::TIME);
+        let channel = self.channel(ability);
+        let on_release = self.actions("on_release", &ability.on_release);
+        let instant = matches!(delay, Delay::None)
+            && recovery.is_none()
+            && channel.is_none()
+            && !self.lingers(&on_release);
+        if ability.concurrent && !instant {
+            self.meaningless(
+                "concurrent",
+                "is for instant abilities: no windup, hold, channel, `after` or recovery",
+            );
+        }
+        let has_cooldown = ability.cooldown.is_some();
+        if !has_cooldown && ability.charges != 1.into() {
+            self.no_effect("charges", "without a `cooldown`");
+        }
+        Ability {
+            tags: self.given_tags(&ability.tags),
+            gate: self.gate(
+                &ability.requires,
+                &ability.blocked_by,
+                &ability.when,
+                Use::NUMBER.sure(CHECK),
+            ),
+            lets: self.bindings("let", &ability.lets),
+            cost: self.by_attribute("cost", &ability.cost, Use::AMOUNT.sure("a cost")),
+            cooldown: self.maybe("cooldown", &ability.cooldown, Use::TIME),
+            charges: self.formula(
+                "charges",
+                &ability.charges,
+                Use::between(1, i32::MAX).sure(CHECK),
+            ),
+            shared_cooldowns: self.at("shared_cooldowns", |this| {
+                let shared = ability.shared_cooldowns.iter().map(|(key, time)| {
+                    this.at(key, |this| this.check_shared_key(key));
+                    (
+                        this.find(key).unwrap_or(CooldownId::at(0)),
+                        this.formula(key, time, Use::TIME),
+                    )
+                });
+                shared.collect()
+            }),
+            cost_effect: self
+                .optional("cost_effect", &ability.cost_effect, |this, name| {
+                    this.cost_effect(name, effects)
+                })
+                .flatten(),
+            cooldown_effect: self
+                .optional("cooldown_effect", &ability.cooldown_effect, |this, name| {
+                    this.cooldown_effect(name, effects)
+                })
+                .flatten(),
+            delay,
+            recovery,
+            commit: self.commit(ability),
+            channel,
+            instant,
+            on_start: self.actions("on_start", &ability.on_start),
+            on_release,
+            on_complete: self.actions("on_complete", &ability.on_complete),
+            on_interrupt: self.actions("on_interrupt", &ability.on_interrupt),
+            stationary: ability.stationary,
+            face_target: ability.face_target,
+            interrupted_by: self.ids("interrupted_by", &ability.interrupted_by),
+            cancels: self.ids("cancels", &ability.cancels),
+            while_disabled: ability.while_disabled,
+            concurrent: ability.concurrent,
+            passive: self.effects("passive", &ability.passive),
+            target: self.at("target", |this| this.targeting(&ability.target)),
+        }
+    }
+
+    /// Whether one of them keeps the cast running.
+    fn lingers(&self, actions: &Actions) -> bool {
+        let actions = actions.iter().map(|id| &self.actions[id.index()]);
+        let mut delays =
+            actions.filter(|action| !action.detached).filter_map(|action| action.after.as_ref());
+        delays.any(|after| after.constant() != Some(Num::ZERO))
+    }
+
+    fn delay(&mut self, ability: &def::Ability) -> Delay {
+        let windup = self.nonzero("windup", &ability.windup, Use::TIME);
+        let Some(hold) = &ability.hold else { return windup.map_or(Delay::None, Delay::Windup) };
+        if windup.is_some() {
+            self.meaningless(
+                "windup",
+                "means nothing beside `hold`, which takes its place; use `hold.min`",
+            );
+        }
+        self.at("hold", |this| {
+            let (min, max) = (
+                this.nonzero("min", &hold.min, Use::TIME),
+                this.maybe("max", &hold.max, Use::TIME),
+            );
+            let ticks = [&min, &max].map(|time| Some(time.as_ref()?.constant()?.ticks()));
+            if matches!(ticks, [Some(min), Some(max)] if min > max) {
+                this.meaningless("min", "is longer than `max`");
+            }
+            Delay::Hold { min, max }
+        })
+    }
+
+    fn commit(&mut self, ability: &def::Ability) -> Commit {
+        let refund = self.nonzero("refund", &ability.refund, Use::between(0, 1));
+        if ability.commit == def::Commit::Start {
+            return Commit::Start { refund };
+        }
+        if refund.is_some() {
+            self.meaningless(
+                "refund",
+                "needs `commit = \"start\"`: until a release nothing has been paid",
+            );
+        }
+        Commit::Release
+    }
+
+    fn channel(&mut self, ability: &def::Ability) -> Option<Channel> {
+        let actions = self.actions("on_channel", &ability.on_channel);
+        if !actions.is_empty()
+            && ability.channel.as_ref().is_none_or(|channel| channel.period.is_none())
+        {
+            self.meaningless("on_channel", "needs a `channel` with a `period`");
+        }
+        self.optional("channel", &ability.channel, |this, channel| Channel {
+            duration: this.duration(&channel.duration),
+            period: this.maybe("period", &channel.period, Use::DURATION),
+            actions,
+        })
+    }
+
+    fn cost_effect(
+        &mut self,
+        name: &String,
+        effects: &Catalog<EffectId, Effect>,
+    ) -> Option<EffectId> {
+        let id = self.find(name)?;
+        let effect = &effects[id];
+        if !effect.is_instant() || effect.modifiers.iter().any(|it| it.operation != Operation::Add)
+        {
+            let message = format!(
+                "a `cost_effect` is instant and has only `add` modifiers, which `{name}` is not"
+            );
+            return self.fail(Problem::new(Code::Meaningless, message));
+        }
+        let magnitudes = effect.modifiers.iter().filter_map(|modifier| match &modifier.magnitude {
+            Magnitude::Captured { formula, .. } => Some(formula),
+            Magnitude::Constant(_) => None,
+        });
+        let mut formulas =
+            magnitudes.chain(effect.lets.iter().map(|(_, it)| it)).chain(&effect.gate.when);
+        if formulas.any(|formula| formula.uses_chance()) {
+            return self.fail(Problem::new(
+                Code::MisplacedChance,
+                format!("`{name}` uses chance, which a cost may not"),
+            ));
+        }
+        Some(id)
+    }
+
+    fn cooldown_effect(
+        &mut self,
+        name: &String,
+        effects: &Catalog<EffectId, Effect>,
+    ) -> Option<EffectId> {
+        let id = self.find(name)?;
+        let effect = &effects[id];
+        if effect.is_instant() || effect.grants_tags.is_empty() {
+            let message = format!(
+                "a `cooldown_effect` needs a `duration` and `grants_tags`, which `{name}` lacks"
+            );
+            return self.fail(Problem::new(Code::Meaningless, message));
+        }
+        self.used
+            .extend(effect.grants_tags.iter().map(|&tag| crate::vocabulary::Subject::Tag(tag)));
+        Some(id)
+    }
+
+    fn targeting(&mut self, target: &def::Target) -> Targeting {
+        let of_entities = ["count", "requires", "blocked_by", "dead"];
+        let kind = match target.kind {
+            def::TargetKind::Caster => {
+                let aimed = ["relation", "range", "line_of_sight", "approach", "when"];
+                self.forbid(target, &aimed, "needs `kind = \"entity\"` or `kind = \"point\"`");
+                TargetKind::Caster
+            }
+            def::TargetKind::Entity => TargetKind::Entity,
+            def::TargetKind::Point => TargetKind::Point,
+        };
+        if kind != TargetKind::Entity {
+            self.forbid(target, &of_entities, "needs `kind = \"entity\"`");
+        }
+        if kind != TargetKind::Caster && target.approach && target.range.is_none() {
+            self.meaningless("approach", "needs a `range`");
+        }
+        Targeting {
+            kind,
+            relation: relation(target.relation),
+            range: self.maybe("range", &target.range, Use::SIZE.sure(CHECK)),
+            count: self.formula("count", &target.count, Use::between(1, i32::MAX).sure(CHECK)),
+            line_of_sight: target.line_of_sight,
+            approach: target.approach,
+            gate: self.gate(
+                &target.requires,
+                &target.blocked_by,
+                &target.when,
+                Use::NUMBER.sure(CHECK),
+            ),
+            dead: target.dead,
+            recheck: target.recheck,
+        }
+    }
+}

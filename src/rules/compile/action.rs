@@ -1,0 +1,110 @@
+//! Actions: which keys go together, and those that any verb takes.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::Compiler;
+use super::numbers::Use;
+use crate::def::{self, Recipients, Record};
+use crate::diagnostic::{Code, Problem, Reporting, either};
+use crate::rules::tables::{Action, Actions, To};
+use crate::vocabulary::ActionId;
+
+const OPERATIONS: &[&str] = &["add", "multiply", "override", "at_least", "at_most"];
+const ANY_VERB: &[&str] = &["to", "source", "when", "after", "repeat", "detached"];
+
+/// Each verb, and the keys that only it takes.
+const VERBS: [(&str, &[&str]); 27] = [
+    ("apply", &["stacks", "params", "level", "duration", "while_casting"]),
+    ("remove", &["stacks", "own"]),
+    ("dispel", &["count"]),
+    ("modify", OPERATIONS),
+    ("damage", &["type"]),
+    ("heal", &[]),
+    ("add_tag", &[]),
+    ("remove_tag", &[]),
+    ("grant_ability", &["key", "level"]),
+    ("revoke_ability", &["key"]),
+    ("modify_cooldown", OPERATIONS),
+    ("activate", &["by", "keep"]),
+    ("move", &[]),
+    ("chase", &["reach"]),
+    ("stop", &[]),
+    ("interrupt", &[]),
+    ("revive", &[]),
+    ("despawn", &[]),
+    ("team", &[]),
+    ("launch", &["at", "toward", "params"]),
+    ("spawn", &["at"]),
+    ("push", &[]),
+    ("teleport", &[]),
+    ("cue", &["amount"]),
+    ("hook", &["amount"]),
+    ("signal", &["amount"]),
+    ("do", &["let", "else"]),
+];
+
+impl Compiler<'_> {
+    pub(super) fn actions(&mut self, key: &'static str, actions: &[def::Action]) -> Actions {
+        self.list(key, actions, Self::action)
+    }
+
+    pub(in crate::rules) fn action(&mut self, action: &def::Action) -> ActionId {
+        self.check_keys(action);
+        let was_selecting = self.selecting;
+        let (after, repeat) = (
+            self.maybe("after", &action.after, Use::TIME),
+            self.maybe("repeat", &action.repeat, Use::SIZE),
+        );
+        let compiled = Action {
+            after,
+            repeat,
+            to: self.at("to", |this| match &action.to {
+                None => To::Default,
+                Some(Recipients::Role(role)) => To::Role(this.who(role)),
+                Some(Recipients::Selector(selector)) => {
+                    To::Selector(this.selector(selector).into())
+                }
+            }),
+            source: self.optional("source", &action.source, Self::who),
+            when: self.maybe("when", &action.when, Use::NUMBER),
+            verb: self.verb(action),
+            detached: action.detached,
+        };
+        self.selecting = was_selecting;
+        self.actions.push(compiled);
+        // An action of the game's is compiled apart, and its paths start at itself.
+        let root = if self.outside.is_some() { "script." } else { "" };
+        self.action_names.add(format!("{root}{}", self.report.path).trim_end_matches('.'))
+    }
+
+    #[inline(never)]
+    fn check_keys(&mut self, action: &def::Action) {
+        let stated = action.stated();
+        let verbs: Vec<_> = VERBS.iter().filter(|(verb, _)| stated.contains(verb)).collect();
+        let [(verb, own_keys), extras @ ..] = &verbs[..] else {
+            let problem = Problem::new(Code::MissingKey, "this action has no verb");
+            return self
+                .raise(problem.help(format!("add {}", either(VERBS.map(|(verb, _)| verb)))));
+        };
+        for (extra, _) in extras {
+            self.meaningless(
+                extra,
+                &format!("is a second verb beside `{verb}`; give each its own action"),
+            );
+        }
+        let is_stray =
+            |key: &&str| key != verb && !ANY_VERB.contains(key) && !own_keys.contains(key);
+        for key in stated.into_iter().filter(is_stray).filter(|_| extras.is_empty()) {
+            let takers =
+                VERBS.iter().filter(|(_, keys)| keys.contains(&key)).map(|(verb, _)| *verb);
+            self.meaningless(key, &format!("goes with {}, not with `{verb}`", either(takers)));
+        }
+        if !action.otherwise.is_empty() && action.when.is_none() {
+            self.meaningless("else", "needs a `when` that can fail");
+        }
+        if action.detached && action.after.is_none() {
+            self.no_effect("detached", "without `after`");
+        }
+    }
+}

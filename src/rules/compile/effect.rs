@@ -1,0 +1,287 @@
+//! Effects.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Compiler;
+use super::numbers::{Use, magnitude_use};
+use super::space::relation;
+use crate::def::{self, Definitions, TriggerKind};
+use crate::diagnostic::{Code, Path, Problem, Reporting};
+use crate::formula::Formula;
+use crate::rules::graph;
+use crate::rules::tables::{
+    Absorb, Aura, Catalog, Cues, Duration, Effect, Expire, Gate, Magnitude, Modifier, Period,
+    Refresh, Stacking, Traits,
+};
+use crate::vocabulary::{EffectId, EventKind, Id};
+
+/// The keys that only an instance can honour.
+const LASTING: [&str; 12] = [
+    "period",
+    "grants_tags",
+    "grants_abilities",
+    "immune_to",
+    "active_when",
+    "absorb",
+    "aura",
+    "triggers",
+    "intercepts",
+    "stacking",
+    "on_expire",
+    "on_end",
+];
+const NEEDS_DURATION: &str = "needs a `duration`: without one the effect is instant";
+const NEEDS_PERIOD: &str = "needs a `period`";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Landing {
+    Once,
+    Held,
+    EachPeriod,
+}
+
+impl Compiler<'_> {
+    pub(super) fn effect(&mut self, effect: &def::Effect) -> Effect {
+        self.check_effect(effect);
+        let mut captures = 0;
+        let landing = if effect.duration.is_some() { Landing::Held } else { Landing::Once };
+        let modifiers = self.modifiers("modifiers", &effect.modifiers, landing, &mut captures);
+        let period_modifiers = self.modifiers(
+            "period_modifiers",
+            &effect.period_modifiers,
+            Landing::EachPeriod,
+            &mut captures,
+        );
+        let on_period = self.actions("on_period", &effect.on_period);
+        let mut compiled = Effect {
+            traits: Traits::NONE,
+            duration: match &effect.duration {
+                Some(text) => self.duration(text).map_or(Duration::Infinite, Duration::Timed),
+                None => Duration::Instant,
+            },
+            period: self.maybe("period", &effect.period, Use::DURATION).map(|ticks| Period {
+                ticks,
+                on_apply: effect.period_on_apply,
+                modifiers: period_modifiers,
+                actions: on_period,
+            }),
+            lets: self.bindings("let", &effect.lets),
+            modifiers,
+            captures,
+            tags: self.given_tags(&effect.tags),
+            grants_tags: self.given_tags(&effect.grants_tags),
+            grants_abilities: self.ids("grants_abilities", &effect.grants_abilities),
+            gate: self.gate(&effect.requires, &effect.blocked_by, &effect.when, Use::NUMBER),
+            immune_to: self.ids("immune_to", &effect.immune_to),
+            active_when: self.maybe(
+                "active_when",
+                &effect.active_when,
+                Use::NUMBER.sure("`active_when`"),
+            ),
+            absorb: self.optional("absorb", &effect.absorb, |this, absorb| Absorb {
+                amount: this.formula("amount", &absorb.amount, Use::AMOUNT),
+                types: this.ids("types", &absorb.types),
+            }),
+            aura: self.optional("aura", &effect.aura, Self::aura),
+            triggers: self.list("triggers", &effect.triggers, Self::trigger),
+            intercepts: self.list("intercepts", &effect.intercepts, Self::intercept),
+            persists: effect.persists,
+            stacking: self.optional("stacking", &effect.stacking, Self::stacking),
+            on_apply: self.actions("on_apply", &effect.on_apply),
+            on_expire: self.actions("on_expire", &effect.on_expire),
+            on_end: self.actions("on_end", &effect.on_end),
+            cues: self.cues(&effect.cues),
+        };
+        compiled.traits = Traits::of(&compiled);
+        compiled
+    }
+
+    fn check_effect(&mut self, effect: &def::Effect) {
+        if effect.duration.is_none() {
+            self.forbid(effect, &LASTING, NEEDS_DURATION);
+            self.at("cues", |this| this.forbid(&effect.cues, &["active", "ended"], NEEDS_DURATION));
+        }
+        let hears_period =
+            effect.triggers.iter().any(|it| it.on == TriggerKind::Event(EventKind::Period));
+        if effect.period.is_none() {
+            self.forbid(
+                effect,
+                &["period_modifiers", "on_period", "period_on_apply"],
+                NEEDS_PERIOD,
+            );
+            self.at("cues", |this| this.forbid(&effect.cues, &["period"], NEEDS_PERIOD));
+            self.optional("stacking", &effect.stacking, |this, it| {
+                this.forbid(it, &["reset_period"], NEEDS_PERIOD)
+            });
+        } else if effect.period_modifiers.is_empty()
+            && effect.on_period.is_empty()
+            && effect.cues.period.is_empty()
+            && !hears_period
+        {
+            let help =
+                "add `period_modifiers` or `on_period`; `modifiers` are held, and do not land";
+            self.raise_at(
+                "period",
+                Problem::new(Code::Meaningless, "this `period` has nothing to land").help(help),
+            );
+        }
+    }
+
+    pub(super) fn gate(
+        &mut self,
+        requires: &BTreeSet<String>,
+        blocked_by: &BTreeSet<String>,
+        when: &Option<def::Formula>,
+        usage: Use,
+    ) -> Gate {
+        Gate {
+            requires: self.ids("requires", requires),
+            blocked_by: self.ids("blocked_by", blocked_by),
+            when: self.maybe("when", when, usage),
+        }
+    }
+
+    fn modifiers(
+        &mut self,
+        key: &'static str,
+        modifiers: &[def::Modifier],
+        landing: Landing,
+        captures: &mut usize,
+    ) -> Box<[Modifier]> {
+        let mut modifiers =
+            self.list(key, modifiers, |this, modifier| this.modifier(modifier, landing));
+        modifiers.sort_by_key(|modifier| modifier.priority);
+        for modifier in &mut modifiers {
+            if let Magnitude::Captured { slot, .. } = &mut modifier.magnitude {
+                *slot = *captures;
+                *captures += 1;
+            }
+        }
+        modifiers
+    }
+
+    fn modifier(&mut self, modifier: &def::Modifier, landing: Landing) -> Modifier {
+        let def::Modifier { attribute, add, multiply, override_with, at_least, at_most, .. } =
+            modifier;
+        let attribute = match landing {
+            Landing::Held => self.id("attribute", attribute),
+            _ => self.at("attribute", |this| this.stored_attribute(attribute)),
+        };
+        let live = modifier.live && landing != Landing::Once;
+        if modifier.live && !live {
+            self.no_effect("live", "in an instant effect");
+        }
+        let (operation, formula) =
+            self.operation([add, multiply, override_with, at_least, at_most], |operation| {
+                let usage = magnitude_use(operation);
+                if modifier.live { usage.sure("a `live` modifier") } else { usage }
+            });
+        let magnitude = match formula {
+            Formula::Constant(value) => Magnitude::Constant(value),
+            formula => Magnitude::Captured { formula, slot: 0, live },
+        };
+        Modifier { attribute, operation, priority: modifier.priority, magnitude }
+    }
+
+    fn aura(&mut self, aura: &def::Aura) -> Aura {
+        Aura {
+            effect: self.id("effect", &aura.effect),
+            radius: self.maybe("radius", &aura.radius, Use::SIZE.sure("an aura")),
+            relation: relation(aura.relation),
+            when: self.maybe("when", &aura.when, Use::NUMBER.sure("an aura")),
+        }
+    }
+
+    fn stacking(&mut self, stacking: &def::Stacking) -> Stacking {
+        let max_duration = self.maybe("max_duration", &stacking.max_duration, Use::DURATION);
+        if max_duration.is_some() && stacking.refresh != def::Refresh::Extend {
+            self.meaningless("max_duration", "needs `refresh = \"extend\"`");
+        }
+        Stacking {
+            by_source: stacking.by == def::StackBy::Source,
+            max: self.formula("max", &stacking.max, Use::between(1, i32::MAX)),
+            refresh: match stacking.refresh {
+                def::Refresh::Reset => Refresh::Reset,
+                def::Refresh::Keep => Refresh::Keep,
+                def::Refresh::Extend => Refresh::Extend { max_duration },
+                def::Refresh::Longer => Refresh::Longer,
+            },
+            reset_period: stacking.reset_period,
+            expire: if stacking.expire == def::Expire::One { Expire::One } else { Expire::All },
+            on_full: self.actions("on_full", &stacking.on_full),
+        }
+    }
+
+    pub(super) fn cues(&mut self, cues: &def::Cues) -> Cues {
+        let mut names = |names: &[String]| names.iter().map(|name| self.word(name)).collect();
+        Cues {
+            applied: names(&cues.applied),
+            period: names(&cues.period),
+            active: names(&cues.active),
+            ended: names(&cues.ended),
+        }
+    }
+
+    /// Checks what auras and passives hold: infinite effects for auras, and no cycle.
+    pub(super) fn check_holding(
+        &mut self,
+        definitions: &Definitions,
+        effects: &Catalog<EffectId, Effect>,
+    ) {
+        let glossary = self.glossary;
+        let effect = |name: &String| glossary.effects.find(name).map(Id::index);
+        // The nodes are the effects, and then the abilities.
+        let ability =
+            |name: &String| glossary.abilities.find(name).map(|id| effects.len() + id.index());
+        let mut holds: Vec<Vec<usize>> = Vec::new();
+        for (name, holder) in &definitions.effects {
+            let held =
+                holder.aura.as_ref().and_then(|aura| Some((&aura.effect, effect(&aura.effect)?)));
+            if let Some(problem) =
+                held.and_then(|(name, index)| unfit_for_aura(name, &effects[EffectId::at(index)]))
+            {
+                self.report.raise_on(
+                    Path(["effects".into(), name.into(), "aura".into(), "effect".into()].into()),
+                    problem,
+                );
+            }
+            let granted = holder.grants_abilities.iter().filter_map(ability);
+            holds.push(granted.chain(held.map(|(_, index)| index)).collect());
+        }
+        holds.extend(
+            definitions.abilities.values().map(|it| it.passive.iter().filter_map(effect).collect()),
+        );
+        let names: Vec<&String> =
+            definitions.effects.keys().chain(definitions.abilities.keys()).collect();
+        for cycle in graph::order(&holds).cycles {
+            let key =
+                if cycle[1 % cycle.len()] < effects.len() { "aura" } else { "grants_abilities" };
+            let chain = graph::describe(&cycle, |node| names[node]);
+            let problem = Problem::new(
+                Code::Cycle,
+                format!("passives or auras hold each other in a cycle: {chain}"),
+            );
+            self.report.raise_on(
+                Path(["effects".into(), names[cycle[0]].into(), key.into()].into()),
+                problem,
+            );
+        }
+    }
+}
+
+fn unfit_for_aura(name: &str, effect: &Effect) -> Option<Problem> {
+    if !matches!(effect.duration, Duration::Infinite) {
+        let message = format!("an aura holds `{name}`, so it needs `duration = \"infinite\"`");
+        return Some(Problem::new(Code::Meaningless, message));
+    }
+    effect.gate.when.as_ref().filter(|when| when.uses_chance()).map(|_| {
+        Problem::new(
+            Code::MisplacedChance,
+            format!("the `when` of `{name}` uses chance, which an aura may not"),
+        )
+    })
+}

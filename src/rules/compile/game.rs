@@ -1,0 +1,74 @@
+//! The `game` table and damage types.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::Compiler;
+use super::numbers::Use;
+use crate::def;
+use crate::diagnostic::{Code, Problem, Reporting};
+use crate::rules::tables::{DamageType, Limits, Settings, Traits};
+
+const FASTEST_TICK_RATE: u32 = 10_000;
+
+impl Compiler<'_> {
+    pub(super) fn game(&mut self, game: &def::Game) -> Settings {
+        self.members("cooldowns", &game.cooldowns, |this, key| this.check_shared_key(key));
+        let intercepts = self.list("intercepts", &game.intercepts, Self::intercept);
+        let mut attribute =
+            |key, name| self.optional(key, name, |this, name: &String| this.find(name)).flatten();
+        Settings {
+            life: attribute("life", &game.life),
+            speed: attribute("speed", &game.speed),
+            tick_rate: self.positive("tick_rate", game.tick_rate, FASTEST_TICK_RATE),
+            disabled_by: self.ids("disabled_by", &game.disabled_by),
+            uncontrolled_by: self.ids("uncontrolled_by", &game.uncontrolled_by),
+            input_buffer_ticks: self
+                .constant("input_buffer", &game.input_buffer, Use::TIME)
+                .ticks(),
+            traits: Traits::of_intercepts(&intercepts),
+            intercepts,
+            limits: self.at("limits", |this| this.limits(&game.limits)),
+        }
+    }
+
+    /// A limit of 0 is allowed where a game may want none of a thing.
+    fn limits(&mut self, limits: &def::Limits) -> Limits {
+        let &def::Limits { steps, depth, entities, instances, waiting, orders } = limits;
+        Limits {
+            steps: self.positive("steps", steps, u32::MAX),
+            depth: self.positive("depth", depth, u32::MAX),
+            entities: self.positive("entities", entities, u32::MAX),
+            instances,
+            waiting,
+            orders,
+        }
+    }
+
+    fn positive(&mut self, key: &'static str, value: u32, most: u32) -> u32 {
+        if !(1..=most).contains(&value) {
+            self.raise_at(
+                key,
+                Problem::new(Code::OutOfRange, format!("`{key}` must be from 1 to {most}")),
+            );
+        }
+        value
+    }
+
+    pub(super) fn check_shared_key(&mut self, key: &str) -> Option<()> {
+        self.glossary.abilities.find(key)?;
+        let message = format!("the shared cooldown key `{key}` has the name of an ability");
+        self.fail(Problem::new(Code::Duplicate, message).on_key())
+    }
+
+    pub(super) fn damage_type(&mut self, damage: &def::DamageType) -> DamageType {
+        let attribute =
+            self.optional("attribute", &damage.attribute, |this, name| this.stored_attribute(name));
+        DamageType {
+            tags: self.given_tags(&damage.tags),
+            crit: self.maybe("crit", &damage.crit, Use::NUMBER),
+            amount: self.maybe("amount", &damage.amount, Use::AMOUNT),
+            attribute: attribute.unwrap_or_else(|| self.life("a damage type with no `attribute`")),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Triggers and intercepts.
+
+use alloc::format;
+use alloc::string::ToString;
+
+use super::Compiler;
+use super::numbers::Use;
+use crate::def::{self, Choice, TriggerKind};
+use crate::diagnostic::{Code, Problem, Reporting};
+use crate::formula::Found;
+use crate::rules::glossary::Declared;
+use crate::rules::tables::{Filter, Hears, Intercept, InterceptKind, Trigger};
+use crate::vocabulary::{
+    AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Subject, TagId, UnitId,
+};
+
+/// A kind of thing that an event can name.
+#[derive(Clone, Copy)]
+enum Kind {
+    Ability,
+    Attribute,
+    Damage,
+    Effect,
+    Projectile,
+    Tag,
+    Unit,
+    Word,
+}
+
+/// Triggers and intercepts have the same filter keys, in structs of their own.
+macro_rules! filter {
+    ($this:ident, $listener:ident, $kinds:expr, $usage:expr) => {{
+        let (on, kinds): (_, &[Kind]) = ($listener.on.word(), $kinds);
+        $this.check_filter(on, kinds, !$listener.name.is_empty(), !$listener.tags.is_empty());
+        let names = $this.members("name", &$listener.name, |this, name| this.subjects(name, kinds));
+        Filter {
+            id: $this.listeners.add(&$this.report.path.to_string()),
+            names: names.into_iter().flatten().collect(),
+            tags: $this.ids("tags", &$listener.tags),
+            abilities: $this.ids("ability", &$listener.ability),
+            ability_tags: $this.ids("ability_tags", &$listener.ability_tags),
+            reasons: $listener.reason.iter().copied().collect(),
+            when: $this.maybe("when", &$listener.when, $usage),
+            min_interval: $this.maybe("min_interval", &$listener.min_interval, Use::TIME),
+            recursive: $listener.recursive,
+        }
+    }};
+}
+
+impl Compiler<'_> {
+    pub(super) fn trigger(&mut self, trigger: &def::Trigger) -> Trigger {
+        let (on, event) = match trigger.on {
+            TriggerKind::Event(kind) => (Hears::Own(kind), kind),
+            TriggerKind::DealtDamage => (Hears::DealtDamage, EventKind::Damaged),
+            TriggerKind::DealtHealing => (Hears::DealtHealing, EventKind::Healed),
+            TriggerKind::Killed => (Hears::Killed, EventKind::Died),
+        };
+        if trigger.actions.is_empty() {
+            self.no_effect("do", "while it is empty");
+        }
+        Trigger {
+            on,
+            filter: filter!(self, trigger, named_by(event), Use::NUMBER),
+            actions: self.actions("do", &trigger.actions),
+        }
+    }
+
+    pub(super) fn intercept(&mut self, intercept: &def::Intercept) -> Intercept {
+        use def::InterceptKind as On;
+        let (on, kinds, amount): (_, &[Kind], _) = match intercept.on {
+            On::Damage => (InterceptKind::Damage, &[Kind::Damage], Use::NUMBER),
+            On::Heal => (InterceptKind::Heal, &[], Use::NUMBER),
+            On::Apply => (InterceptKind::Apply, &[Kind::Effect], Use::TIME),
+            On::Cost => (InterceptKind::Cost, &[Kind::Ability, Kind::Attribute], Use::NUMBER),
+            On::Cooldown => (InterceptKind::Cooldown, &[Kind::Ability], Use::TIME),
+            On::Activate => (InterceptKind::Activate, &[Kind::Ability], Use::NUMBER),
+            On::Targeted => (InterceptKind::Targeted, &[Kind::Ability], Use::NUMBER),
+        };
+        let word = intercept.on.word();
+        if matches!(intercept.on, On::Activate | On::Targeted) {
+            self.forbid(
+                intercept,
+                &["amount"],
+                &format!("means nothing on `{word}`, which has none"),
+            );
+        }
+        if matches!(intercept.on, On::Cost | On::Cooldown | On::Activate) {
+            self.forbid(
+                intercept,
+                &["redirect"],
+                &format!("means nothing on `{word}`, which has no recipient"),
+            );
+        }
+        if intercept.amount.is_none()
+            && !intercept.block
+            && intercept.redirect.is_none()
+            && intercept.actions.is_empty()
+        {
+            self.missing("an intercept needs `amount`, `block`, `redirect` or `do`");
+        }
+        let is_check = matches!(intercept.on, On::Cost | On::Activate);
+        let usage = |usage: Use| {
+            if is_check { usage.sure("an intercept of an activation check") } else { usage }
+        };
+        Intercept {
+            on,
+            filter: filter!(self, intercept, kinds, usage(Use::NUMBER)),
+            amount: self.maybe("amount", &intercept.amount, usage(amount)),
+            block: intercept.block,
+            redirect: self.optional("redirect", &intercept.redirect, Self::who),
+            actions: self.actions("do", &intercept.actions),
+        }
+    }
+
+    fn check_filter(&mut self, on: &str, kinds: &[Kind], has_name: bool, has_tags: bool) {
+        if has_name && kinds.is_empty() {
+            self.meaningless("name", &format!("can never match: `{on}` names nothing"));
+        }
+        let is_tagged =
+            |kind: &Kind| matches!(kind, Kind::Ability | Kind::Damage | Kind::Effect | Kind::Unit);
+        if has_tags && !kinds.iter().any(is_tagged) {
+            let message =
+                format!("`tags` can never match: `{on}` names no definition that has tags");
+            let help = "filter by `name`, `ability_tags`, or `when` with `has(...)`";
+            self.raise_at("tags", Problem::new(Code::Meaningless, message).help(help).on_key());
+        }
+    }
+
+    /// Whatever has this name, of these kinds.
+    fn subjects(&mut self, name: &str, kinds: &[Kind]) -> Option<alloc::vec::Vec<Subject>> {
+        let (mut found, mut problems) = (alloc::vec::Vec::new(), alloc::vec::Vec::new());
+        for &kind in kinds {
+            self.subject(name, kind)
+                .map_or_else(|problem| problems.push(problem), |it| found.push(it));
+        }
+        if !found.is_empty() {
+            return Some(found);
+        }
+        let most_helpful =
+            problems.into_iter().min_by_key(|problem| problem.suggestion.is_none())?;
+        self.fail(*most_helpful)
+    }
+
+    fn subject(&mut self, name: &str, kind: Kind) -> Found<Subject> {
+        fn of<I: Declared>(compiler: &mut Compiler<'_>, name: &str) -> Found<Subject> {
+            compiler.look_up::<I>(name).map(Into::into)
+        }
+        match kind {
+            Kind::Ability => of::<AbilityId>(self, name),
+            Kind::Attribute => of::<AttributeId>(self, name),
+            Kind::Damage => of::<DamageId>(self, name),
+            Kind::Effect => of::<EffectId>(self, name),
+            Kind::Projectile => of::<ProjectileId>(self, name),
+            Kind::Tag => of::<TagId>(self, name),
+            Kind::Unit => of::<UnitId>(self, name),
+            Kind::Word => Ok(self.word(name).into()),
+        }
+    }
+}
+
+fn named_by(event: EventKind) -> &'static [Kind] {
+    use EventKind::*;
+    match event {
+        Activated | Refused | Released | Completed | Interrupted | Recharged => &[Kind::Ability],
+        Applied | Period | Ended => &[Kind::Effect],
+        Rejected => &[Kind::Effect, Kind::Damage],
+        Damaged => &[Kind::Damage],
+        Spawned | Despawned => &[Kind::Unit],
+        Launched | Landed => &[Kind::Projectile],
+        TagGained | TagLost => &[Kind::Tag],
+        Changed => &[Kind::Attribute],
+        Signal | Hook | Cue => &[Kind::Word],
+        Healed | Died | Revived | Reached | Exited | Limit => &[],
+    }
+}

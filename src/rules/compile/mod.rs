@@ -1,0 +1,189 @@
+//! Checking definitions and compiling them into tables.
+//!
+//! A fault is reported and leaves a placeholder, so that one pass finds them all. Tables with a
+//! placeholder are thrown away, and nothing here indexes by an id that may be one.
+
+mod ability;
+mod action;
+mod attribute;
+mod effect;
+mod game;
+mod listener;
+mod names;
+mod numbers;
+mod space;
+mod unit;
+mod verb;
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+pub(super) use numbers::Use;
+
+use super::glossary::{Declared, Glossary};
+use super::tables::{Action, Catalog, Names, Program, Tables};
+use crate::def::{Definitions, Record};
+use crate::diagnostic::{Code, Problem, Report, Reporting};
+use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
+
+pub(super) struct Compiler<'a> {
+    glossary: &'a Glossary,
+    pub report: Report,
+    /// Present when the text is the game's or a scenario's, and not part of the rules.
+    outside: Option<Outside<'a>>,
+    /// Whether `target` is each one that a selector finds, whatever else has that name.
+    selecting: bool,
+    action_names: Names<ActionId>,
+    actions: Vec<Action>,
+    listeners: Names<ListenerId>,
+    words: HashMap<Name, Box<str>>,
+    calcs: BTreeSet<String>,
+    reads_far: bool,
+    /// Every definition that is referred to, and every tag that is tested.
+    pub used: BTreeSet<Subject>,
+    /// Those of the outside's entities that are referred to.
+    pub named: BTreeMap<String, Entity>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Outside<'a> {
+    pub entities: &'a [(&'a str, Entity)],
+    /// The only ones that the game is known to supply.
+    pub calcs: &'a [String],
+    /// A formula on its own has no `source` or `target`.
+    pub has_roles: bool,
+}
+
+impl Reporting for Compiler<'_> {
+    fn report(&mut self) -> &mut Report {
+        &mut self.report
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(glossary: &'a Glossary, outside: Option<Outside<'a>>) -> Self {
+        Self {
+            glossary,
+            report: Report::default(),
+            outside,
+            selecting: false,
+            action_names: Names::default(),
+            actions: Vec::new(),
+            listeners: Names::default(),
+            words: HashMap::new(),
+            calcs: BTreeSet::new(),
+            reads_far: false,
+            used: BTreeSet::new(),
+            named: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn tables(&mut self, definitions: &Definitions, fingerprint: u64) -> Tables {
+        let game = self.at("game", |this| this.game(&definitions.game));
+        let damage = self.catalog("damage", &definitions.damage, Self::damage_type);
+        let effects = self.catalog("effects", &definitions.effects, Self::effect);
+        let (attributes, attribute_order) = self.attributes(&definitions.attributes, &effects);
+        let abilities = self.catalog("abilities", &definitions.abilities, |this, ability| {
+            this.ability(ability, &effects)
+        });
+        let projectiles = self.catalog("projectiles", &definitions.projectiles, Self::projectile);
+        let units =
+            self.catalog("units", &definitions.units, |this, unit| this.unit(unit, &abilities));
+        self.check_holding(definitions, &effects);
+        self.word("default");
+        Tables {
+            fingerprint,
+            game,
+            attributes,
+            attribute_order,
+            tags: Catalog::new(self.glossary.tags.clone(), self.glossary.tag_extents()),
+            damage,
+            effects,
+            abilities,
+            cooldowns: self.glossary.cooldowns.clone(),
+            projectiles,
+            widest_radius: units.iter().map(|(_, unit)| unit.radius).max().unwrap_or_default(),
+            units,
+            program: self.take_program(),
+            listeners: core::mem::take(&mut self.listeners),
+            words: core::mem::take(&mut self.words),
+            calcs: core::mem::take(&mut self.calcs).into_iter().collect(),
+            reads_far: self.reads_far,
+        }
+    }
+
+    pub(super) fn take_program(&mut self) -> Program {
+        Catalog::new(core::mem::take(&mut self.action_names), core::mem::take(&mut self.actions))
+    }
+
+    fn catalog<I: Declared, D, T>(
+        &mut self,
+        section: &'static str,
+        definitions: &BTreeMap<String, D>,
+        compile: impl FnMut(&mut Self, &D) -> T,
+    ) -> Catalog<I, T> {
+        Catalog::new(I::names(self.glossary).clone(), self.section(section, definitions, compile))
+    }
+
+    fn section<D, T>(
+        &mut self,
+        section: &'static str,
+        definitions: &BTreeMap<String, D>,
+        mut compile: impl FnMut(&mut Self, &D) -> T,
+    ) -> Vec<T> {
+        self.at(section, |this| {
+            definitions.iter().map(|(name, it)| this.at(name, |this| compile(this, it))).collect()
+        })
+    }
+
+    fn list<D, T>(
+        &mut self,
+        key: &'static str,
+        items: &[D],
+        mut compile: impl FnMut(&mut Self, &D) -> T,
+    ) -> Box<[T]> {
+        self.at(key, |this| {
+            items
+                .iter()
+                .enumerate()
+                .map(|(index, it)| this.at(index, |this| compile(this, it)))
+                .collect()
+        })
+    }
+
+    fn optional<D, T>(
+        &mut self,
+        key: &'static str,
+        value: &Option<D>,
+        compile: impl FnOnce(&mut Self, &D) -> T,
+    ) -> Option<T> {
+        value.as_ref().map(|value| self.at(key, |this| compile(this, value)))
+    }
+
+    /// `key` means nothing `because`.
+    fn meaningless(&mut self, key: &'static str, because: &str) {
+        self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
+    }
+
+    /// Each of `keys` that `record` states means nothing `because`.
+    fn forbid(&mut self, record: &impl Record, keys: &[&str], because: &str) {
+        for key in record.stated().into_iter().filter(|key| keys.contains(key)) {
+            self.meaningless(key, because);
+        }
+    }
+
+    /// `key` does no harm, and nothing else, `because`.
+    fn no_effect(&mut self, key: &'static str, because: &str) {
+        let message = format!("`{key}` changes nothing {because}");
+        self.raise_at(key, Problem::new(Code::NoEffect, message).on_key());
+    }
+
+    fn missing(&mut self, message: impl Into<String>) {
+        self.raise(Problem::new(Code::MissingKey, message).on_key());
+    }
+}

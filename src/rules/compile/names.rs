@@ -1,0 +1,205 @@
+//! Looking up names and roles.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+
+use super::Compiler;
+use crate::def;
+use crate::diagnostic::{Code, Problem, Reporting, Step, either};
+use crate::formula::{Found, Role, Symbols, Who};
+use crate::rules::glossary::Declared;
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Id, Name, TagId};
+
+const ROLES: [(&str, Role); 4] = [
+    ("source", Role::Source),
+    ("self", Role::Me),
+    ("target", Role::Target),
+    ("other", Role::Other),
+];
+
+impl Compiler<'_> {
+    /// Looks up a name, and counts it as used.
+    pub(super) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
+        // A full report shows no suggestion, so none is looked for.
+        if self.report.is_full() {
+            return I::names(self.glossary)
+                .find(name)
+                .ok_or_else(|| Problem::new(Code::UnknownName, "").into());
+        }
+        let id: I = self.glossary.find(name).map_err(|unknown| {
+            let mut problem = Problem::from(unknown);
+            if I::NOUN == TagId::NOUN && problem.code == Code::UnknownName {
+                problem.code = Code::UngivenTag;
+                problem.message = format!("nothing gives the tag `{name}`");
+                return problem
+                    .or_help(|| "if the game's own code gives it, list it in `game.tags`".into());
+            }
+            problem
+        })?;
+        self.used.insert(id.into());
+        Ok(id)
+    }
+
+    pub(super) fn find<I: Declared>(&mut self, name: &str) -> Option<I> {
+        self.look_up(name).map_or_else(|problem| self.fail(*problem), Some)
+    }
+
+    pub(super) fn id<I: Declared>(&mut self, key: &'static str, name: &str) -> I {
+        self.at(key, |this| this.find(name)).unwrap_or(I::at(0))
+    }
+
+    /// Runs `compile` on each member of a set.
+    pub(super) fn members<T: Ord>(
+        &mut self,
+        key: &'static str,
+        names: &BTreeSet<String>,
+        mut compile: impl FnMut(&mut Self, &str) -> Option<T>,
+    ) -> Box<[T]> {
+        let mut members: Box<[T]> = self.at(key, |this| {
+            let member =
+                |name: &String| this.at(Step::Member(name.clone()), |this| compile(this, name));
+            names.iter().filter_map(member).collect()
+        });
+        members.sort();
+        members
+    }
+
+    /// Sorted.
+    pub(super) fn ids<I: Declared>(
+        &mut self,
+        key: &'static str,
+        names: &BTreeSet<String>,
+    ) -> Box<[I]> {
+        self.members(key, names, Self::find)
+    }
+
+    /// In the order written.
+    pub(super) fn effects(&mut self, key: &'static str, names: &[String]) -> Box<[EffectId]> {
+        self.list(key, names, |this, name| this.find(name)).into_iter().flatten().collect()
+    }
+
+    /// Sorted. Giving a tag is no test of it.
+    pub(super) fn given_tags(&mut self, names: &BTreeSet<String>) -> Box<[TagId]> {
+        self.members("tags", names, |this, name| this.glossary.tags.find(name))
+    }
+
+    /// An attribute whose base something changes.
+    pub(super) fn stored_attribute(&mut self, name: &str) -> AttributeId {
+        let id = self.find(name);
+        if id.is_some_and(|id| self.glossary.derived.contains(&id)) {
+            let message = format!("`{name}` is derived, so nothing can change its base");
+            let help = "change what it is derived from, or hold a modifier on it with a `duration`";
+            self.raise(Problem::new(Code::DerivedChange, message).help(help));
+        }
+        id.unwrap_or(AttributeId::at(0))
+    }
+
+    /// `game.life`, for `what` changes it.
+    pub(super) fn life(&mut self, what: &str) -> AttributeId {
+        match &self.glossary.life {
+            Some(life) if self.glossary.attributes.find(life).is_some() => {
+                return self.stored_attribute(life);
+            }
+            // The fault is in `game.life`, and is reported there.
+            Some(_) => {}
+            None => {
+                let problem = Problem::new(Code::MissingKey, format!("{what} needs `game.life`"));
+                self.raise(
+                    problem.help("name the attribute under `[game]`, as in `life = \"Health\"`"),
+                );
+            }
+        }
+        AttributeId::at(0)
+    }
+
+    pub(super) fn word(&mut self, text: &str) -> Name {
+        self.words.entry(text.into()).or_insert_with(|| text.into());
+        text.into()
+    }
+
+    pub(super) fn who(&mut self, role: &def::Role) -> Who {
+        let (name, summoners) = role.parts();
+        let role = self.role(name).map_or_else(|problem| self.fail(*problem), Some);
+        let summoners = u8::try_from(summoners).ok().or_else(|| {
+            self.fail(Problem::new(Code::TooLarge, "`summoner` is nested more than 255 deep"))
+        });
+        self.reads_far |= summoners != Some(0);
+        Who { role: role.unwrap_or(Role::Target), summoners: summoners.unwrap_or(0) }
+    }
+}
+
+impl Symbols for Compiler<'_> {
+    fn tick_rate(&self) -> u32 {
+        self.glossary.tick_rate
+    }
+
+    fn role(&mut self, name: &str) -> Found<Role> {
+        let entities = self.outside.map_or(&[][..], |outside| outside.entities);
+        let roles =
+            if self.outside.is_none_or(|outside| outside.has_roles) { &ROLES[..] } else { &[] };
+        let named = entities.iter().map(|&(name, entity)| (name, Role::Fixed(entity)));
+        let all = named.chain(roles.iter().copied());
+        match all.clone().find(|&(known, _)| known == name) {
+            _ if self.selecting && name == "target" => Ok(Role::Target),
+            Some((_, role)) => {
+                if let Role::Fixed(entity) = role {
+                    self.named.insert(name.into(), entity);
+                }
+                Ok(role)
+            }
+            None if self.outside.is_some() => {
+                Err(Problem::unknown(Code::UnknownName, "entity", name, all.map(|(name, _)| name))
+                    .into())
+            }
+            None => {
+                let names = ROLES.map(|(name, _)| name);
+                let problem = Problem::unknown(Code::UnknownName, "role", name, names);
+                Err(problem.or_help(|| format!("a role is {}", either(names))).into())
+            }
+        }
+    }
+
+    fn attribute(&mut self, name: &str) -> Found<AttributeId> {
+        self.look_up(name)
+    }
+
+    fn tag(&mut self, name: &str) -> Found<TagId> {
+        self.look_up(name)
+    }
+
+    fn effect(&mut self, name: &str) -> Found<EffectId> {
+        self.look_up(name)
+    }
+
+    fn ability(&mut self, name: &str) -> Found<AbilityId> {
+        self.look_up(name)
+    }
+
+    fn cooldown(&mut self, name: &str) -> Found<CooldownId> {
+        self.look_up(name)
+    }
+
+    fn calc(&mut self, name: &str) -> Found<Name> {
+        if let Some(outside) =
+            self.outside.filter(|outside| !outside.calcs.iter().any(|calc| calc == name))
+        {
+            let problem = Problem::unknown(
+                Code::UnknownName,
+                "calc",
+                name,
+                outside.calcs.iter().map(String::as_str),
+            );
+            return Err(problem
+                .or_help(|| "only those that the rules call are known to be supplied".into())
+                .into());
+        }
+        self.calcs.insert(name.into());
+        Ok(self.word(name))
+    }
+
+    fn param(&mut self, name: &str) -> Name {
+        self.word(name)
+    }
+}

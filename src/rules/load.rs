@@ -1,0 +1,94 @@
+//! From a merged document to rules, or to all that is wrong with it.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::compile::Compiler;
+use super::glossary::Glossary;
+use super::{Rules, Shared, canonical};
+use crate::def::{Definitions, Document, Record};
+use crate::diagnostic::{Code, LoadError, Path, Problem, Step};
+
+/// What a scenario adds to the rules that it plays.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Additions {
+    /// Tags that it gives. They join `game.tags`.
+    pub tags: BTreeSet<String>,
+    /// Cue, hook, signal, key and param names. They leave the fingerprint as it is.
+    pub words: BTreeSet<String>,
+}
+
+impl Rules {
+    /// Reads all but the `scenario` table.
+    pub(crate) fn from_document(
+        document: &Document,
+        additions: Additions,
+    ) -> Result<Self, LoadError> {
+        let mut report = document.report.clone();
+        let entries =
+            document.root.as_table().into_iter().flatten().filter(|(key, _)| *key != "scenario");
+        let mut definitions = Definitions::read_entries(entries, &mut report);
+        definitions.game.tags.extend(additions.tags);
+        let failure = |problems: Vec<Problem>| LoadError {
+            diagnostics: document
+                .locate_all(problems.into_iter().filter(|it| !it.code.is_warning())),
+        };
+        let Some(glossary) = Glossary::new(&definitions, &mut report) else {
+            return Err(failure(report.problems));
+        };
+        let (fingerprint, bytes) = canonical::seal(&mut definitions, &additions.words);
+        let mut compiler = Compiler::new(&glossary, None);
+        let mut tables = compiler.tables(&definitions, fingerprint);
+        let mut found = compiler.report;
+        if report.has_errors() || found.has_errors() {
+            found
+                .problems
+                .retain(|problem| !is_echo(problem, &report.problems, document.is_partial));
+            report.problems.append(&mut found.problems);
+            return Err(failure(report.problems));
+        }
+        let words = additions.words.iter().chain(definitions.cues.keys());
+        tables.words.extend(words.map(|word| (word.as_str().into(), word.as_str().into())));
+        Ok(Self(Arc::new(Shared {
+            tables,
+            glossary,
+            bytes: bytes.into(),
+            cues: definitions
+                .cues
+                .iter()
+                .map(|(name, cue)| (name.as_str().into(), cue.into()))
+                .collect(),
+            warnings: document.locate_all(found.problems),
+        })))
+    }
+}
+
+/// Whether a fault found in compiling may only follow from something that could not be read.
+fn is_echo(problem: &Problem, earlier: &[Problem], is_partial: bool) -> bool {
+    let is_absence =
+        matches!(problem.code, Code::UnknownName | Code::UngivenTag | Code::MissingKey);
+    let is_combination =
+        matches!(problem.code, Code::Meaningless | Code::MissingKey | Code::DerivedChange);
+    let is_under = |path: &Path| !path.0.is_empty() && problem.path.0.starts_with(&path.0);
+    (is_partial && is_absence)
+        || earlier.iter().filter(|cause| cause.code != Code::Duplicate).any(|cause| {
+            // A misspelt key leaves the one that it meant at its default.
+            let meant = cause
+                .suggestion
+                .as_ref()
+                .zip(cause.path.0.split_last())
+                .map(|(key, (_, outer))| Path([outer, &[Step::from(key)]].concat()));
+            let is_dotted = cause.code == Code::UnquotedDot
+                && cause
+                    .suggestion
+                    .as_ref()
+                    .is_some_and(|name| problem.message.contains(&format!("`{name}`")));
+            is_under(&cause.path)
+                || meant.as_ref().is_some_and(is_under)
+                || (is_combination && cause.path.split().0 == problem.path.split().0)
+                || (is_absence && is_dotted)
+        })
+}

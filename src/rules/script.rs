@@ -1,0 +1,88 @@
+//! Actions and formulas that the game or a scenario writes, compiled against finished rules.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Rules;
+use super::compile::{Compiler, Outside, Use};
+use super::tables::Script;
+use crate::def::{self, Data, Node, Spelling, decode, encode, read_alone};
+use crate::diagnostic::{Code, LoadError, Problem};
+use crate::formula::{Allowed, Formula};
+use crate::vocabulary::Entity;
+
+// The errors of all these have paths that start at the action or formula, and no location.
+// `Document::relocate` gives them one.
+impl Rules {
+    /// Each name in `entities` becomes a fixed role, and hides a role of that name.
+    pub(crate) fn compile_script(
+        &self,
+        action: &def::Action,
+        entities: &[(&str, Entity)],
+    ) -> Result<Script, LoadError> {
+        let canonical = action.write(Spelling::Canonical);
+        if canonical.is_deeper_than(Node::DEEPEST) {
+            return Err(Node::too_deep().into());
+        }
+        // What is built in code gets the checks of what is read, or its source might not load.
+        let action: def::Action = read_alone(&action.write(Spelling::AsTyped))?;
+        let mut compiler = self.outside_compiler(entities, true);
+        let root = compiler.action(&action);
+        let named = compiler
+            .named
+            .iter()
+            .map(|(name, entity)| (name, entity.to_bits().write(Spelling::Canonical)));
+        let mut source = Vec::new();
+        encode(&canonical, &mut source);
+        encode(&Node::table(named), &mut source);
+        let program = compiler.take_program();
+        compiler.report.finish(Some(Script {
+            program,
+            root,
+            source: source.into(),
+            fingerprint: self.fingerprint(),
+        }))
+    }
+
+    /// The script whose `source` this is.
+    pub(crate) fn script_from_source(&self, source: &[u8]) -> Result<Script, LoadError> {
+        let [action, entities] = decode(source).map_err(|problem| *problem)?;
+        let bits: BTreeMap<String, u64> = read_alone(&entities)?;
+        let entities =
+            bits.iter().filter_map(|(name, &bits)| Some((name.as_str(), Entity::from_bits(bits)?)));
+        let script = self.compile_script(&read_alone(&action)?, &entities.collect::<Vec<_>>())?;
+        if *script.source != *source {
+            return Err(Problem::new(Code::BadBytes, "the bytes of an action are corrupt").into());
+        }
+        Ok(script)
+    }
+
+    /// A formula whose only entities are `entities`.
+    pub(crate) fn compile_formula(
+        &self,
+        text: &str,
+        entities: &[(&str, Entity)],
+        may_draw: bool,
+    ) -> Result<Formula, LoadError> {
+        let allowed = if may_draw {
+            Allowed::Anything
+        } else {
+            Allowed::NoChance("a formula that only looks at the world")
+        };
+        let mut compiler = self.outside_compiler(entities, false);
+        let formula = compiler.formula_here(&text.into(), Use::NUMBER.allowing(allowed));
+        compiler.report.finish(Some(formula))
+    }
+
+    fn outside_compiler<'a>(
+        &'a self,
+        entities: &'a [(&'a str, Entity)],
+        has_roles: bool,
+    ) -> Compiler<'a> {
+        Compiler::new(
+            &self.0.glossary,
+            Some(Outside { entities, calcs: &self.tables().calcs, has_roles }),
+        )
+    }
+}
