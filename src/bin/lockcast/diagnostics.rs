@@ -1,0 +1,75 @@
+//! Errors and warnings with their source lines, as a compiler shows them.
+
+use std::io::{self, IsTerminal};
+
+use lockcast::{Diagnostic, Location};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
+    Severity,
+};
+
+/// A longer line, as in minified JSON, would fill the screen, so only its place is given.
+const LONGEST_LINE: usize = 1000;
+
+/// Each diagnostic, with a blank line between them.
+pub fn render_all(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(render).collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn render(diagnostic: &Diagnostic) -> String {
+    let message = match diagnostic.path() {
+        path if path.is_empty() => diagnostic.message().into(),
+        path => format!("{path}: {}", diagnostic.message()),
+    };
+    let (word, severity) = if diagnostic.is_warning() {
+        ("warning", Severity::Warning)
+    } else {
+        ("error", Severity::Error)
+    };
+    let mut shown = MietteDiagnostic::new(message)
+        .with_code(format!("{word}[{}]", diagnostic.code()))
+        .with_severity(severity);
+    let first = diagnostic.related().map(|first| format!("it is first defined at {first}"));
+    shown.help =
+        diagnostic.help().map(String::from).into_iter().chain(first).reduce(|a, b| a + "\n" + &b);
+    render_at(shown, diagnostic.location())
+}
+
+/// A message with the source at `location` underlined, and no final newline.
+pub fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String {
+    let report = match location {
+        Some(at) if !at.text().is_empty() && is_legible(at) => {
+            Report::new(shown.with_label(LabeledSpan::underline(at.span())))
+                .with_source_code(NamedSource::new(at.file(), at.text().to_owned()))
+        }
+        Some(at) => {
+            let place = if at.text().is_empty() { at.file().into() } else { at.to_string() };
+            shown.message = format!("{place}: {}", shown.message);
+            Report::new(shown)
+        }
+        None => Report::new(shown),
+    };
+    let handler =
+        GraphicalReportHandler::new_themed(theme()).with_context_lines(0).with_wrap_lines(false);
+    let mut text = String::new();
+    match handler.render_report(&mut text, report.as_ref()) {
+        Ok(()) => text.trim_matches('\n').replacen("\n\n", "\n", 1),
+        Err(_) => report.to_string(),
+    }
+}
+
+fn is_legible(at: &Location) -> bool {
+    let (text, span) = (at.text(), at.span());
+    let start = text[..span.start].rfind('\n').unwrap_or(0);
+    let end = text[span.end..].find('\n').map_or(text.len(), |rest| span.end + rest);
+    end - start <= LONGEST_LINE
+}
+
+fn theme() -> GraphicalTheme {
+    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if !plain && io::stdout().is_terminal() && io::stderr().is_terminal() {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    }
+}

@@ -1,0 +1,44 @@
+//! The `lockcast` command line. It uses the library's public API only.
+
+mod diagnostics;
+mod exit;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use exit::{Exit, Fault};
+use output::Output;
+
+/// Check, run and test the rules of a game's abilities.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    after_help = "\
+Example:
+  lockcast run definitions/scenarios/skirmish.toml
+
+Exit status: 0 for success, 1 for a failed expectation or a desync, 2 for bad input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Each command is a module, whose `Args` has a `run`.
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, out: &mut Output) -> Result<Exit, Fault> {
+        match self {}
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let mut out = Output::new();
+    let exit = command.run(&mut out).unwrap_or_else(|fault| fault.report(&mut out));
+    out.finish().map_or(Exit::BadInput, |()| exit).into()
+}
