@@ -117,6 +117,9 @@ macro_rules! whole_numbers {
                     return report.fail(mismatch("a whole number", node));
                 };
                 canonical(text).parse().ok().or_else(|| {
+                    if text.contains(',') {
+                        return report.fail(Problem::decimal_comma());
+                    }
                     let (least, most) = (Self::MIN, Self::MAX);
                     let message = format!("`{text}` is not a whole number from {least} to {most}");
                     report.fail(Problem::new(Code::OutOfRange, message))

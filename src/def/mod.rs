@@ -7,6 +7,9 @@
 //! Every struct works with serde, under the keys that files use. A format that parses decimals
 //! into floats keeps only their first 15 digits; the loaders of `Rules` read them as typed.
 
+// With no text format there is nothing that makes a file, so what serves files goes unused.
+#![cfg_attr(not(all(feature = "std", any(feature = "toml", feature = "json"))), allow(dead_code))]
+
 // Text becomes a `Node` tree in a `Document`, whatever its format. `record!` describes a table
 // once, and from that come reading it from a tree, writing it back, and its schema.
 
@@ -19,6 +22,8 @@ mod files;
 mod format;
 mod node;
 mod record;
+#[cfg(feature = "schema")]
+mod schema;
 mod serial;
 mod types;
 
@@ -32,6 +37,8 @@ pub use files::source_files;
 pub(crate) use format::Format;
 pub(crate) use node::{Entry, Node, Table, Value};
 pub(crate) use record::{Choice, Record, choice, read_into, record, write_into};
+#[cfg(feature = "schema")]
+pub(crate) use schema::json_schema;
 pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
 pub use types::{
     Ability, Absorb, Action, Attribute, Aura, Bot, BotPriority, BotTarget, Channel, Commit, Cue,

@@ -69,6 +69,12 @@ impl Location {
     pub fn column(&self) -> usize {
         self.text()[self.file.line_starts[self.line() - 1]..self.span.start].chars().count() + 1
     }
+
+    /// The empty stretch just past this one, for its line and column.
+    #[must_use]
+    pub fn end(&self) -> Self {
+        Self { file: self.file.clone(), span: self.span.end..self.span.end }
+    }
 }
 
 impl fmt::Display for Location {

@@ -14,6 +14,12 @@ pub(crate) enum Step {
     Member(String),
 }
 
+impl Step {
+    pub(crate) fn key(key: &str) -> Self {
+        Self::Key(String::from(key).into())
+    }
+}
+
 impl From<&'static str> for Step {
     fn from(key: &'static str) -> Self {
         Self::Key(key.into())
@@ -22,7 +28,7 @@ impl From<&'static str> for Step {
 
 impl From<&String> for Step {
     fn from(key: &String) -> Self {
-        Self::Key(key.clone().into())
+        Self::key(key)
     }
 }
 

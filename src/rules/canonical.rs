@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Additions, Rules};
-use crate::def::{Data, Definitions, Document, Node, Spelling, decode, encode, read_alone};
+use crate::def::{Data, Definitions, Document, Spelling, decode, encode, read_alone};
 use crate::diagnostic::{Code, LoadError, Problem};
 
 /// After these two come the definitions, what the fingerprint leaves out of them, and extra words.
@@ -22,20 +22,24 @@ const VERSION: u8 = 1;
 /// Drops what is a default only where it stands, and gives the fingerprint and the bytes.
 pub(super) fn seal(definitions: &mut Definitions, words: &BTreeSet<String>) -> (u64, Vec<u8>) {
     definitions.drop_implied();
-    let mut meaning = definitions.write(Spelling::Canonical);
-    let aside = Node::table(
-        meaning
-            .as_table_mut()
-            .and_then(|table| table.remove("cues"))
-            .map(|cues| ("cues", cues.node)),
-    );
+    let mut aside = Definitions::default();
+    swap_aside(definitions, &mut aside);
+    let (meaning, rest) =
+        (definitions.write(Spelling::Canonical), aside.write(Spelling::Canonical));
+    swap_aside(definitions, &mut aside);
     let mut bytes = [MAGIC, &[VERSION]].concat();
     encode(&meaning, &mut bytes);
     let fingerprint = xxh3_64(&bytes[MAGIC.len() + 1..]);
-    encode(&aside, &mut bytes);
+    encode(&rest, &mut bytes);
     encode(&words.write(Spelling::Canonical), &mut bytes);
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     (fingerprint, bytes)
+}
+
+/// Exchanges what never touches the simulation.
+fn swap_aside(a: &mut Definitions, b: &mut Definitions) {
+    core::mem::swap(&mut a.cues, &mut b.cues);
+    core::mem::swap(&mut a.game.external, &mut b.game.external);
 }
 
 impl Rules {

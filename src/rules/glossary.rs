@@ -32,12 +32,17 @@ pub(super) struct Glossary {
 
 /// An id that a declared name stands for.
 pub(super) trait Declared: Id + Into<Subject> {
+    /// The table that defines these, if one does.
+    const SECTION: &'static str;
+
     fn names(glossary: &Glossary) -> &Names<Self>;
 }
 
 macro_rules! declared {
     ($($id:ty: $field:ident),*) => {$(
         impl Declared for $id {
+            const SECTION: &'static str = stringify!($field);
+
             fn names(glossary: &Glossary) -> &Names<Self> {
                 &glossary.$field
             }
@@ -93,6 +98,19 @@ impl Glossary {
         names
             .find(name)
             .ok_or_else(|| UnknownName::new(I::NOUN, name, names.iter().map(|(_, text)| text)))
+    }
+
+    /// Every name that a definition or a tag has.
+    pub(super) fn all_names(&self) -> impl Iterator<Item = &str> {
+        fn texts<I: Id>(names: &Names<I>) -> impl Iterator<Item = &str> {
+            names.iter().map(|(_, text)| text)
+        }
+        let described = texts(&self.attributes).chain(texts(&self.tags)).chain(texts(&self.damage));
+        described
+            .chain(texts(&self.effects))
+            .chain(texts(&self.abilities))
+            .chain(texts(&self.projectiles))
+            .chain(texts(&self.units))
     }
 
     /// The extent of each tag's descendants, which follow it.

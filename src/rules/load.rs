@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::compile::Compiler;
 use super::glossary::Glossary;
+use super::warnings::Survey;
 use super::{Rules, Shared, canonical};
 use crate::def::{Definitions, Document, Record};
 use crate::diagnostic::{Code, LoadError, Path, Problem, Step};
@@ -50,6 +51,15 @@ impl Rules {
             report.problems.append(&mut found.problems);
             return Err(failure(report.problems));
         }
+        let scenario = document.root.get("scenario");
+        Survey {
+            definitions: &definitions,
+            glossary: &glossary,
+            tables: &tables,
+            used: &compiler.used,
+            scenario,
+        }
+        .warn(&mut found);
         let words = additions.words.iter().chain(definitions.cues.keys());
         tables.words.extend(words.map(|word| (word.as_str().into(), word.as_str().into())));
         Ok(Self(Arc::new(Shared {

@@ -8,6 +8,9 @@ mod graph;
 mod load;
 mod script;
 pub(crate) mod tables;
+#[cfg(all(test, feature = "toml"))]
+mod tests;
+mod warnings;
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;

@@ -72,6 +72,10 @@ impl Source<'_> {
                     start + offset..start + offset + quote.len(),
                 )
             }
+            // What comes where something was expected is easier to see than the gap before it.
+            None if range.is_empty() && range.start < start + line.len() => {
+                (problem, range.start..range.start + 1)
+            }
             None => (problem, range),
         };
         report.raise(problem.focus(Focus::Exactly(self.span(range))));

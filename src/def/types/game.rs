@@ -47,6 +47,9 @@ record! {
         intercepts: Vec<Intercept>,
         /// Shared cooldown keys that no ability names.
         cooldowns: Names,
+        /// Definitions and tags that only the game's own code uses. It silences the warnings that
+        /// they are unused, and leaves the fingerprint as it is.
+        external: Names,
         /// Bounds past which work is dropped.
         limits: Limits,
     }

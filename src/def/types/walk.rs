@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Action, Definitions, Recipients, Role};
+use super::{Action, Definitions, Place};
 use crate::diagnostic::Step;
 
 /// Gives `$visit` each list of actions that is inside no action, and the path to it. It is a macro
@@ -52,12 +52,16 @@ impl Definitions {
         outer_lists!(self, list);
     }
 
-    /// Drops `to = "target"` where that is the default: inside another action it is not.
+    /// Drops the keys whose default depends on where they stand, if they are at it.
     pub(crate) fn drop_implied(&mut self) {
-        let implied = Recipients::Role(Role::default());
+        for damage in self.damage.values_mut() {
+            damage.attribute.take_if(|attribute| Some(&*attribute) == self.game.life.as_ref());
+        }
         let list = |actions: &mut Vec<Action>, _: &[Step]| {
             for action in actions {
-                action.to.take_if(|to| *to == implied);
+                // Inside another action, the default is that one's recipient.
+                action.to.take_if(|to| *to == "target".into());
+                action.drop_implied();
             }
         };
         outer_lists!(self, list, mut);
@@ -89,6 +93,19 @@ impl Action {
         if let Some(push) = &self.push {
             walk_list(&push.on_end, &[path, &["push".into(), "on_end".into()]].concat(), visit);
         }
+    }
+
+    fn drop_implied(&mut self) {
+        self.stacks.take_if(|stacks| self.apply.is_some() && *stacks == 1.into());
+        self.by.take_if(|by| self.activate.is_some() && *by == "self".into());
+        self.at.take_if(|at| self.launch.is_some() && *at == Place::Role("source".into()));
+        let pushed = self.push.iter_mut().flat_map(|push| &mut push.on_end);
+        self.actions
+            .iter_mut()
+            .flatten()
+            .chain(&mut self.otherwise)
+            .chain(pushed)
+            .for_each(Self::drop_implied);
     }
 
     /// The cue, hook, signal, key and param names that it and those inside it give.

@@ -1,7 +1,6 @@
 //! Abilities.
 
 use alloc::format;
-use alloc::string::String;
 
 use super::Compiler;
 use super::numbers::Use;
@@ -12,7 +11,7 @@ use crate::num::Num;
 use crate::rules::tables::{
     Ability, Actions, Catalog, Channel, Commit, Delay, Effect, Magnitude, TargetKind, Targeting,
 };
-use crate::vocabulary::{CooldownId, EffectId, Id, Operation};
+use crate::vocabulary::{CooldownId, EffectId, Id, Operation, Subject};
 
 const CHECK: &str = "an activation check";
 
@@ -154,11 +153,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn cost_effect(
-        &mut self,
-        name: &String,
-        effects: &Catalog<EffectId, Effect>,
-    ) -> Option<EffectId> {
+    fn cost_effect(&mut self, name: &str, effects: &Catalog<EffectId, Effect>) -> Option<EffectId> {
         let id = self.find(name)?;
         let effect = &effects[id];
         if !effect.is_instant() || effect.modifiers.iter().any(|it| it.operation != Operation::Add)
@@ -185,7 +180,7 @@ impl Compiler<'_> {
 
     fn cooldown_effect(
         &mut self,
-        name: &String,
+        name: &str,
         effects: &Catalog<EffectId, Effect>,
     ) -> Option<EffectId> {
         let id = self.find(name)?;
@@ -196,8 +191,7 @@ impl Compiler<'_> {
             );
             return self.fail(Problem::new(Code::Meaningless, message));
         }
-        self.used
-            .extend(effect.grants_tags.iter().map(|&tag| crate::vocabulary::Subject::Tag(tag)));
+        self.used.extend(effect.grants_tags.iter().map(|&tag| Subject::Tag(tag)));
         Some(id)
     }
 

@@ -1,5 +1,6 @@
 //! The `game` table and damage types.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 
@@ -14,6 +15,7 @@ const FASTEST_TICK_RATE: u32 = 10_000;
 impl Compiler<'_> {
     pub(super) fn game(&mut self, game: &def::Game) -> Settings {
         self.members("cooldowns", &game.cooldowns, |this, key| this.check_shared_key(key));
+        self.check_external(&game.external);
         let intercepts = self.list("intercepts", &game.intercepts, Self::intercept);
         let mut attribute =
             |key, name| self.optional(key, name, |this, name: &String| this.find(name)).flatten();
@@ -30,6 +32,23 @@ impl Compiler<'_> {
             intercepts,
             limits: self.at("limits", |this| this.limits(&game.limits)),
         }
+    }
+
+    fn check_external(&mut self, names: &BTreeSet<String>) {
+        let glossary = self.glossary;
+        let mut unknown = names.clone();
+        for name in glossary.all_names() {
+            unknown.remove(name);
+        }
+        self.members("external", &unknown, |this, name| {
+            let candidates = glossary.all_names().take_while(|_| !this.report.is_full());
+            this.fail::<()>(Problem::unknown(
+                Code::UnknownName,
+                "definition or tag",
+                name,
+                candidates,
+            ))
+        });
     }
 
     /// A limit of 0 is allowed where a game may want none of a thing.

@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::ToString;
+use alloc::vec::Vec;
 
 use super::Compiler;
 use super::numbers::Use;
@@ -127,8 +128,8 @@ impl Compiler<'_> {
     }
 
     /// Whatever has this name, of these kinds.
-    fn subjects(&mut self, name: &str, kinds: &[Kind]) -> Option<alloc::vec::Vec<Subject>> {
-        let (mut found, mut problems) = (alloc::vec::Vec::new(), alloc::vec::Vec::new());
+    fn subjects(&mut self, name: &str, kinds: &[Kind]) -> Option<Vec<Subject>> {
+        let (mut found, mut problems) = (Vec::new(), Vec::new());
         for &kind in kinds {
             self.subject(name, kind)
                 .map_or_else(|problem| problems.push(problem), |it| found.push(it));

@@ -20,7 +20,7 @@ const ROLES: [(&str, Role); 4] = [
 ];
 
 impl Compiler<'_> {
-    /// Looks up a name, and counts it as used.
+    /// Looks up a name, and counts it as used unless this is its own definition.
     pub(super) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
         // A full report shows no suggestion, so none is looked for.
         if self.report.is_full() {
@@ -38,7 +38,9 @@ impl Compiler<'_> {
             }
             problem
         })?;
-        self.used.insert(id.into());
+        if !self.report.path.0.starts_with(&[I::SECTION.into(), Step::key(name)]) {
+            self.used.insert(id.into());
+        }
         Ok(id)
     }
 

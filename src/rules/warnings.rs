@@ -1,0 +1,202 @@
+//! What is valid, but only makes sense as a mistake when the rules are seen whole.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::glossary::{Declared, Glossary, given_tags};
+use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables, Verb};
+use crate::def::{Definitions, Node, Value};
+use crate::diagnostic::{Code, Path, Problem, Report, Step};
+use crate::formula::{Formula, Read};
+use crate::num::Num;
+use crate::vocabulary::{
+    AbilityId, AttributeId, DamageId, EffectId, Id, Operation, ProjectileId, Subject, UnitId,
+};
+
+const EXTERNAL: &str = "if the game's own code uses it, list it in `game.external`";
+
+pub(super) struct Survey<'a> {
+    pub definitions: &'a Definitions,
+    pub glossary: &'a Glossary,
+    pub tables: &'a Tables,
+    /// What the rules themselves refer to or test.
+    pub used: &'a BTreeSet<Subject>,
+    pub scenario: Option<&'a Node>,
+}
+
+impl Survey<'_> {
+    pub(super) fn warn(&self, report: &mut Report) {
+        let mut outside: BTreeSet<&str> =
+            self.definitions.game.external.iter().map(String::as_str).collect();
+        self.scenario.inspect(|scenario| mentions(scenario, &mut outside));
+        self.unused::<AttributeId>(&outside, report);
+        self.unused::<DamageId>(&outside, report);
+        self.unused::<EffectId>(&outside, report);
+        self.unused::<ProjectileId>(&outside, report);
+        // A game starts from units, or from abilities if its units have none. A scenario with
+        // rules of its own is the only user that they have.
+        let is_whole = self.scenario.is_some_and(|scenario| scenario.get("rules").is_none());
+        if is_whole || self.tables.units.iter().any(|(_, unit)| !unit.abilities.is_empty()) {
+            self.unused::<AbilityId>(&outside, report);
+        }
+        if is_whole {
+            self.unused::<UnitId>(&outside, report);
+        }
+        self.untested_tags(&outside, report);
+        self.unpayable_costs(&outside, report);
+    }
+
+    fn unused<I: Declared>(&self, outside: &BTreeSet<&str>, report: &mut Report) {
+        for (id, name) in I::names(self.glossary).iter() {
+            if !self.used.contains(&id.into()) && !outside.contains(name) {
+                let problem =
+                    Problem::new(Code::Unused, format!("nothing uses the {} `{name}`", I::NOUN));
+                report.raise_on(
+                    Path([I::SECTION.into(), Step::key(name)].into()),
+                    problem.help(EXTERNAL).on_key(),
+                );
+            }
+        }
+    }
+
+    fn untested_tags(&self, outside: &BTreeSet<&str>, report: &mut Report) {
+        let is_tested = |name: &str| {
+            outside.contains(name)
+                || self.glossary.tags.find(name).is_some_and(|id| self.used.contains(&id.into()))
+        };
+        let mut warned = BTreeSet::new();
+        for (tag, path) in given_tags(self.definitions) {
+            let mut lineage =
+                tag.match_indices('.').map(|(dot, _)| &tag[..dot]).chain([tag.as_str()]);
+            if !lineage.any(is_tested) && warned.insert(tag) {
+                let problem = Problem::new(
+                    Code::UntestedTag,
+                    format!("the tag `{tag}` is given but never tested"),
+                );
+                report.raise_on(path, problem.help(EXTERNAL));
+            }
+        }
+    }
+
+    fn unpayable_costs(&self, outside: &BTreeSet<&str>, report: &mut Report) {
+        let tables = self.tables;
+        let of_effects = tables.effects.iter().flat_map(|(_, effect)| &effect.intercepts);
+        let has_discounts =
+            of_effects.chain(&tables.game.intercepts).any(|it| it.on == InterceptKind::Cost);
+        if has_discounts {
+            return;
+        }
+        let highest = self.highest_values(outside);
+        for ((_, ability), name) in tables.abilities.iter().zip(self.definitions.abilities.keys()) {
+            for (key, attribute, cost) in self.constant_costs(ability) {
+                let floor = tables.attributes[attribute]
+                    .min
+                    .as_ref()
+                    .map_or(Some(Num::ZERO), Formula::constant);
+                let spare = highest[attribute.index()]
+                    .zip(floor)
+                    .map(|(highest, floor)| (highest - floor).settled());
+                let Some(spare) = spare.filter(|&spare| cost.settled() > spare.max(Num::ZERO))
+                else {
+                    continue;
+                };
+                let resource = tables.text(attribute.into()).unwrap_or_default();
+                let message = format!(
+                    "no unit can pay {cost} `{resource}`: none ever has more than {spare} to spend"
+                );
+                let mut path = Path(["abilities".into(), name.into(), key.into()].into());
+                path.0.extend((key == "cost").then(|| Step::key(resource)));
+                report.raise_on(path, Problem::new(Code::UnpayableCost, message));
+            }
+        }
+    }
+
+    fn constant_costs(&self, ability: &Ability) -> Vec<(&'static str, AttributeId, Num)> {
+        let direct =
+            ability.cost.iter().filter_map(|(id, cost)| Some(("cost", *id, cost.constant()?)));
+        let modifiers =
+            ability.cost_effect.iter().flat_map(|&id| &self.tables.effects[id].modifiers);
+        let through_effect = modifiers.filter_map(|modifier| match modifier.magnitude {
+            Magnitude::Constant(change) => Some(("cost_effect", modifier.attribute, -change)),
+            Magnitude::Captured { .. } => None,
+        });
+        direct.chain(through_effect).collect()
+    }
+
+    /// The most that each attribute can ever be, where that is plain to see.
+    fn highest_values(&self, outside: &BTreeSet<&str>) -> Vec<Option<Num>> {
+        let tables = self.tables;
+        // The highest start that a unit gives, or `None` once anything may raise it.
+        let mut given = vec![Some(Num::MIN); tables.attributes.len()];
+        for (id, start) in tables.units.iter().flat_map(|(_, unit)| &unit.attributes) {
+            given[id.index()] = given[id.index()].zip(start.constant()).map(|(a, b)| a.max(b));
+        }
+        let named = outside.iter().filter_map(|name| self.glossary.attributes.find(name));
+        self.raised().chain(named).for_each(|id| given[id.index()] = None);
+        let mut highest = vec![None; tables.attributes.len()];
+        for &id in &tables.attribute_order {
+            let bound = |formula: &Formula| match formula {
+                Formula::Read(Read::Current(_, other)) => highest[other.index()],
+                _ => formula.constant(),
+            };
+            let attribute = &tables.attributes[id];
+            let (Base::Stored(base) | Base::Derived(base)) = &attribute.base;
+            let start = given[id.index()]
+                .zip(bound(base))
+                .filter(|_| !attribute.scales)
+                .map(|(a, b)| a.max(b));
+            let capped = start.into_iter().chain(attribute.max.as_ref().and_then(bound)).min();
+            highest[id.index()] =
+                attribute.min.iter().fold(capped, |most, min| Some(most?.max(bound(min)?)));
+        }
+        highest
+    }
+
+    /// The attributes that something in the rules may raise.
+    fn raised(&self) -> impl Iterator<Item = AttributeId> {
+        let may_raise = |operation, constant: Option<Num>| {
+            operation != Operation::Add || constant.is_none_or(|change| change > Num::ZERO)
+        };
+        let effects = self.tables.effects.iter();
+        let modifiers = effects
+            .flat_map(|(_, effect)| effect.modifiers.iter().chain(effect.period_modifiers()));
+        let by_modifiers = modifiers.filter(move |modifier| match modifier.magnitude {
+            Magnitude::Constant(change) => may_raise(modifier.operation, Some(change)),
+            Magnitude::Captured { .. } => true,
+        });
+        let by_actions =
+            self.tables.program.iter().filter_map(move |(_, action)| match &action.verb {
+                Verb::Modify { attribute, operation, magnitude } => {
+                    may_raise(*operation, magnitude.constant()).then_some(*attribute)
+                }
+                _ => None,
+            });
+        by_modifiers
+            .map(|modifier| modifier.attribute)
+            .chain(by_actions)
+            .chain(self.tables.game.life)
+    }
+}
+
+/// Gathers whatever in a scenario could be a name: its keys, its strings, and their parts.
+fn mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
+    match &node.value {
+        Value::Text(text) => {
+            names.insert(text);
+            names.extend(text.split(['\'', '"']).skip(1).step_by(2));
+            let words = text.split(|c: char| {
+                c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_' && c != '.'
+            });
+            names.extend(words.filter_map(|word| Some(word.split_once('.')?.1)));
+        }
+        Value::List(items) => items.iter().for_each(|item| mentions(item, names)),
+        Value::Table(table) => {
+            names.extend(table.keys().map(String::as_str));
+            table.values().for_each(|entry| mentions(&entry.node, names));
+        }
+        Value::Bool(_) | Value::Number(_) => {}
+    }
+}
