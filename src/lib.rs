@@ -19,10 +19,33 @@ pub mod def;
 
 mod rules;
 
+mod error;
+
+mod codec;
+
+mod command;
+
+mod state;
+
+mod host;
+
+mod systems;
+
+mod world;
+
+pub use command::{Action, Command, Order, Spawn};
 pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
+pub use error::Error;
+pub use host::{
+    Access, ActiveCue, ActiveEffect, Anchor, Calc, CastPhase, CastStatus, CueOwner, Game, Hook,
+    Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
+};
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use rules::{CueSettings, Rules, RulesBuilder};
+pub use state::{Checkpoint, Event};
+pub use systems::{AbilityStatus, Hit, HitIntercept, Outcome, Verdict};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,
 };
+pub use world::{Capacity, World};

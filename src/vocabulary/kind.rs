@@ -87,7 +87,7 @@ coded! {
         Entities = "entities",
         /// Instances on one entity.
         Instances = "instances",
-        /// Delayed actions, orders from actions, and projectiles.
+        /// Delayed actions and projectiles.
         Waiting = "waiting",
     }
 }

@@ -133,8 +133,9 @@ impl Reasons {
     }
 
     /// The reason that takes precedence.
+    #[inline]
     pub fn first(self) -> Option<Reason> {
-        self.iter().next()
+        Reason::ALL.get(self.0.trailing_zeros() as usize).copied()
     }
 
     /// Every reason, in order of precedence.

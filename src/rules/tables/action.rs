@@ -60,37 +60,95 @@ pub(crate) enum Verb {
         duration: Option<Formula>,
         while_casting: bool,
     },
-    Remove { effect: EffectId, stacks: Option<Formula>, own: bool },
-    Dispel { tags: Box<[TagId]>, count: Option<Formula> },
+    Remove {
+        effect: EffectId,
+        stacks: Option<Formula>,
+        own: bool,
+    },
+    Dispel {
+        tags: Box<[TagId]>,
+        count: Option<Formula>,
+    },
     /// The attribute is not derived.
-    Modify { attribute: AttributeId, operation: Operation, magnitude: Formula },
+    Modify {
+        attribute: AttributeId,
+        operation: Operation,
+        magnitude: Formula,
+    },
     /// Without a `kind`, and for `Heal` and `Revive`, the rules have a `game.life`.
-    Damage { amount: Formula, kind: Option<DamageId> },
+    Damage {
+        amount: Formula,
+        kind: Option<DamageId>,
+    },
     Heal(Formula),
     AddTag(TagId),
     RemoveTag(TagId),
-    Grant { ability: AbilityId, key: Name, level: Option<Formula> },
+    Grant {
+        ability: AbilityId,
+        key: Name,
+        level: Option<Formula>,
+    },
     /// `None` is `"*"`.
-    Revoke { ability: Option<AbilityId>, key: Name },
-    ModifyCooldown { cooldown: CooldownId, operation: Operation, magnitude: Formula },
-    Activate { ability: AbilityId, by: Option<Who>, keep: bool },
+    Revoke {
+        ability: Option<AbilityId>,
+        key: Name,
+    },
+    ModifyCooldown {
+        cooldown: CooldownId,
+        operation: Operation,
+        magnitude: Formula,
+    },
+    Activate {
+        ability: AbilityId,
+        by: Option<Who>,
+        keep: bool,
+    },
     /// At least one waypoint.
     Move(Box<[Place]>),
-    Chase { quarry: Who, reach: Option<Formula> },
+    Chase {
+        quarry: Who,
+        reach: Option<Formula>,
+    },
     Stop,
     Interrupt,
     Revive(Formula),
     Despawn,
     Team(Formula),
-    Launch { projectile: ProjectileId, at: Option<Place>, toward: Option<Place>, params: Bindings },
-    Spawn { unit: UnitId, at: Option<Place> },
+    Launch {
+        projectile: ProjectileId,
+        at: Option<Place>,
+        toward: Option<Place>,
+        params: Bindings,
+    },
+    Spawn {
+        unit: UnitId,
+        at: Option<Place>,
+    },
     /// A push away has a `distance`.
-    Push { aim: PushAim, speed: Formula, distance: Option<Formula>, on_end: Actions },
+    Push {
+        aim: PushAim,
+        speed: Formula,
+        distance: Option<Formula>,
+        on_end: Actions,
+    },
     Teleport(Place),
-    Cue { name: Name, amount: Option<Formula> },
-    Hook { name: Name, amount: Option<Formula> },
-    Signal { name: Name, amount: Option<Formula> },
-    Do { actions: Actions, lets: Bindings, otherwise: Actions },
+    Cue {
+        name: Name,
+        amount: Option<Formula>,
+    },
+    Hook {
+        name: Name,
+        amount: Option<Formula>,
+    },
+    Signal {
+        name: Name,
+        amount: Option<Formula>,
+    },
+    Do {
+        actions: Actions,
+        lets: Bindings,
+        otherwise: Actions,
+    },
 }
 
 #[derive(Debug)]

@@ -76,7 +76,11 @@ pub(crate) enum Magnitude {
     Constant(Num),
     /// An instance keeps its value in `slot`. Slots count from 0 through the effect's `modifiers`
     /// and then its period's, in their sorted order.
-    Captured { formula: Formula, slot: usize, live: bool },
+    Captured {
+        formula: Formula,
+        slot: usize,
+        live: bool,
+    },
 }
 
 /// `requires`, `blocked_by` and `when`.
@@ -151,7 +155,7 @@ impl Traits {
     pub(crate) const WATCHES: Self = Self(1 << 53);
     /// What it watches can change with no write to its carrier or source.
     pub(crate) const RESTLESS: Self = Self(1 << 54);
-    /// It has an intercept that runs actions.
+    /// It has an intercept that runs actions or redirects.
     pub(crate) const REACTS: Self = Self(1 << 55);
 
     pub(crate) const fn hearing(hears: Hears) -> Self {
@@ -174,7 +178,8 @@ impl Traits {
 
     pub(crate) fn of_intercepts(intercepts: &[Intercept]) -> Self {
         intercepts.iter().fold(Self::NONE, |traits, intercept| {
-            traits | Self::intercepting(intercept.on) | Self::REACTS.only_if(!intercept.actions.is_empty())
+            let reacts = !intercept.actions.is_empty() || intercept.redirect.is_some();
+            traits | Self::intercepting(intercept.on) | Self::REACTS.only_if(reacts)
         })
     }
 

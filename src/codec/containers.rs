@@ -1,0 +1,213 @@
+//! The fields that hold other fields.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::Deref;
+
+use super::{Field, Malformed, Reader, Writer, term};
+use crate::rules::tables::Tables;
+
+impl<A: Field, B: Field> Field for (A, B) {
+    #[inline]
+    fn digest(&self, rules: &Tables) -> u64 {
+        term(1, self.0.digest(rules)).wrapping_add(term(2, self.1.digest(rules)))
+    }
+
+    fn write(&self, out: &mut Writer<'_>) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        Ok((A::read(input)?, B::read(input)?))
+    }
+
+    fn show(&self, rules: &Tables, out: &mut String) {
+        out.push('(');
+        self.0.show(rules, out);
+        out.push_str(", ");
+        self.1.show(rules, out);
+        out.push(')');
+    }
+}
+
+/// Only for the fields of records, which leave `None` out: it has no bytes of its own.
+impl<T: Field> Field for Option<T> {
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+
+    #[inline]
+    fn is_absent(&self) -> bool {
+        self.is_none()
+    }
+
+    #[inline]
+    fn digest(&self, rules: &Tables) -> u64 {
+        self.as_ref().map_or(0, |value| value.digest(rules))
+    }
+
+    fn write(&self, out: &mut Writer<'_>) {
+        if let Some(value) = self {
+            value.write(out);
+        }
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        input.unless_dispensed()
+    }
+
+    fn show(&self, rules: &Tables, out: &mut String) {
+        match self {
+            Some(value) => value.show(rules, out),
+            None => out.push_str("none"),
+        }
+    }
+}
+
+macro_rules! list {
+    ($type:ident) => {
+        impl<T: Field> Field for $type<T> {
+            fn absent() -> Option<Self> {
+                Some(Self::default())
+            }
+
+            #[inline]
+            fn is_absent(&self) -> bool {
+                self.is_empty()
+            }
+
+            fn digest(&self, rules: &Tables) -> u64 {
+                let terms = (0..).zip(self.iter()).map(|(at, item)| term(at, item.digest(rules)));
+                terms.fold(0, u64::wrapping_add)
+            }
+
+            fn write(&self, out: &mut Writer<'_>) {
+                out.number(self.len() as u64);
+                self.iter().for_each(|item| item.write(out));
+            }
+
+            fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+                (0..input.length()?).filter_map(|_| input.unless_dispensed().transpose()).collect()
+            }
+
+            fn show(&self, rules: &Tables, out: &mut String) {
+                out.push('[');
+                for (position, item) in self.iter().enumerate() {
+                    out.push_str(if position == 0 { "" } else { ", " });
+                    item.show(rules, out);
+                }
+                out.push(']');
+            }
+        }
+    };
+}
+
+list!(Vec);
+list!(Few);
+
+/// A list that is cheap to clone, and allocates nothing for the usual single item.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Few<T> {
+    #[default]
+    Empty,
+    One(T),
+    Many(Arc<[T]>),
+}
+
+impl<T> Deref for Few<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Empty => &[],
+            Self::One(item) => core::slice::from_ref(item),
+            Self::Many(items) => items,
+        }
+    }
+}
+
+impl<T> FromIterator<T> for Few<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut items = items.into_iter();
+        let Some(first) = items.next() else { return Self::Empty };
+        let Some(second) = items.next() else { return Self::One(first) };
+        Self::Many([first, second].into_iter().chain(items).collect())
+    }
+}
+
+/// A type with a value that most holders have.
+pub(crate) trait Blank: Clone + PartialEq + 'static {
+    fn blank() -> &'static Self;
+}
+
+/// A `T` that clones share, and that takes only a pointer's room while it is blank.
+#[derive(Clone, Debug)]
+pub(crate) struct Shared<T>(Option<Arc<T>>);
+
+impl<T> Shared<T> {
+    pub(crate) const BLANK: Self = Self(None);
+}
+
+impl<T: Blank> Shared<T> {
+    #[inline]
+    pub(crate) fn new(value: T) -> Self {
+        Self((value != *T::blank()).then(|| Arc::new(value)))
+    }
+
+    /// Copies the value first, if anything else shares it.
+    pub(crate) fn edit(&mut self) -> &mut T {
+        Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(T::blank().clone())))
+    }
+}
+
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Self::BLANK
+    }
+}
+
+impl<T: Blank> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_deref().unwrap_or(T::blank())
+    }
+}
+
+impl<T: Blank> PartialEq for Shared<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq::<T>(&**self, &**other) || **self == **other
+    }
+}
+
+impl<T: Blank + Field> Field for Shared<T> {
+    fn absent() -> Option<Self> {
+        Some(Self::BLANK)
+    }
+
+    #[inline]
+    fn is_absent(&self) -> bool {
+        self.0.as_deref().is_none_or(T::is_absent)
+    }
+
+    fn digest(&self, rules: &Tables) -> u64 {
+        T::digest(self, rules)
+    }
+
+    fn write(&self, out: &mut Writer<'_>) {
+        T::write(self, out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        T::read(input).map(Self::new)
+    }
+
+    fn show(&self, rules: &Tables, out: &mut String) {
+        T::show(self, rules, out);
+    }
+}

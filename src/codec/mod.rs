@@ -1,0 +1,58 @@
+//! One description of a value's fields gives its checksum, its bytes and its text.
+//!
+//! All three are over logical content. Ids stand as their names, and a field at its default adds
+//! nothing, so a later version can add fields and change layouts and still read what this wrote.
+//! A field's number and default are part of the format: never change or reuse one.
+
+mod bytes;
+mod containers;
+mod leaves;
+mod record;
+
+use alloc::string::String;
+
+pub(crate) use bytes::{Malformed, Reader, Writer};
+pub(crate) use containers::{Blank, Few, Shared};
+pub(crate) use leaves::{read_id, write_id};
+pub(crate) use record::{field_absent, field_is_absent, record, show_field, variants};
+
+use crate::rules::tables::Tables;
+
+/// A value that can be part of the saved state.
+pub(crate) trait Field: Sized {
+    /// Whether an `Option` or list of these simply loses one whose name the rules lack.
+    const DISPENSABLE: bool = false;
+
+    /// The value of a field that was not written, if it may be left out.
+    fn absent() -> Option<Self> {
+        None
+    }
+
+    fn is_absent(&self) -> bool {
+        false
+    }
+
+    fn digest(&self, rules: &Tables) -> u64;
+    fn write(&self, out: &mut Writer<'_>);
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed>;
+    fn show(&self, rules: &Tables, out: &mut String);
+}
+
+/// Scrambles `value` in a way that depends on its `place` among its siblings.
+///
+/// A digest is a sum of these, scrambled again by whatever holds it, so that the processor can
+/// work on all the fields of a row at once.
+#[inline(always)]
+pub(crate) const fn term(place: u64, value: u64) -> u64 {
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    const SCRAMBLE: u64 = 0xd6e8_feb8_6659_fd93;
+    let salted = value ^ place.wrapping_add(1).wrapping_mul(SPREAD);
+    let product = salted as u128 * SCRAMBLE as u128;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// What one row of the given kind adds to the checksum.
+#[inline(always)]
+pub(crate) const fn row_hash(kind: u64, key: u64, value: u64) -> u64 {
+    term(kind, term(kind, key).wrapping_add(term(0, value)))
+}

@@ -1,0 +1,288 @@
+//! The game's own systems, and their order among the phases of the tick.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::Turn;
+use crate::error::Error;
+use crate::vocabulary::{AttributeId, TagId, coded};
+
+coded! {
+    /// A phase of the tick.
+    Phase {
+        /// What was submitted is taken in.
+        Commands = "commands",
+        /// Cooldowns end, casts advance, and orders are carried out.
+        Activation = "activation",
+        /// Walkers, projectiles and auras.
+        Motion = "motion",
+        /// The action queue drains.
+        Application = "application",
+        /// The game's hooks run.
+        Hooks = "hooks",
+        /// Periods land, and instances run out.
+        Effects = "effects",
+        /// `active_when` and `live` magnitudes are evaluated again.
+        Aggregation = "aggregation",
+        /// The tick's events and cues are closed. Nothing can come after it.
+        Cues = "cues",
+    }
+}
+
+/// What a system is placed beside: a [`Phase`], or another system's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Anchor {
+    /// A phase.
+    Phase(Phase),
+    /// Another system.
+    System(String),
+}
+
+impl From<Phase> for Anchor {
+    fn from(phase: Phase) -> Self {
+        Self::Phase(phase)
+    }
+}
+
+impl From<&str> for Anchor {
+    fn from(name: &str) -> Self {
+        Self::System(name.into())
+    }
+}
+
+/// What a system declares that it reads or writes: an [`AttributeId`] or a [`TagId`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Access {
+    /// An attribute.
+    Attribute(AttributeId),
+    /// A tag, and those under it.
+    Tag(TagId),
+}
+
+impl From<AttributeId> for Access {
+    fn from(attribute: AttributeId) -> Self {
+        Self::Attribute(attribute)
+    }
+}
+
+impl From<TagId> for Access {
+    fn from(tag: TagId) -> Self {
+        Self::Tag(tag)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Declaration {
+    pub name: String,
+    pub reads: Vec<Access>,
+    pub writes: Vec<Access>,
+    before: Vec<Anchor>,
+    after: Vec<Anchor>,
+}
+
+/// A function of the game `G` that runs once in each tick.
+///
+/// It runs as soon as all that it comes after has run. With nothing to come after, it runs just
+/// before what it precedes, and failing that after [`Phase::Hooks`]. Ties keep the order in which
+/// the systems were listed.
+#[must_use]
+pub struct System<G> {
+    pub(crate) declaration: Declaration,
+    pub(crate) run: fn(&mut G, &mut Turn<'_>) -> Result<(), Error>,
+}
+
+impl<G> System<G> {
+    /// A system that reads and writes no attribute or tag until it says so.
+    pub fn new(name: &str, run: fn(&mut G, &mut Turn<'_>) -> Result<(), Error>) -> Self {
+        Self { declaration: Declaration { name: name.into(), ..Declaration::default() }, run }
+    }
+
+    /// Places it before a phase or another system.
+    pub fn before(mut self, anchor: impl Into<Anchor>) -> Self {
+        self.declaration.before.push(anchor.into());
+        self
+    }
+
+    /// Places it after a phase or another system.
+    pub fn after(mut self, anchor: impl Into<Anchor>) -> Self {
+        self.declaration.after.push(anchor.into());
+        self
+    }
+
+    /// Lets it read an attribute or a tag.
+    pub fn reads(mut self, access: impl Into<Access>) -> Self {
+        self.declaration.reads.push(access.into());
+        self
+    }
+
+    /// Lets it read and write an attribute or a tag.
+    pub fn writes(mut self, access: impl Into<Access>) -> Self {
+        let access = access.into();
+        self.declaration.writes.push(access);
+        self.reads(access)
+    }
+}
+
+impl<G> fmt::Debug for System<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.declaration.fmt(f)
+    }
+}
+
+/// A game's systems, in the order in which they run. It is cheap to clone.
+pub struct Systems<G>(Option<Arc<[Placed<G>]>>);
+
+/// A system, and the phase that it runs just before.
+type Placed<G> = (Phase, System<G>);
+
+impl<G> Systems<G> {
+    /// Registers all of a game's systems, which may name one another in any order.
+    ///
+    /// # Errors
+    /// [`Error::DuplicateSystem`], [`Error::UnknownSystem`], [`Error::SystemCycle`], or
+    /// [`Error::Meaningless`] for one placed after [`Phase::Cues`].
+    pub fn new(systems: impl IntoIterator<Item = System<G>>) -> Result<Self, Error> {
+        let systems: Vec<System<G>> = systems.into_iter().collect();
+        let graph = Graph::new(systems.iter().map(|system| &system.declaration).collect())?;
+        let places = graph.places()?;
+        let mut placed: Vec<_> = places.into_iter().zip(systems).collect();
+        placed.sort_by_key(|&(place, _)| place);
+        Ok(Self(Some(placed.into_iter().map(|((phase, _), system)| (phase, system)).collect())))
+    }
+
+    /// Each system's name, and the phase that it runs just before, in order.
+    pub fn order(&self) -> impl Iterator<Item = (&str, Phase)> {
+        self.all().iter().map(|(phase, system)| (&*system.declaration.name, *phase))
+    }
+
+    pub(crate) fn before(&self, phase: Phase) -> impl Iterator<Item = &System<G>> {
+        self.all().iter().filter(move |(next, _)| *next == phase).map(|(_, system)| system)
+    }
+
+    fn all(&self) -> &[Placed<G>] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl<G> Default for Systems<G> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<G> Clone for Systems<G> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<G> fmt::Debug for Systems<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.order()).finish()
+    }
+}
+
+const PHASES: usize = Phase::ALL.len();
+
+/// The phases are the first nodes, and the systems follow.
+struct Graph<'a> {
+    systems: Vec<&'a Declaration>,
+    /// Each is (earlier, later).
+    edges: Vec<(usize, usize)>,
+}
+
+impl<'a> Graph<'a> {
+    fn new(systems: Vec<&'a Declaration>) -> Result<Self, Error> {
+        let find = |name: &str| {
+            systems.iter().position(|system| system.name == name).map(|at| at + PHASES)
+        };
+        let mut edges: Vec<_> = (1..PHASES).map(|phase| (phase - 1, phase)).collect();
+        for (node, system) in (PHASES..).zip(&systems) {
+            if find(&system.name) != Some(node) {
+                return Err(Error::DuplicateSystem(system.name.clone()));
+            }
+            let resolve = |anchor: &Anchor| match anchor {
+                Anchor::Phase(phase) => Ok(*phase as usize),
+                Anchor::System(name) => find(name).ok_or_else(|| Error::UnknownSystem {
+                    system: system.name.clone(),
+                    missing: name.clone(),
+                }),
+            };
+            for anchor in &system.before {
+                edges.push((node, resolve(anchor)?));
+            }
+            for anchor in &system.after {
+                edges.push((resolve(anchor)?, node));
+            }
+        }
+        Ok(Self { systems, edges })
+    }
+
+    fn earlier(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.edges.iter().filter(move |edge| edge.1 == node).map(|edge| edge.0)
+    }
+
+    fn later(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.edges.iter().filter(move |edge| edge.0 == node).map(|edge| edge.1)
+    }
+
+    fn sorted(&self) -> Result<Vec<usize>, Error> {
+        let mut left: Vec<usize> = (0..PHASES + self.systems.len()).collect();
+        let mut sorted = Vec::new();
+        while !left.is_empty() {
+            let ready = left
+                .iter()
+                .position(|&node| self.earlier(node).all(|other| !left.contains(&other)));
+            sorted.push(left.remove(ready.ok_or_else(|| self.cycle_among(&left))?));
+        }
+        Ok(sorted)
+    }
+
+    /// Every one of `stuck` waits for another of them, so walking back must come round.
+    fn cycle_among(&self, stuck: &[usize]) -> Error {
+        let mut path = vec![stuck[0]];
+        while let Some(node) = self.earlier(path[0]).find(|node| stuck.contains(node)) {
+            if let Some(at) = path.iter().position(|&seen| seen == node) {
+                path.truncate(at + 1);
+                break;
+            }
+            path.insert(0, node);
+        }
+        let name = |node: usize| match Phase::ALL.get(node) {
+            Some(phase) => phase.code().into(),
+            None => self.systems[node - PHASES].name.clone(),
+        };
+        Error::SystemCycle(path.into_iter().map(name).collect())
+    }
+
+    /// For each system, the phase that it runs just before, and its rank among those that do.
+    fn places(&self) -> Result<Vec<(Phase, usize)>, Error> {
+        let sorted = self.sorted()?;
+        let systems = || sorted.iter().copied().filter(|&node| node >= PHASES);
+        let mut next_phase: Vec<Option<usize>> = vec![None; sorted.len()];
+        for node in systems() {
+            let after =
+                |other: usize| if other < PHASES { Some(other + 1) } else { next_phase[other] };
+            next_phase[node] = self.earlier(node).filter_map(after).max();
+        }
+        for node in systems().rev() {
+            let before =
+                |other: usize| if other < PHASES { Some(other) } else { next_phase[other] };
+            let latest = self.later(node).filter_map(before).min();
+            next_phase[node] = next_phase[node].or(latest).or(Some(Phase::Effects as usize));
+        }
+        let mut places = vec![(Phase::Cues, 0); self.systems.len()];
+        for (rank, node) in systems().enumerate() {
+            let phase = next_phase[node].and_then(|phase| Phase::ALL.get(phase));
+            let phase =
+                phase.ok_or(Error::Meaningless("no system can run after the cues phase"))?;
+            places[node - PHASES] = (*phase, rank);
+        }
+        Ok(places)
+    }
+}

@@ -1,0 +1,181 @@
+//! Reads and writes about one entity that take more than one row, or a rule about rows.
+
+use super::rows::{Birth, Body, Cast, Grant, Identity, Reservation, Terrain, Waiting, Walk};
+use super::{State, Value};
+use crate::num::{Grid, Num, Point, Walls};
+use crate::rules::tables::{Traits, Unit};
+use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, TagId};
+
+impl State {
+    #[inline]
+    pub(crate) fn identity(&self, entity: Entity) -> Option<&Identity> {
+        self.get::<Identity>(entity.index()).filter(|identity| identity.stamp == entity.stamp())
+    }
+
+    /// The entity's index, unless the handle is stale.
+    #[inline]
+    pub(crate) fn index_of(&self, entity: Entity) -> Option<u32> {
+        self.identity(entity).map(|_| entity.index())
+    }
+
+    #[inline]
+    pub(crate) fn exists(&self, entity: Entity) -> bool {
+        self.identity(entity).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn is_alive(&self, entity: Entity) -> bool {
+        self.identity(entity).is_some_and(|identity| !identity.dead)
+    }
+
+    #[inline]
+    pub(crate) fn entity_at(&self, index: u32) -> Option<Entity> {
+        self.get::<Identity>(index).map(|identity| Entity::new(index, identity.stamp))
+    }
+
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.store::<Identity>().present().iter().filter_map(|index| self.entity_at(index))
+    }
+
+    pub(crate) fn entity_count(&self) -> u32 {
+        self.store::<Identity>().present().len()
+    }
+
+    /// Removes every row that the entity at `index` has.
+    pub(crate) fn remove_entity(&mut self, index: u32) {
+        let newest = |state: &Self| state.held(index).next_back().map(|(slot, _)| slot);
+        while let Some(slot) = newest(self) {
+            self.remove_instance(slot);
+        }
+        for attribute in (0..self.rules.tables().attributes.len()).map(AttributeId::at) {
+            self.set_value(index, attribute, Value::default());
+        }
+        self.clear_tables(index);
+    }
+
+    /// The tags that an entity holds itself, without their parents.
+    pub(crate) fn tags(&self, index: u32) -> impl Iterator<Item = TagId> {
+        self.indexes.tags.of(index).iter().map(|&(tag, _)| tag)
+    }
+
+    pub(crate) fn has_exactly(&self, index: u32, tag: TagId) -> bool {
+        self.indexes.tags.of(index).binary_search_by_key(&tag, |&(held, _)| held).is_ok()
+    }
+
+    /// Whether it holds `tag` or a descendant.
+    #[inline]
+    pub(crate) fn has(&self, index: u32, tag: TagId) -> bool {
+        let held = self.indexes.tags.of(index);
+        let first = held.get(held.partition_point(|&(held, _)| held < tag));
+        first.is_some_and(|&(held, _)| self.rules.tables().tag_matches(tag, held))
+    }
+
+    #[inline]
+    pub(crate) fn has_any(&self, index: u32, tags: &[TagId]) -> bool {
+        tags.iter().any(|&tag| self.has(index, tag))
+    }
+
+    #[inline]
+    pub(crate) fn has_all(&self, index: u32, tags: &[TagId]) -> bool {
+        tags.iter().all(|&tag| self.has(index, tag))
+    }
+
+    /// Every grant of an ability, by key or by effect, with its level.
+    pub(crate) fn grants(&self, index: u32) -> impl Iterator<Item = (AbilityId, Num)> {
+        let by_key = self.store::<Grant>().of(index).iter();
+        let granting =
+            self.held_with(index, Traits::GRANTS_ABILITIES, 0).filter(|(_, held)| held.is_active());
+        let by_effect = granting.flat_map(|(_, instance)| {
+            let abilities = &self.rules.tables().effects[instance.effect].grants_abilities;
+            abilities.iter().map(|&ability| (ability, instance.particulars.lineage.level))
+        });
+        by_key.map(|((ability, _), grant)| (*ability, grant.level)).chain(by_effect)
+    }
+
+    /// The level at which it holds an ability, if it does.
+    pub(crate) fn level(&self, index: u32, ability: AbilityId) -> Option<Num> {
+        self.grants(index).filter(|&(granted, _)| granted == ability).map(|(_, level)| level).max()
+    }
+
+    /// What the game holds back of an attribute.
+    pub(crate) fn reserved_by_game(&self, index: u32, attribute: AttributeId) -> Num {
+        let rows = self.store::<Reservation>().of(index).iter();
+        rows.filter(|((reserved, _), _)| *reserved == attribute).map(|(_, row)| row.amount).sum()
+    }
+
+    /// What its cast holds back of an attribute.
+    pub(crate) fn reserved_by_cast(&self, index: u32, attribute: AttributeId) -> Num {
+        let unpaid = self.get::<Cast>(index).filter(|cast| !cast.committed);
+        let cost =
+            unpaid.and_then(|cast| cast.costs.iter().find(|cost| cost.attribute == attribute));
+        cost.map_or(Num::ZERO, |cost| cost.total().max(Num::ZERO))
+    }
+
+    pub(crate) fn is_idle(&self, entity: Entity) -> bool {
+        let index = entity.index();
+        self.is_alive(entity)
+            && self.get::<Cast>(index).is_none()
+            && self.get::<Walk>(index).is_none()
+            && self.get::<Waiting>(index).is_none()
+    }
+
+    #[inline]
+    pub(crate) fn unit(&self, index: u32) -> Option<&Unit> {
+        self.get::<Birth>(index)?.unit.map(|unit| &self.rules.tables().units[unit])
+    }
+
+    #[inline]
+    pub(crate) fn is_targetable(&self, index: u32) -> bool {
+        self.unit(index).is_none_or(|unit| unit.targetable)
+    }
+
+    pub(crate) fn summoner(&self, entity: Entity) -> Option<Entity> {
+        self.get::<Birth>(self.index_of(entity)?)?.summoner
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, index: u32) -> Body {
+        self.get::<Body>(index).copied().unwrap_or_default()
+    }
+
+    /// A body at its defaults has no row, so that it adds nothing to the checksum.
+    pub(crate) fn set_body(&mut self, index: u32, body: Body) {
+        if body == Body::default() {
+            self.remove::<Body>(index);
+        } else if body != self.body(index) {
+            self.put(index, body);
+        }
+    }
+
+    pub(crate) fn set_position(&mut self, index: u32, position: Point) {
+        self.set_body(index, Body { position: Some(position), ..self.body(index) });
+    }
+
+    pub(crate) fn set_reservation(
+        &mut self,
+        index: u32,
+        attribute: AttributeId,
+        key: Name,
+        amount: Num,
+    ) {
+        match amount.settled() {
+            amount if amount > Num::ZERO => {
+                self.put((index, (attribute, key)), Reservation { amount })
+            }
+            _ => self.remove::<Reservation>((index, (attribute, key))),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, entity: Entity) -> Option<Point> {
+        self.get::<Body>(self.index_of(entity)?)?.position
+    }
+
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.indexes.grid
+    }
+
+    pub(crate) fn walls(&self) -> Option<&Walls> {
+        self.get::<Terrain>(0).map(|terrain| &*terrain.0)
+    }
+}

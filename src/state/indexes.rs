@@ -1,0 +1,191 @@
+//! What is derived from the rows, so that work can follow change.
+
+use alloc::vec::Vec;
+
+use super::rows::{
+    Birth, Body, BotSeat, Cast, Cooldown, Flight, Grant, Identity, Job, LooseTag, Projectile, Push,
+    Reservation, Rest, Terrain, UserData, Waiting, Walk,
+};
+use super::store::{Keyed, Store};
+use super::watch::Watch;
+use super::wheel::Wheel;
+use super::{IndexSet, Row, State};
+use crate::num::Grid;
+use crate::vocabulary::{CooldownId, NEVER, TagId, Tick};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Indexes {
+    /// The indices below `unused` that no entity has.
+    vacant: IndexSet,
+    unused: u32,
+    /// How many active instances grant each tag, and one more if it is loose.
+    pub(super) tags: Keyed<TagId, u32>,
+    pub(super) grid: Grid,
+    pub(super) watch: Watch,
+    casts: Wheel<u32>,
+    cooldowns: Wheel<(u32, CooldownId)>,
+    lifetimes: Wheel<u32>,
+}
+
+impl Indexes {
+    pub(super) fn count_tag(&mut self, index: u32, tag: TagId, held: bool) {
+        let count = self.tags.get((index, tag)).copied().unwrap_or(0);
+        let count = if held { count + 1 } else { count - 1 };
+        self.tags.replace((index, tag), (count > 0).then_some(count));
+    }
+}
+
+/// How a kind of row keeps the indexes up to date, when it is written and when that is undone.
+pub(crate) trait Indexed: Row {
+    fn reindex(
+        _: &mut Indexes,
+        _now: Tick,
+        _: Self::Key,
+        _old: Option<&Self>,
+        _new: Option<&Self>,
+    ) {
+    }
+}
+
+impl Indexed for UserData {}
+impl Indexed for BotSeat {}
+impl Indexed for Grant {}
+impl Indexed for Reservation {}
+impl Indexed for Rest {}
+impl Indexed for Waiting {}
+impl Indexed for Walk {}
+impl Indexed for Push {}
+impl Indexed for Projectile {}
+impl Indexed for Flight {}
+impl Indexed for Job {}
+impl Indexed for Terrain {}
+
+impl Indexed for Identity {
+    fn reindex(indexes: &mut Indexes, _: Tick, index: u32, _: Option<&Self>, new: Option<&Self>) {
+        (indexes.unused..index).for_each(|skipped| indexes.vacant.insert(skipped));
+        indexes.unused = indexes.unused.max(index + 1);
+        indexes.vacant.set(index, new.is_none());
+    }
+}
+
+impl Indexed for Birth {
+    fn reindex(
+        indexes: &mut Indexes,
+        now: Tick,
+        index: u32,
+        old: Option<&Self>,
+        new: Option<&Self>,
+    ) {
+        indexes.lifetimes.reschedule(now, index, expiry(old), expiry(new));
+    }
+}
+
+impl Indexed for Body {
+    fn reindex(indexes: &mut Indexes, _: Tick, index: u32, old: Option<&Self>, new: Option<&Self>) {
+        let position = new.and_then(|body| body.position);
+        if position != old.and_then(|body| body.position) {
+            indexes.grid.set(index, position);
+        }
+    }
+}
+
+impl Indexed for LooseTag {
+    fn reindex(
+        indexes: &mut Indexes,
+        _: Tick,
+        key: Self::Key,
+        old: Option<&Self>,
+        new: Option<&Self>,
+    ) {
+        if old.is_some() != new.is_some() {
+            indexes.count_tag(key.0, key.1, new.is_some());
+        }
+    }
+}
+
+impl Indexed for Cooldown {
+    fn reindex(
+        indexes: &mut Indexes,
+        now: Tick,
+        key: Self::Key,
+        old: Option<&Self>,
+        new: Option<&Self>,
+    ) {
+        indexes.cooldowns.reschedule(now, key, readiness(old), readiness(new));
+    }
+}
+
+impl Indexed for Cast {
+    fn reindex(
+        indexes: &mut Indexes,
+        now: Tick,
+        index: u32,
+        old: Option<&Self>,
+        new: Option<&Self>,
+    ) {
+        indexes.casts.reschedule(now, index, next_moment(old), next_moment(new));
+    }
+}
+
+fn expiry(birth: Option<&Birth>) -> Tick {
+    birth.map_or(NEVER, |birth| birth.expires)
+}
+
+fn readiness(cooldown: Option<&Cooldown>) -> Tick {
+    cooldown.map_or(NEVER, |cooldown| cooldown.ready)
+}
+
+fn next_moment(cast: Option<&Cast>) -> Tick {
+    cast.map_or(NEVER, Cast::due)
+}
+
+fn take_sorted<T: Copy + Ord>(
+    wheel: &mut Wheel<T>,
+    now: Tick,
+    due_of: impl Fn(T) -> Tick,
+    out: &mut Vec<T>,
+) {
+    wheel.take(now, due_of, |timer| out.push(timer));
+    out.sort_unstable();
+    out.dedup();
+}
+
+/// Each `take_` fills an empty list with what is due on this tick, in entity order. Every row that
+/// it lists must then be written, so that undoing the write arms its timer again.
+impl State {
+    pub(crate) fn take_due_casts(&mut self, out: &mut Vec<u32>) {
+        let due_of = |index| next_moment(self.tables.casts.store.get(index));
+        take_sorted(&mut self.indexes.casts, self.clock.tick, due_of, out);
+    }
+
+    pub(crate) fn take_due_cooldowns(&mut self, out: &mut Vec<(u32, CooldownId)>) {
+        let due_of = |key| readiness(self.tables.cooldowns.store.get(key));
+        take_sorted(&mut self.indexes.cooldowns, self.clock.tick, due_of, out);
+    }
+
+    pub(crate) fn take_due_lifetimes(&mut self, out: &mut Vec<u32>) {
+        let due_of = |index| expiry(self.tables.births.store.get(index));
+        take_sorted(&mut self.indexes.lifetimes, self.clock.tick, due_of, out);
+    }
+
+    /// The casts that are due on a later tick, in no order, some perhaps twice.
+    pub(crate) fn casts_due_on(&self, tick: Tick) -> impl Iterator<Item = (u32, &Cast)> {
+        let casts = self
+            .indexes
+            .casts
+            .peek(tick)
+            .filter_map(|index| Some((index, self.get::<Cast>(index)?)));
+        casts.filter(move |(_, cast)| cast.due() == tick)
+    }
+
+    /// The cooldowns that end on a later tick, likewise.
+    pub(crate) fn cooldowns_due_on(&self, tick: Tick) -> impl Iterator<Item = (u32, &Cooldown)> {
+        let keys = self.indexes.cooldowns.peek(tick);
+        let cooldowns = keys.filter_map(|key| Some((key.0, self.get::<Cooldown>(key)?)));
+        cooldowns.filter(move |(_, cooldown)| cooldown.ready == tick)
+    }
+
+    pub(crate) fn lowest_free_index(&self) -> u32 {
+        self.indexes.vacant.next_from(0).unwrap_or(self.indexes.unused)
+    }
+}

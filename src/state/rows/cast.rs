@@ -1,0 +1,121 @@
+//! Abilities on a unit: its grants, its cooldowns, its cast and its waiting order.
+
+use alloc::vec::Vec;
+
+use crate::codec::{Shared, record, variants};
+use crate::command::{ActionRef, Activation, Aim, Lineage};
+use crate::num::Num;
+use crate::vocabulary::{AbilityId, AttributeId, Entity, NEVER, Player, Tick};
+
+record! {
+    pub(crate) struct Grant {
+        1 => level: Num = Num::ONE,
+    }
+}
+
+record! {
+    /// An ability with charges missing, or a shared key that is running.
+    pub(crate) struct Cooldown {
+        /// When the charge now coming back is ready.
+        1 => ready: Tick,
+        2 => total_ticks: Tick,
+        3 => spent: u32 = 1,
+        /// The last cast's, for working out the next charge's length.
+        4 => lineage: Shared<Lineage>,
+    }
+}
+
+record! {
+    pub(crate) struct Cast {
+        /// 0 for an instant cast, which is never stored.
+        1 => serial: u64,
+        2 => ability: AbilityId,
+        3 => lineage: Shared<Lineage>,
+        4 => aim: Aim,
+        /// Who gets the credit for the target at a position, where it was redirected.
+        5 => credits: Vec<(u32, Entity)>,
+        6 => started: Tick,
+        /// Reserved until it commits, and paid from then on.
+        7 => costs: Vec<Cost>,
+        8 => committed: bool,
+        9 => stage: Stage,
+        /// The carriers of the instances that end with it.
+        10 => tied: Vec<Entity>,
+    }
+}
+
+record! {
+    #[derive(Copy)]
+    pub(crate) struct Cost {
+        1 => attribute: AttributeId,
+        /// From `cost`.
+        2 => direct: Num,
+        /// From `cost_effect`.
+        3 => by_effect: Num,
+    }
+}
+
+impl Cost {
+    pub(crate) fn total(self) -> Num {
+        self.direct + self.by_effect
+    }
+}
+
+variants! {
+    pub(crate) enum Stage {
+        1 => Winding { 1 => releases: Tick },
+        2 => Holding { 1 => earliest: Tick, 2 => releases: Tick = NEVER },
+        3 => Released {
+            /// In order of time, and then as listed.
+            1 => deliveries: Vec<Delivery>,
+            2 => next_pulse: Tick = NEVER,
+            3 => pulse_ticks: Tick,
+            /// 0 if it has no channel.
+            4 => channel_ends: Tick,
+            5 => completes: Tick,
+        },
+    }
+}
+
+record! {
+    /// One of `on_release`'s actions, or one repeat of it, that is delayed.
+    pub(crate) struct Delivery {
+        1 => due: Tick,
+        2 => action: ActionRef,
+        /// The number of the repeat and how many there are, if the action repeats.
+        3 => repeat: Option<(u32, u32)>,
+    }
+}
+
+impl Cast {
+    /// The next tick on which it does something by itself.
+    pub(crate) fn due(&self) -> Tick {
+        match &self.stage {
+            Stage::Winding { releases } | Stage::Holding { releases, .. } => *releases,
+            Stage::Released { deliveries, next_pulse, completes, .. } => {
+                deliveries.first().map_or(NEVER, |next| next.due).min(*next_pulse).min(*completes)
+            }
+        }
+    }
+}
+
+record! {
+    /// An activation that is buffered, kept, or walking into range.
+    pub(crate) struct Waiting {
+        1 => activation: Activation,
+        2 => request: Option<u32>,
+        3 => sender: Sender,
+        /// When it was given, from which the input buffer counts.
+        4 => since: Tick,
+    }
+}
+
+variants! {
+    #[derive(Copy)]
+    pub(crate) enum Sender {
+        /// The host, or the unit's bot.
+        1 => Host,
+        2 => Player { 1 => player: Player },
+        3 => Action,
+    }
+}

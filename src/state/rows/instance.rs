@@ -1,0 +1,172 @@
+//! An effect that lasts, on its carrier.
+
+use alloc::vec::Vec;
+
+use crate::codec::{Blank, Shared, record, variants};
+use crate::command::{Lineage, Origin};
+use crate::num::Num;
+use crate::rules::tables::{Duration, Effect, Magnitude, Modifier};
+use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick};
+
+record! {
+    /// Most of a world's memory is these, so all that is rare is in `particulars`.
+    pub(crate) struct Instance {
+        1 => carrier: u32,
+        /// Its place in the carrier's FIFO order, from 1.
+        2 => serial: u32,
+        3 => effect: EffectId,
+        4 => source: Option<Entity>,
+        5 => ability: Option<AbilityId>,
+        6 => stacks: u16 = 1,
+        7 => ends: Tick = NEVER,
+        /// The next landing, even if that is after `ends`: a refresh keeps the rhythm.
+        8 => lands: Tick = NEVER,
+        9 => flags: u8,
+        /// The magnitude captured in slot 0.
+        10 => magnitude: Num,
+        11 => particulars: Shared<Particulars>,
+    }
+}
+
+/// The bits of an instance's `flags`.
+pub(crate) struct Flags;
+
+impl Flags {
+    /// Its `active_when` is false.
+    pub(crate) const INACTIVE: u8 = 1;
+    /// It is a starting effect.
+    pub(crate) const STARTING: u8 = 2;
+    /// It was held at its carrier's death, and ends when the queue is next empty. Never set
+    /// between ticks.
+    pub(crate) const DOOMED: u8 = 4;
+}
+
+record! {
+    pub(crate) struct Particulars {
+        1 => lineage: Shared<Lineage>,
+        /// The magnitudes captured in slot 1 and on.
+        2 => magnitudes: Vec<Num>,
+        /// As captured, unless that is the effect's own constant.
+        3 => duration: Option<Tick>,
+        4 => period: Option<Tick>,
+        /// What its shield has left.
+        5 => shield: Num,
+        6 => holder: Option<Holder>,
+        /// The world's serial when it was applied, if it has an aura: the oldest aura wins.
+        7 => age: u64,
+        /// When each trigger or intercept with a `min_interval` may next fire.
+        8 => rests: Vec<(ListenerId, Tick)>,
+    }
+}
+
+variants! {
+    /// What ends an instance by letting go of it.
+    #[derive(Copy)]
+    pub(crate) enum Holder {
+        1 => Passive { 1 => ability: AbilityId },
+        2 => Aura { 1 => age: u64 },
+        3 => Cast { 1 => serial: u64 },
+    }
+}
+
+impl Blank for Particulars {
+    #[inline]
+    fn blank() -> &'static Self {
+        static BLANK: Particulars = Particulars {
+            lineage: Shared::BLANK,
+            magnitudes: Vec::new(),
+            duration: None,
+            period: None,
+            shield: Num::ZERO,
+            holder: None,
+            age: 0,
+            rests: Vec::new(),
+        };
+        &BLANK
+    }
+}
+
+impl Instance {
+    #[inline]
+    pub(crate) fn is_active(&self) -> bool {
+        self.flags & Flags::INACTIVE == 0
+    }
+
+    pub(crate) fn set_flag(&mut self, flag: u8, on: bool) {
+        self.flags = if on { self.flags | flag } else { self.flags & !flag };
+    }
+
+    #[inline]
+    pub(crate) fn is_held_by_aura(&self) -> bool {
+        matches!(self.particulars.holder, Some(Holder::Aura { .. }))
+    }
+
+    /// Whether a passive or an aura holds it, so that it neither stacks nor can be removed.
+    pub(crate) fn is_pinned(&self) -> bool {
+        matches!(self.particulars.holder, Some(Holder::Passive { .. } | Holder::Aura { .. }))
+    }
+
+    pub(crate) fn survives_death(&self, effect: &Effect) -> bool {
+        effect.persists
+            || self.flags & Flags::STARTING != 0
+            || matches!(self.particulars.holder, Some(Holder::Passive { .. }))
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self) -> Origin {
+        Origin { ability: self.ability, lineage: self.particulars.lineage.clone() }
+    }
+
+    /// The stored magnitude of one of its effect's modifiers.
+    #[inline]
+    pub(crate) fn magnitude_of(&self, modifier: &Modifier) -> Num {
+        match modifier.magnitude {
+            Magnitude::Constant(value) => value,
+            Magnitude::Captured { slot, .. } => self.captured(slot),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn captured(&self, slot: usize) -> Num {
+        match slot.checked_sub(1) {
+            None => self.magnitude,
+            Some(at) => self.particulars.magnitudes.get(at).copied().unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn capture(&mut self, slot: usize, value: Num) {
+        let Some(at) = slot.checked_sub(1) else {
+            self.magnitude = value;
+            return;
+        };
+        let magnitudes = &mut self.particulars.edit().magnitudes;
+        magnitudes.resize(magnitudes.len().max(slot), Num::ZERO);
+        magnitudes[at] = value;
+    }
+
+    /// The captured duration, which is [`NEVER`] if it has no end.
+    pub(crate) fn duration_ticks(&self, effect: &Effect) -> Tick {
+        self.particulars.duration.or(effect.constant_duration_ticks()).unwrap_or(NEVER)
+    }
+
+    #[inline]
+    pub(crate) fn period_ticks(&self, effect: &Effect) -> Tick {
+        self.particulars.period.or(effect.constant_period_ticks()).unwrap_or(NEVER)
+    }
+}
+
+impl Effect {
+    #[inline]
+    pub(crate) fn constant_duration_ticks(&self) -> Option<Tick> {
+        match &self.duration {
+            Duration::Timed(formula) => formula.constant().map(|ticks| ticks.ticks().max(1)),
+            Duration::Instant | Duration::Infinite => Some(NEVER),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn constant_period_ticks(&self) -> Option<Tick> {
+        let Some(period) = &self.period else { return Some(NEVER) };
+        period.ticks.constant().map(|ticks| ticks.ticks().max(1))
+    }
+}

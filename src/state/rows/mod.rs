@@ -1,0 +1,13 @@
+//! The rows of state. A tick in a row is absolute, and a field's number is part of the format.
+
+mod cast;
+mod context;
+mod entity;
+mod instance;
+mod motion;
+
+pub(crate) use cast::{Cast, Cooldown, Cost, Delivery, Grant, Sender, Stage, Waiting};
+pub(crate) use context::{Context, EventNumbers, Job, Targets};
+pub(crate) use entity::{Birth, BotSeat, Identity, LooseTag, Reservation, Rest, UserData};
+pub(crate) use instance::{Flags, Holder, Instance, Particulars};
+pub(crate) use motion::{Body, Flight, Goal, Projectile, Push, Steering, Terrain, Walk};

@@ -1,0 +1,133 @@
+//! Where things are, and where they are going.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::Context;
+use crate::codec::{Few, Field, Malformed, Reader, Writer, record, variants};
+use crate::command::ActionRef;
+use crate::num::{Direction, Num, Point, Wall, Walls};
+use crate::rules::tables::Tables;
+use crate::vocabulary::{Entity, ProjectileId, Team, Tick};
+
+record! {
+    #[derive(Copy, Default)]
+    pub(crate) struct Body {
+        1 => position: Option<Point>,
+        2 => facing: Direction = Direction::default(),
+    }
+}
+
+record! {
+    pub(crate) struct Walk {
+        1 => goal: Goal,
+        /// What to pass through before heading for the goal itself.
+        2 => waypoints: Few<Point>,
+        3 => passed: u32,
+        4 => request: Option<u32>,
+    }
+}
+
+variants! {
+    #[derive(Copy)]
+    pub(crate) enum Goal {
+        /// The last waypoint.
+        1 => Arrive,
+        2 => Chase { 1 => quarry: Entity, 2 => reach: Num, 3 => within: bool },
+        /// Getting within `reach` of the waiting order's target, or else of its point.
+        3 => Approach {
+            1 => target: Option<Entity>,
+            2 => reach: Num,
+            /// The distance after the last step.
+            3 => gap: Num,
+            4 => progressed: Tick,
+        },
+    }
+}
+
+record! {
+    pub(crate) struct Push {
+        1 => heading: Direction,
+        2 => step: Num,
+        3 => left: Num,
+        /// The `push` action, for its `on_end`.
+        4 => action: ActionRef,
+        5 => context: Context,
+        6 => started: Tick,
+    }
+}
+
+record! {
+    /// What a projectile captured at launch, and whom it has struck. Its [`Flight`] has its key.
+    pub(crate) struct Projectile {
+        1 => kind: ProjectileId,
+        2 => context: Context,
+        /// The source's at launch, for when the source is gone.
+        3 => team: Team,
+        4 => launched: Tick,
+        5 => expires: Tick,
+        6 => step: Num,
+        7 => steering: Steering,
+        8 => radius: Num,
+        9 => pierce: u32,
+        10 => aimed_at: Option<Entity>,
+        11 => struck: Vec<Entity>,
+    }
+}
+
+variants! {
+    #[derive(Copy)]
+    pub(crate) enum Steering {
+        1 => Straight,
+        2 => Turning { 1 => most: Direction },
+        3 => Homing,
+    }
+}
+
+record! {
+    /// What changes about a projectile on every tick. One without positions has no flight.
+    #[derive(Copy)]
+    pub(crate) struct Flight {
+        1 => position: Point,
+        2 => heading: Direction,
+        3 => goal: Point,
+        4 => range_left: Num = Num::MAX,
+        /// Whether `goal` still follows whom it was aimed at.
+        5 => tracking: bool,
+    }
+}
+
+/// The world's walls, as one row under the key 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain(pub Arc<Walls>);
+
+impl Terrain {
+    fn list(&self) -> Vec<Wall> {
+        self.0.as_slice().to_vec()
+    }
+}
+
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_slice() == other.0.as_slice()
+    }
+}
+
+impl Field for Terrain {
+    fn digest(&self, rules: &Tables) -> u64 {
+        self.list().digest(rules)
+    }
+
+    fn write(&self, out: &mut Writer<'_>) {
+        self.list().write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        Vec::read(input).map(|walls| Self(Arc::new(Walls::new(walls))))
+    }
+
+    fn show(&self, rules: &Tables, out: &mut String) {
+        self.list().show(rules, out);
+    }
+}

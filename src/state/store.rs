@@ -1,0 +1,159 @@
+//! The shapes in which rows are kept. Each iterates in key order and takes no room until used.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::{IndexSet, reserve_total};
+
+pub(crate) trait Store<K, T>: Default {
+    fn get(&self, key: K) -> Option<&T>;
+    /// Gives what was there.
+    fn replace(&mut self, key: K, row: Option<T>) -> Option<T>;
+    fn rows<'a>(&'a self) -> impl Iterator<Item = (K, &'a T)>
+    where
+        T: 'a;
+    /// The index of the entity that the row belongs to.
+    fn owner(key: K) -> Option<u32>;
+    /// The key of the last row that belongs to the entity at `index`.
+    fn last_key_of(&self, index: u32) -> Option<K>;
+}
+
+/// At most one row for each entity.
+#[derive(Clone, Debug)]
+pub(crate) struct Column<T> {
+    rows: Vec<Option<T>>,
+    present: IndexSet,
+}
+
+impl<T> Default for Column<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), present: IndexSet::default() }
+    }
+}
+
+impl<T> Column<T> {
+    pub(crate) fn present(&self) -> &IndexSet {
+        &self.present
+    }
+
+    pub(super) fn reserve(&mut self, entities: usize) {
+        reserve_total(&mut self.rows, entities);
+    }
+}
+
+impl<T> Store<u32, T> for Column<T> {
+    #[inline]
+    fn get(&self, index: u32) -> Option<&T> {
+        self.rows.get(index as usize)?.as_ref()
+    }
+
+    fn replace(&mut self, index: u32, row: Option<T>) -> Option<T> {
+        if index as usize >= self.rows.len() {
+            self.rows.resize_with(index as usize + 1, || None);
+        }
+        self.present.set(index, row.is_some());
+        core::mem::replace(&mut self.rows[index as usize], row)
+    }
+
+    fn rows<'a>(&'a self) -> impl Iterator<Item = (u32, &'a T)>
+    where
+        T: 'a,
+    {
+        self.present.iter().filter_map(|index| Some((index, self.get(index)?)))
+    }
+
+    fn owner(index: u32) -> Option<u32> {
+        Some(index)
+    }
+
+    fn last_key_of(&self, index: u32) -> Option<u32> {
+        self.get(index).map(|_| index)
+    }
+}
+
+/// A few rows for each entity, told apart by a second key.
+#[derive(Clone, Debug)]
+pub(crate) struct Keyed<K, T>(Vec<Vec<(K, T)>>);
+
+impl<K, T> Default for Keyed<K, T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K, T> Keyed<K, T> {
+    /// One entity's rows, by key.
+    #[inline]
+    pub(crate) fn of(&self, index: u32) -> &[(K, T)] {
+        self.0.get(index as usize).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
+    #[inline]
+    fn get(&self, (index, key): (u32, K)) -> Option<&T> {
+        let rows = self.of(index);
+        rows.binary_search_by_key(&key, |row| row.0).ok().map(|at| &rows[at].1)
+    }
+
+    fn replace(&mut self, (index, key): (u32, K), row: Option<T>) -> Option<T> {
+        if index as usize >= self.0.len() {
+            self.0.resize_with(index as usize + 1, Vec::new);
+        }
+        let rows = &mut self.0[index as usize];
+        match (rows.binary_search_by_key(&key, |row| row.0), row) {
+            (Ok(at), Some(row)) => Some(core::mem::replace(&mut rows[at].1, row)),
+            (Ok(at), None) => Some(rows.remove(at).1),
+            (Err(at), Some(row)) => {
+                rows.insert(at, (key, row));
+                None
+            }
+            (Err(_), None) => None,
+        }
+    }
+
+    fn rows<'a>(&'a self) -> impl Iterator<Item = ((u32, K), &'a T)>
+    where
+        T: 'a,
+    {
+        let owned = (0..).zip(&self.0);
+        owned.flat_map(|(index, rows)| rows.iter().map(move |(key, row)| ((index, *key), row)))
+    }
+
+    fn owner((index, _): (u32, K)) -> Option<u32> {
+        Some(index)
+    }
+
+    fn last_key_of(&self, index: u32) -> Option<(u32, K)> {
+        self.of(index).last().map(|&(key, _)| (index, key))
+    }
+}
+
+/// Rows that belong to no entity.
+impl<K: Copy + Ord, T> Store<K, T> for BTreeMap<K, T> {
+    fn get(&self, key: K) -> Option<&T> {
+        BTreeMap::get(self, &key)
+    }
+
+    fn replace(&mut self, key: K, row: Option<T>) -> Option<T> {
+        match row {
+            Some(row) => self.insert(key, row),
+            None => self.remove(&key),
+        }
+    }
+
+    fn rows<'a>(&'a self) -> impl Iterator<Item = (K, &'a T)>
+    where
+        T: 'a,
+    {
+        self.iter().map(|(key, row)| (*key, row))
+    }
+
+    fn owner(_: K) -> Option<u32> {
+        None
+    }
+
+    fn last_key_of(&self, _: u32) -> Option<K> {
+        None
+    }
+}

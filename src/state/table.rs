@@ -1,0 +1,195 @@
+//! The list of plain tables, and the one way to write a row of any of them.
+//!
+//! A table listed here is in the checksum, the undo log, the snapshot and the diff.
+
+use alloc::collections::BTreeMap;
+
+use super::State;
+use super::indexes::Indexed;
+use super::log::{Log, Marks};
+use super::rows::{
+    Birth, Body, BotSeat, Cast, Cooldown, Flight, Grant, Identity, Job, LooseTag, Projectile, Push,
+    Reservation, Rest, Terrain, UserData, Waiting, Walk,
+};
+use super::store::{Column, Keyed, Store};
+use crate::codec::{Field, row_hash};
+use crate::rules::tables::Tables;
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, ListenerId, Name, TagId, Tick};
+
+/// A kind of row that is kept in a plain table.
+pub(crate) trait Row: Field + Clone + PartialEq + 'static {
+    type Key: Field + Copy + Ord;
+    type Store: Store<Self::Key, Self>;
+    /// Its number in checksums and snapshots.
+    const KIND: u64;
+    /// What one is called in a message.
+    const NOUN: &'static str;
+
+    fn table(tables: &RowTables) -> &Table<Self>;
+    fn table_mut(tables: &mut RowTables) -> &mut Table<Self>;
+}
+
+/// Something to do once for each kind of row.
+pub(crate) trait RowVisitor {
+    fn visit<T: Row + Indexed>(&mut self);
+}
+
+pub(crate) struct Table<T: Row> {
+    pub(super) store: T::Store,
+    log: Log<(T::Key, Option<T>)>,
+}
+
+macro_rules! tables {
+    ($($kind:literal => $field:ident: $row:ty, $noun:literal, $key:ty, $store:ty;)*) => {
+        pub(crate) struct RowTables {
+            $(pub(super) $field: Table<$row>,)*
+        }
+
+        $(impl Row for $row {
+            type Key = $key;
+            type Store = $store;
+            const KIND: u64 = $kind;
+            const NOUN: &'static str = $noun;
+
+            #[inline]
+            fn table(tables: &RowTables) -> &Table<Self> {
+                &tables.$field
+            }
+
+            #[inline]
+            fn table_mut(tables: &mut RowTables) -> &mut Table<Self> {
+                &mut tables.$field
+            }
+        })*
+
+        impl Default for RowTables {
+            fn default() -> Self {
+                Self { $($field: Table { store: Default::default(), log: Log::default() },)* }
+            }
+        }
+
+        impl Clone for RowTables {
+            fn clone(&self) -> Self {
+                Self { $($field: Table { store: self.$field.store.clone(), log: self.$field.log.clone() },)* }
+            }
+        }
+
+        impl RowTables {
+            pub(super) fn each_log(&mut self, mut visit: impl FnMut(&mut dyn Marks)) {
+                $(visit(&mut self.$field.log);)*
+            }
+        }
+
+        impl State {
+            /// Visits every kind of row, in order of [`Row::KIND`].
+            pub(crate) fn each_kind(visitor: &mut impl RowVisitor) {
+                $(visitor.visit::<$row>();)*
+            }
+
+            pub(super) fn undo_tables(&mut self) {
+                $(while let Some((key, row)) = self.tables.$field.log.pop() {
+                    self.store_row::<$row>(key, row);
+                })*
+            }
+
+            pub(super) fn tables_sum(&self) -> u64 {
+                0_u64 $(.wrapping_add(self.table_sum::<$row>()))*
+            }
+
+            /// Removes every row of a plain table that the entity at `index` has.
+            pub(super) fn clear_tables(&mut self, index: u32) {
+                $(while let Some(key) = self.tables.$field.store.last_key_of(index) {
+                    self.remove::<$row>(key);
+                })*
+            }
+        }
+    };
+}
+
+tables! {
+    10 => identities: Identity, "entity", u32, Column<Identity>;
+    11 => births: Birth, "birth", u32, Column<Birth>;
+    12 => user_data: UserData, "user data", u32, Column<UserData>;
+    13 => bodies: Body, "body", u32, Column<Body>;
+    14 => bots: BotSeat, "bot", u32, Column<BotSeat>;
+    15 => loose_tags: LooseTag, "tag", (u32, TagId), Keyed<TagId, LooseTag>;
+    16 => grants: Grant, "grant", (u32, (AbilityId, Name)), Keyed<(AbilityId, Name), Grant>;
+    17 => cooldowns: Cooldown, "cooldown", (u32, CooldownId), Keyed<CooldownId, Cooldown>;
+    18 => reservations: Reservation, "reservation", (u32, (AttributeId, Name)), Keyed<(AttributeId, Name), Reservation>;
+    19 => rests: Rest, "intercept interval", (u32, ListenerId), Keyed<ListenerId, Rest>;
+    20 => casts: Cast, "cast", u32, Column<Cast>;
+    21 => waiting: Waiting, "waiting order", u32, Column<Waiting>;
+    22 => walks: Walk, "walk", u32, Column<Walk>;
+    23 => pushes: Push, "push", u32, Column<Push>;
+    24 => projectiles: Projectile, "projectile", u64, BTreeMap<u64, Projectile>;
+    25 => flights: Flight, "flight", u64, BTreeMap<u64, Flight>;
+    26 => delayed: Job, "delayed action", (Tick, u64), BTreeMap<(Tick, u64), Job>;
+    27 => terrain: Terrain, "walls", u8, BTreeMap<u8, Terrain>;
+}
+
+impl core::fmt::Debug for RowTables {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("RowTables").finish_non_exhaustive()
+    }
+}
+
+fn hash<T: Row>(rules: &Tables, key: u64, row: Option<&T>) -> u64 {
+    row.map_or(0, |row| row_hash(T::KIND, key, row.digest(rules)))
+}
+
+impl State {
+    #[inline]
+    pub(crate) fn store<T: Row>(&self) -> &T::Store {
+        &T::table(&self.tables).store
+    }
+
+    #[inline]
+    pub(crate) fn get<T: Row>(&self, key: T::Key) -> Option<&T> {
+        self.store::<T>().get(key)
+    }
+
+    pub(crate) fn put<T: Row + Indexed>(&mut self, key: T::Key, row: T) {
+        self.write(key, Some(row));
+    }
+
+    #[inline]
+    pub(crate) fn remove<T: Row + Indexed>(&mut self, key: T::Key) {
+        if self.get::<T>(key).is_some() {
+            self.write::<T>(key, None);
+        }
+    }
+
+    /// Changes a row, if it is there.
+    pub(crate) fn update<T: Row + Indexed>(&mut self, key: T::Key, change: impl FnOnce(&mut T)) {
+        if let Some(mut row) = self.get::<T>(key).cloned() {
+            change(&mut row);
+            self.put(key, row);
+        }
+    }
+
+    fn write<T: Row + Indexed>(&mut self, key: T::Key, row: Option<T>) {
+        let key_digest = key.digest(self.rules.tables());
+        let new = hash(self.rules.tables(), key_digest, row.as_ref());
+        let old_row = self.store_row(key, row);
+        self.rehash(hash(self.rules.tables(), key_digest, old_row.as_ref()), new);
+        T::table_mut(&mut self.tables).log.push((key, old_row));
+    }
+
+    /// Writes a row and what is derived from it, but neither the checksum nor the log.
+    fn store_row<T: Row + Indexed>(&mut self, key: T::Key, row: Option<T>) -> Option<T> {
+        let store = &mut T::table_mut(&mut self.tables).store;
+        let old = store.replace(key, row);
+        T::reindex(&mut self.indexes, self.clock.tick, key, old.as_ref(), store.get(key));
+        if let Some(owner) = T::Store::owner(key) {
+            self.indexes.watch.touch(owner);
+        }
+        old
+    }
+
+    fn table_sum<T: Row>(&self) -> u64 {
+        let rules = self.rules.tables();
+        let hashes =
+            self.store::<T>().rows().map(|(key, row)| hash(rules, key.digest(rules), Some(row)));
+        hashes.fold(0, u64::wrapping_add)
+    }
+}

@@ -1,0 +1,116 @@
+//! Verbs whose numbers are known: the host's own, and the rules' once they are evaluated.
+
+use crate::command::Deed;
+use crate::num::Num;
+use crate::state::Event;
+use crate::state::rows::{Context, Identity};
+use crate::systems::Sim;
+use crate::systems::sim::RaisedHook;
+use crate::systems::step::{Application, Holding};
+use crate::vocabulary::{Entity, EventKind, Name, Reason};
+
+impl Sim<'_> {
+    /// Does a deed of the host's to the context's target.
+    #[inline]
+    pub(super) fn do_deed(&mut self, deed: Deed, context: Context) {
+        match (deed, context.target) {
+            (_, Some(recipient)) if !self.state().exists(recipient) => {}
+            (Deed::Apply { effect, stacks, duration }, Some(recipient)) => {
+                self.apply(
+                    recipient,
+                    Application { effect, stacks, duration, holding: Holding::Free },
+                    context,
+                );
+            }
+            (_, recipient) => self.perform(deed, recipient, &context),
+        }
+    }
+
+    /// The recipient, if there is one, exists.
+    #[inline]
+    pub(super) fn perform(&mut self, deed: Deed, recipient: Option<Entity>, context: &Context) {
+        match (deed, recipient) {
+            (Deed::Spawn { unit, at }, _) => self.summon(unit, Some(at), context),
+            (Deed::Cue { name, amount }, _) => {
+                self.raise(EventKind::Cue, name, amount, recipient, context)
+            }
+            (Deed::Hook { name, amount }, _) => {
+                self.raise(EventKind::Hook, name, amount, recipient, context)
+            }
+            (Deed::Signal { name, amount }, _) => {
+                self.raise(EventKind::Signal, name, amount, recipient, context)
+            }
+            (_, Some(recipient)) => self.perform_on(deed, recipient, context),
+            (_, None) => {}
+        }
+    }
+
+    #[inline]
+    fn perform_on(&mut self, deed: Deed, recipient: Entity, context: &Context) {
+        let index = recipient.index();
+        match deed {
+            Deed::Remove { effect, stacks, own } => {
+                self.remove(recipient, effect, stacks, own.then_some(context.source))
+            }
+            Deed::Dispel { tag, count } => self.dispel(recipient, &[tag], count),
+            Deed::Modify { attribute, operation, magnitude } => {
+                self.modify(
+                    recipient,
+                    (attribute, operation, magnitude),
+                    context.source,
+                    &context.origin,
+                );
+            }
+            Deed::Damage { amount, kind } => self.damage(recipient, amount, kind, context),
+            Deed::Heal { amount } => self.heal(recipient, amount, context),
+            Deed::AddTag { tag } => self.set_loose_tag(recipient, tag, true, context),
+            Deed::RemoveTag { tag } => self.set_loose_tag(recipient, tag, false, context),
+            Deed::Grant { ability, key } => {
+                self.grant(recipient, ability, key, context.origin.lineage.level, context)
+            }
+            Deed::Revoke { ability, key } => self.revoke(recipient, Some(ability), key, context),
+            Deed::RevokeAll { key } => self.revoke(recipient, None, key, context),
+            Deed::ModifyCooldown { cooldown, operation, magnitude } => {
+                self.modify_cooldown(recipient, cooldown, operation, magnitude);
+            }
+            Deed::Interrupt => self.interrupt(recipient, Reason::Interrupted),
+            Deed::Revive { life } => self.revive(recipient, life, context),
+            Deed::Despawn => self.despawn(recipient, context.source, &context.origin),
+            Deed::Team { team } => {
+                self.view.state.update(index, |it: &mut Identity| it.team = team)
+            }
+            Deed::HandOver { player } => {
+                self.view.state.update(index, |it: &mut Identity| it.player = player)
+            }
+            Deed::Reserve { key, attribute, amount } => {
+                self.view.state.set_reservation(index, attribute, key, amount)
+            }
+            Deed::Teleport { to } => self.view.state.set_position(index, to),
+            Deed::Launch { projectile } => {
+                self.launch(projectile, (None, None), Some(recipient), context)
+            }
+            // The callers have dealt with these.
+            Deed::Apply { .. }
+            | Deed::Spawn { .. }
+            | Deed::Cue { .. }
+            | Deed::Hook { .. }
+            | Deed::Signal { .. } => {}
+        }
+    }
+
+    fn raise(
+        &mut self,
+        kind: EventKind,
+        name: Name,
+        amount: Num,
+        recipient: Option<Entity>,
+        context: &Context,
+    ) {
+        let amount = amount.settled();
+        let event = Event::new(kind, recipient, context.source).named(name).with_amount(amount);
+        self.emit(Event { link: context.link, ..event.at(context.point) }, &context.origin);
+        if kind == EventKind::Hook {
+            self.work.hooks.push(RaisedHook { name, recipient, amount, context: context.clone() });
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Phase 4: the action queue, and the actions that wait for a later tick.
+
+mod deeds;
+mod run;
+mod verbs;
+
+use super::Sim;
+use crate::command::{ActionRef, Work};
+use crate::state::rows::{Context, Job, Projectile};
+use crate::vocabulary::{ActionId, Limit, Tick};
+
+impl Sim<'_> {
+    /// Runs the queue until it is empty and the dead have lost their effects.
+    #[inline]
+    pub(super) fn drain(&mut self) {
+        while !self.work.queue.is_empty() || !self.work.fallen.is_empty() {
+            while let Some((job, depth)) = self.work.queue.pop_front() {
+                self.work.budget.depth = depth;
+                self.run_job(job);
+            }
+            self.work.budget.depth = 0;
+            self.bury();
+        }
+    }
+
+    #[inline]
+    pub(super) fn queue_all(&mut self, actions: &[ActionId], context: &Context) {
+        for &id in actions {
+            self.queue(&ActionRef::in_rules(id), context);
+        }
+    }
+
+    pub(super) fn queue(&mut self, action: &ActionRef, context: &Context) {
+        self.each_delay(action, context, |sim, delay_ticks, context, is_repeat| {
+            sim.schedule(delay_ticks, Job::compiled(action, context, is_repeat))
+        });
+    }
+
+    /// Reads an action's `after`, once for each repeat, for as long as `visit` gives true. An
+    /// action with no `after` is visited once, and repeats when it runs.
+    pub(super) fn each_delay(
+        &mut self,
+        action: &ActionRef,
+        context: &Context,
+        mut visit: impl FnMut(&mut Self, Tick, &Context, bool) -> bool,
+    ) {
+        let definition = action.get(self.rules);
+        let Some(after) = &definition.after else {
+            visit(self, 0, context, false);
+            return;
+        };
+        self.each_repeat(definition.repeat.as_ref(), context, |sim, context, is_repeat| {
+            let delay_ticks = sim.number(after, context).ticks();
+            visit(sim, delay_ticks, context, is_repeat)
+        });
+    }
+
+    /// Gives false if a limit dropped it.
+    #[inline]
+    pub(super) fn schedule(&mut self, delay_ticks: Tick, job: Job) -> bool {
+        if delay_ticks > 0 || !self.work.in_tick {
+            return self.delay(delay_ticks.max(1), job);
+        }
+        let (limits, budget) = (&self.rules.game.limits, self.work.budget);
+        // Each job takes a step or more, so those past this bound could never run.
+        let has_steps = self.work.queue.len() < limits.steps.saturating_sub(budget.steps) as usize;
+        let allowed = self.within(budget.depth < limits.depth, Limit::Depth)
+            && self.within(has_steps, Limit::Steps);
+        if allowed {
+            self.work.queue.push_back((job, budget.depth + 1));
+        }
+        allowed
+    }
+
+    fn delay(&mut self, delay_ticks: Tick, job: Job) -> bool {
+        let allowed = self.may_wait(0);
+        if allowed {
+            let key = (self.in_ticks(delay_ticks), self.view.state.next_serial());
+            self.view.state.put(key, job);
+        }
+        allowed
+    }
+
+    /// Whether one more action or projectile may wait, beside `others` that are not stored yet.
+    pub(super) fn may_wait(&mut self, others: usize) -> bool {
+        let waiting =
+            self.state().store::<Job>().len() + self.state().store::<Projectile>().len() + others;
+        self.within(waiting < self.rules.game.limits.waiting as usize, Limit::Waiting)
+    }
+
+    /// Moves the delayed actions that are due to the queue, oldest first.
+    pub(super) fn queue_delayed(&mut self) {
+        while let Some((&key, job)) = self.state().store::<Job>().first_key_value()
+            && key.0 <= self.now()
+        {
+            let job = job.clone();
+            self.view.state.remove::<Job>(key);
+            self.schedule(0, job);
+        }
+    }
+}
+
+impl Job {
+    pub(super) fn compiled(action: &ActionRef, context: &Context, is_repeat: bool) -> Self {
+        Self {
+            work: Work::Compiled { action: action.clone() },
+            context: context.clone(),
+            is_repeat,
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! Whether an activation may start, and every reason why not.
+
+use alloc::vec::Vec;
+
+use super::{Firing, Occurrence, Query, Side};
+use crate::codec::{Few, Shared};
+use crate::command::{Activation, Aim, Lineage, Origin};
+use crate::host::Site;
+use crate::num::Num;
+use crate::rules::tables::{Ability, InterceptKind, Magnitude, TargetKind, Targeting};
+use crate::state::rows::{Cast, Context, Cost, EventNumbers, Sender, Targets};
+use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons, Tick};
+
+/// What becomes of an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is carried out.
+    Starts,
+    /// It is buffered or kept, and tried again on each tick.
+    Waits,
+    /// The unit first walks into range.
+    Approaches,
+    /// It gives a `refused` event.
+    Refused,
+}
+
+/// One try at an activation.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::systems) struct Attempt<'a> {
+    pub caster: Entity,
+    pub activation: &'a Activation,
+    pub request: Option<u32>,
+    pub sender: Sender,
+}
+
+/// All that judging an activation worked out, which starting it then uses.
+#[derive(Debug)]
+pub(in crate::systems) struct Plan<'r> {
+    pub reasons: Reasons,
+    pub lacking: Option<AttributeId>,
+    pub aim: Aim,
+    pub context: Context,
+    pub costs: Vec<Cost>,
+    /// The `activate` and `cost` intercepts that stepped in.
+    pub firings: Vec<Firing<'r>>,
+    /// The `activate` intercept that blocks it.
+    pub blocker: Option<Firing<'r>>,
+    /// Whether it interrupts the running cast.
+    pub cancels: bool,
+    /// The first target that is too far away (`None` for the point), and the range.
+    pub too_far: Option<(Option<Entity>, Num)>,
+}
+
+impl Plan<'_> {
+    /// `patience` is how many more ticks the input buffer allows.
+    pub(in crate::systems) fn outcome(
+        &self,
+        ability: &Ability,
+        keep: bool,
+        patience: Tick,
+    ) -> Outcome {
+        const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
+        const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
+        let approaches = ability.target.approach && self.too_far.is_some();
+        let rest = if approaches { self.reasons.without(FAR) } else { self.reasons };
+        let only_busy = rest.without(BUSY).is_empty();
+        if self.reasons.is_empty() {
+            Outcome::Starts
+        } else if rest.is_empty() || (approaches && keep && rest == Reason::CoolingDown.into()) {
+            Outcome::Approaches
+        } else if only_busy && (keep || patience > 0) {
+            Outcome::Waits
+        } else {
+            Outcome::Refused
+        }
+    }
+}
+
+impl Targeting {
+    /// What is left of an order's aim once it is fitted to this kind of target.
+    pub(in crate::systems) fn fit(&self, caster: Entity, aim: &Aim) -> Aim {
+        let targets = match self.kind {
+            TargetKind::Caster => Few::One(caster),
+            TargetKind::Entity => aim.targets.clone(),
+            TargetKind::Point => Few::Empty,
+        };
+        Aim { targets, point: aim.point }
+    }
+}
+
+impl Context {
+    pub(in crate::systems) fn of_cast(
+        caster: Entity,
+        ability: AbilityId,
+        lineage: Shared<Lineage>,
+        aim: &Aim,
+    ) -> Self {
+        let origin = Origin { ability: Some(ability), lineage };
+        let mut context =
+            Self::new(Some(caster), Some(caster), aim.targets.first().copied(), origin);
+        context.point = aim.point;
+        if aim.targets.len() > 1 {
+            context.targets =
+                Shared::new(Targets { entities: aim.targets.clone(), credits: Vec::new() });
+        }
+        context
+    }
+}
+
+impl<'r> Query<'r, '_> {
+    /// The reasons that refuse any order to this unit.
+    pub(in crate::systems) fn judge_unit(&self, unit: Entity, sender: Sender) -> Reasons {
+        let Some(identity) = self.state().identity(unit) else { return Reason::NoCaster.into() };
+        let unruly = || self.state().has_any(unit.index(), &self.rules.game.uncontrolled_by);
+        let not_controlled = match sender {
+            Sender::Action => false,
+            Sender::Host => unruly(),
+            Sender::Player { player } => identity.player != Some(player) || unruly(),
+        };
+        let mut reasons = Reasons::NONE;
+        reasons.add_if(not_controlled, Reason::NotControlled);
+        reasons.add_if(identity.dead, Reason::Dead);
+        reasons
+    }
+
+    /// It may draw for the ability's `let`: rewind that unless the cast starts.
+    pub(in crate::systems) fn judge(&mut self, attempt: Attempt<'_>) -> Plan<'r> {
+        let Attempt { caster, activation, request, sender } = attempt;
+        let (id, index) = (activation.ability, caster.index());
+        let ability = &self.rules.abilities[id];
+        let aim = ability.target.fit(caster, &activation.aim);
+        let mut plan = Plan {
+            reasons: self.judge_unit(caster, sender),
+            lacking: None,
+            context: Context::of_cast(caster, id, activation.lineage.clone(), &aim),
+            aim,
+            costs: Vec::new(),
+            firings: Vec::new(),
+            blocker: None,
+            cancels: false,
+            too_far: None,
+        };
+        plan.context.origin.lineage.set_request(request);
+        if plan.reasons.contains(Reason::NoCaster) {
+            return plan;
+        }
+        let level = self.state().level(index, id);
+        plan.context.origin.lineage.set_level(level.unwrap_or(Num::ONE));
+        plan.context.origin.lineage = self.bind(&ability.lets, &plan.context);
+        plan.cancels = self.would_cancel(index, ability);
+
+        let mut reasons =
+            self.readiness(caster, id).union(self.tag_objections(&ability.gate, index));
+        reasons.add_if(level.is_none(), Reason::NotGranted);
+        reasons.add_if(!self.holds(ability.gate.when.as_ref(), &plan.context), Reason::Condition);
+        reasons.add_if(self.is_blocked(caster, &mut plan), Reason::Blocked);
+        self.price(caster, ability, &mut plan);
+        plan.lacking = self.first_lacking(index, &plan.costs, plan.cancels);
+        reasons.add_if(plan.lacking.is_some(), Reason::Insufficient);
+        let (aim_reasons, too_far) =
+            self.judge_aim(caster, &ability.target, &plan.aim, &plan.context);
+        plan.reasons = plan.reasons.union(reasons).union(aim_reasons);
+        plan.too_far = too_far;
+        plan
+    }
+
+    /// `disabled`, `casting` and `cooling_down`, which are cheap to find.
+    pub(super) fn readiness(&mut self, caster: Entity, id: AbilityId) -> Reasons {
+        let (state, index, ability) = (self.state(), caster.index(), &self.rules.abilities[id]);
+        let disabled =
+            !ability.while_disabled && state.has_any(index, &self.rules.game.disabled_by);
+        let casting = !ability.concurrent
+            && state.get::<Cast>(index).is_some()
+            && !self.would_cancel(index, ability);
+        let cooling_down =
+            ability.shared_cooldowns.iter().any(|&(key, _)| self.cooldown_left(index, key) > 0)
+                || ability.cooldown_effect.is_some_and(|effect| {
+                    state.has_any(index, &self.rules.effects[effect].grants_tags)
+                })
+                || self.charges(caster, id).0 == 0;
+        let mut reasons = Reasons::NONE;
+        reasons.add_if(disabled, Reason::Disabled);
+        reasons.add_if(casting, Reason::Casting);
+        reasons.add_if(cooling_down, Reason::CoolingDown);
+        reasons
+    }
+
+    fn would_cancel(&self, index: u32, ability: &Ability) -> bool {
+        let running =
+            self.state().get::<Cast>(index).map(|cast| &self.rules.abilities[cast.ability]);
+        running.is_some_and(|running| self.rules.any_tag_matches(&ability.cancels, &running.tags))
+    }
+
+    fn is_blocked(&mut self, caster: Entity, plan: &mut Plan<'r>) -> bool {
+        if self.may_intercept(caster.index(), InterceptKind::Activate) {
+            let occurrence = Occurrence::of_cast(caster, &plan.context);
+            if self
+                .intercept_quietly(InterceptKind::Activate, occurrence, &mut plan.firings)
+                .is_none()
+            {
+                plan.blocker = plan.firings.pop();
+            }
+        }
+        plan.blocker.is_some()
+    }
+
+    fn price(&mut self, caster: Entity, ability: &Ability, plan: &mut Plan<'r>) {
+        for (attribute, formula) in &ability.cost {
+            let mut amount = self.number(formula, &plan.context).max(Num::ZERO);
+            if self.may_intercept(caster.index(), InterceptKind::Cost) {
+                let mut occurrence = Occurrence::of_cast(caster, &plan.context);
+                (occurrence.attribute, occurrence.numbers) =
+                    (Some(*attribute), EventNumbers::of(amount));
+                amount = self
+                    .intercept_quietly(InterceptKind::Cost, occurrence, &mut plan.firings)
+                    .unwrap_or_default();
+            }
+            plan.costs.push(Cost {
+                attribute: *attribute,
+                direct: amount.settled(),
+                by_effect: Num::ZERO,
+            });
+        }
+        self.price_effect(caster, ability, &plan.context, &mut plan.costs);
+    }
+
+    /// Sets what the ability's `cost_effect` would take, if it were applied now.
+    pub(in crate::systems) fn price_effect(
+        &mut self,
+        caster: Entity,
+        ability: &Ability,
+        context: &Context,
+        costs: &mut Vec<Cost>,
+    ) {
+        let Some(effect) = ability.cost_effect.map(|effect| &self.rules.effects[effect]) else {
+            return;
+        };
+        let mut context = context.aimed_at(caster);
+        context.origin.lineage = self.bind(&effect.lets, &context);
+        costs.iter_mut().for_each(|cost| cost.by_effect = Num::ZERO);
+        for modifier in &effect.modifiers {
+            let attribute = modifier.attribute;
+            let at = costs.partition_point(|cost| cost.attribute < attribute);
+            if costs.get(at).is_none_or(|cost| cost.attribute != attribute) {
+                costs.insert(at, Cost { attribute, direct: Num::ZERO, by_effect: Num::ZERO });
+            }
+            costs[at].by_effect =
+                (costs[at].by_effect - self.magnitude(&modifier.magnitude, &context)).settled();
+        }
+    }
+
+    #[inline]
+    pub(in crate::systems) fn magnitude(
+        &mut self,
+        magnitude: &Magnitude,
+        context: &Context,
+    ) -> Num {
+        match magnitude {
+            Magnitude::Constant(value) => *value,
+            Magnitude::Captured { formula, .. } => self.number(formula, context),
+        }
+    }
+
+    /// `cast_lets_go` is for when what the running cast has reserved is about to be free.
+    pub(in crate::systems) fn first_lacking(
+        &self,
+        index: u32,
+        costs: &[Cost],
+        cast_lets_go: bool,
+    ) -> Option<AttributeId> {
+        let state = self.state();
+        let short = |cost: &&Cost| {
+            let by_cast = if cast_lets_go {
+                Num::ZERO
+            } else {
+                state.reserved_by_cast(index, cost.attribute)
+            };
+            let reserved = by_cast + state.reserved_by_game(index, cost.attribute);
+            let value = state.value(index, cost.attribute);
+            let left = value.base.min(value.current) - reserved - cost.total();
+            let floor =
+                crate::systems::step::minimum(state, index, cost.attribute).unwrap_or_default();
+            cost.total().settled() > Num::ZERO && left.settled() < floor
+        };
+        costs.iter().find(short).map(|cost| cost.attribute)
+    }
+
+    /// The reasons that are about an aim, and the first part of it that is too far away.
+    pub(in crate::systems) fn judge_aim(
+        &mut self,
+        caster: Entity,
+        targeting: &Targeting,
+        aim: &Aim,
+        context: &Context,
+    ) -> (Reasons, Option<(Option<Entity>, Num)>) {
+        let (mut reasons, mut too_far) = (Reasons::NONE, None);
+        let mut judge = |query: &mut Self, target: Option<Entity>, context: &Context| {
+            reasons = reasons.union(query.judge_target(caster, targeting, target, context));
+            let sites = query.site(caster).zip(query.aimed_site(target, context));
+            if let Some((range, (from, to))) =
+                query.optional(targeting.range.as_ref(), context).zip(sites)
+                && !query.in_range(from, to, range)
+            {
+                too_far = too_far.or(Some((target, range)));
+            }
+        };
+        match targeting.kind {
+            TargetKind::Caster => {}
+            TargetKind::Point if aim.point.is_some() => judge(self, None, context),
+            TargetKind::Entity if aim.targets.len() == 1 => judge(self, context.target, context),
+            TargetKind::Entity if !aim.targets.is_empty() => {
+                aim.targets
+                    .iter()
+                    .for_each(|&target| judge(self, Some(target), &context.aimed_at(target)));
+                let most = self.number(&targeting.count, context).count().max(1) as usize;
+                let repeated =
+                    (1..aim.targets.len()).any(|at| aim.targets[..at].contains(&aim.targets[at]));
+                reasons.add_if(aim.targets.len() > most, Reason::TooManyTargets);
+                reasons.add_if(repeated, Reason::InvalidTarget);
+            }
+            TargetKind::Point | TargetKind::Entity => reasons = Reason::NoTarget.into(),
+        }
+        reasons.add_if(too_far.is_some(), Reason::OutOfRange);
+        (reasons, too_far)
+    }
+
+    /// Everything but range, for one target or for the point. `context` is aimed at it.
+    pub(in crate::systems) fn judge_target(
+        &mut self,
+        caster: Entity,
+        targeting: &Targeting,
+        target: Option<Entity>,
+        context: &Context,
+    ) -> Reasons {
+        let side = Side::of(self.state(), Some(caster));
+        let valid = target.is_none_or(|target| {
+            self.qualifies(target, side, targeting.relation, targeting.dead)
+                && self.tag_objections(&targeting.gate, target.index()).is_empty()
+        }) && self.holds(targeting.gate.when.as_ref(), context);
+        let sites = self.site(caster).zip(self.aimed_site(target, context));
+        let hidden =
+            targeting.line_of_sight && sites.is_some_and(|(from, to)| !self.sees(from, to));
+        let mut reasons = Reasons::NONE;
+        reasons.add_if(!valid, Reason::InvalidTarget);
+        reasons.add_if(hidden, Reason::NoLineOfSight);
+        reasons
+    }
+
+    fn aimed_site(&self, target: Option<Entity>, context: &Context) -> Option<Site> {
+        target.map_or(context.point.map(Site::from), |target| self.site(target))
+    }
+}

@@ -1,0 +1,109 @@
+//! Everything that the systems work out without writing: formulas, space, selectors, verdicts.
+
+mod bot;
+mod judge;
+mod listen;
+mod scope;
+mod select;
+mod space;
+
+pub use judge::Outcome;
+pub(super) use judge::{Attempt, Plan};
+pub(super) use listen::{Cursor, Firing, Listening, Occurrence};
+pub(super) use select::{Found, Search};
+pub(super) use space::Side;
+
+use crate::codec::Shared;
+use crate::command::Lineage;
+use crate::formula::{Formula, Role, Who};
+use crate::host::{Game, View};
+use crate::num::Num;
+use crate::rules::tables::{Bindings, Gate, Tables};
+use crate::state::rows::Context;
+use crate::state::{Draws, State};
+use crate::vocabulary::{Entity, Reason, Reasons, Tick};
+
+/// Read access to a world. It can only draw.
+pub(super) struct Query<'r, 's> {
+    pub rules: &'r Tables,
+    pub view: &'s View,
+    pub game: &'s dyn Game,
+    pub draws: &'s mut Draws,
+    /// The world's tick, or the next in a preview.
+    pub now: Tick,
+    counting_charges: bool,
+}
+
+impl<'r, 's> Query<'r, 's> {
+    #[inline]
+    pub(super) fn new(
+        rules: &'r Tables,
+        view: &'s View,
+        game: &'s dyn Game,
+        draws: &'s mut Draws,
+        now: Tick,
+    ) -> Self {
+        Self { rules, view, game, draws, now, counting_charges: false }
+    }
+
+    #[inline]
+    pub(super) fn state(&self) -> &'s State {
+        &self.view.state
+    }
+
+    #[inline]
+    pub(super) fn optional(&mut self, formula: Option<&Formula>, context: &Context) -> Option<Num> {
+        formula.map(|formula| self.number(formula, context))
+    }
+
+    /// An absent condition holds.
+    #[inline]
+    pub(super) fn holds(&mut self, condition: Option<&Formula>, context: &Context) -> bool {
+        self.optional(condition, context).is_none_or(Num::is_true)
+    }
+
+    /// Whether a condition holds with `target` as the target.
+    #[inline]
+    pub(super) fn holds_for(
+        &mut self,
+        condition: Option<&Formula>,
+        context: &Context,
+        target: Entity,
+    ) -> bool {
+        condition.is_none() || self.holds(condition, &context.aimed_at(target))
+    }
+
+    /// The entity in a role. It may be stale.
+    #[inline]
+    pub(super) fn who(&self, who: Who, context: &Context) -> Option<Entity> {
+        let entity = match who.role {
+            Role::Source => context.source?,
+            Role::Me => context.me?,
+            Role::Target => context.target?,
+            Role::Other => context.other?,
+            Role::Fixed(entity) => entity,
+        };
+        Some(
+            (0..who.summoners)
+                .fold(entity, |entity, _| self.state().summoner(entity).unwrap_or(entity)),
+        )
+    }
+
+    /// The context's lineage with these params added. They cannot see each other.
+    pub(super) fn bind(&mut self, bindings: &Bindings, context: &Context) -> Shared<Lineage> {
+        let mut lineage = context.origin.lineage.clone();
+        for (name, formula) in bindings {
+            lineage.set_param(*name, self.number(formula, context));
+        }
+        lineage
+    }
+
+    /// What a gate's tags have against the entity at `index`.
+    #[inline]
+    pub(super) fn tag_objections(&self, gate: &Gate, index: u32) -> Reasons {
+        let mut reasons = Reasons::NONE;
+        reasons.add_if(self.state().has_any(index, &gate.blocked_by), Reason::Blocked);
+        reasons.add_if(!self.state().has_all(index, &gate.requires), Reason::MissingTag);
+        reasons
+    }
+}

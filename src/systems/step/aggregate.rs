@@ -1,0 +1,120 @@
+//! The FIFO aggregator, and an attribute's bounds.
+
+use crate::formula::{Formula, Read, Scope};
+use crate::num::Num;
+use crate::rules::tables::{Attribute, Base};
+use crate::state::{State, Value};
+use crate::vocabulary::{AttributeId, Name};
+
+/// One entity's current values, which is all that an attribute's formulas can read.
+struct OwnValues<'a> {
+    state: &'a State,
+    index: u32,
+    /// Values to read in place of the stored ones.
+    earlier: &'a [(AttributeId, Num)],
+}
+
+impl Scope for OwnValues<'_> {
+    #[inline]
+    fn read(&mut self, read: &Read) -> Num {
+        let &Read::Current(_, attribute) = read else { return Num::ZERO };
+        let earlier = self.earlier.iter().find(|&&(moved, _)| moved == attribute);
+        earlier.map_or_else(|| self.state.value(self.index, attribute).current, |&(_, value)| value)
+    }
+
+    fn draw(&mut self) -> u64 {
+        0
+    }
+
+    fn calc(&mut self, _: Name, _: &[Num]) -> Num {
+        Num::ZERO
+    }
+}
+
+#[inline]
+pub(super) fn own_formula(state: &State, index: u32, formula: &Formula) -> Num {
+    formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled()
+}
+
+/// An attribute's `min`, on this entity now.
+pub(in crate::systems) fn minimum(
+    state: &State,
+    index: u32,
+    attribute: AttributeId,
+) -> Option<Num> {
+    let formula = state.rules().tables().attributes[attribute].min.as_ref()?;
+    Some(own_formula(state, index, formula))
+}
+
+/// What an attribute comes to, given its settled base and the values that `moved` just before.
+#[inline]
+pub(super) fn value_of(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    moved: &[(AttributeId, Num)],
+) -> Value {
+    let attribute = &state.rules().tables().attributes[id];
+    let bound = |formula: &Option<Formula>| {
+        formula.as_ref().map(|formula| own_formula(state, index, formula))
+    };
+    let (min, max) =
+        (bound(&attribute.min).unwrap_or(Num::MIN), bound(&attribute.max).unwrap_or(Num::MAX));
+    let base = match (&attribute.base, &attribute.max) {
+        (Base::Derived(formula), _) => own_formula(state, index, formula),
+        (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
+            let old_max = formula.eval(&mut OwnValues { state, index, earlier: moved }).settled();
+            base.scaled(max, old_max).settled()
+        }
+        _ => base,
+    };
+    // `min` comes last, so that it wins.
+    let clamp = |value: Num| value.min(max).max(min);
+    let base = clamp(base);
+    let current = if state.may_be_modified(index, id) {
+        clamp(fold(state, index, id, attribute, base))
+    } else {
+        base
+    };
+    Value { base, current }
+}
+
+#[inline]
+fn fold(state: &State, index: u32, id: AttributeId, attribute: &Attribute, base: Num) -> Num {
+    let effects = &state.rules().tables().effects;
+    let mut value = base;
+    for &priority in &attribute.priorities {
+        for instance in state.held_modifying(index, id).filter(|instance| instance.is_active()) {
+            for modifier in &effects[instance.effect].modifiers {
+                if modifier.attribute == id && modifier.priority == priority {
+                    value = modifier.operation.apply_stacked(
+                        value,
+                        instance.magnitude_of(modifier),
+                        instance.stacks,
+                    );
+                }
+            }
+        }
+    }
+    value.settled()
+}
+
+/// Aggregates every attribute of an entity from its stored bases, with no events.
+pub(crate) fn recompute(state: &mut State, index: u32) {
+    recompute_from(state, index, |state, attribute| state.value(index, attribute).base.settled());
+}
+
+pub(super) fn recompute_from(
+    state: &mut State,
+    index: u32,
+    base_of: impl Fn(&State, AttributeId) -> Num,
+) {
+    for rank in 0..state.rules().tables().attribute_order.len() {
+        let attribute = state.rules().tables().attribute_order[rank];
+        let value = value_of(state, index, attribute, base_of(state, attribute), &[]);
+        if value != state.value(index, attribute) {
+            state.set_value(index, attribute, value);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The public face of the simulation.
+
+mod ask;
+mod edit;
+mod rollback;
+
+use core::ops::Deref;
+
+use crate::command::{Command, Spawn};
+use crate::error::Error;
+use crate::host::{Game, View};
+use crate::rules::Rules;
+use crate::state::{EventLog, State, reserve_total};
+use crate::systems::{self, Hit, Scratch, Sim};
+use crate::vocabulary::{Entity, NEVER};
+
+/// One peer's copy of the simulation.
+///
+/// It is plain data: `Clone + Send + Sync`, with no closures, globals or interior mutability. Two
+/// worlds with the same rules and seed that are given the same calls agree bit for bit, on any
+/// platform. It dereferences to a [`View`], which has all the plain reads.
+///
+/// A method whose name ends in `_with` takes the [`Game`]. Its twin without one uses `()`.
+#[derive(Clone, Debug)]
+pub struct World {
+    /// The state has them too, but the systems read these while they write that.
+    rules: Rules,
+    view: View,
+    scratch: Scratch,
+}
+
+/// How much room [`World::reserve_capacity`] makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Capacity {
+    /// Entities.
+    pub entities: usize,
+    /// Instances of effects, over all entities.
+    pub instances: usize,
+    /// Commands submitted for one tick.
+    pub commands_per_tick: usize,
+    /// Actions, landings and endings in one tick.
+    pub steps_per_tick: usize,
+}
+
+impl World {
+    /// An empty world at tick 0.
+    pub fn new(rules: Rules, seed: u64) -> Self {
+        Self::from_state(State::new(rules, seed))
+    }
+
+    pub(crate) fn from_state(state: State) -> Self {
+        let rules = state.rules().clone();
+        Self {
+            rules,
+            view: View { state, events: EventLog::default() },
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Makes room ahead of time, so that ticks which stay within it need not allocate for
+    /// entities, instances, timers, commands or events. It changes no result.
+    pub fn reserve_capacity(&mut self, capacity: Capacity) {
+        let state = &mut self.view.state;
+        state.reserve(capacity.entities, capacity.instances);
+        reserve_total(&mut state.inbox.from_host, capacity.commands_per_tick);
+        self.view.events.reserve(capacity.steps_per_tick.saturating_mul(2));
+        self.scratch.reserve(capacity.commands_per_tick, capacity.steps_per_tick);
+    }
+
+    /// Adds an entity at once, at the lowest free index. Its starting effects count as applied on
+    /// the tick just run, and their actions run on the next.
+    ///
+    /// # Errors
+    /// [`Error::TooManyEntities`], [`Error::OutOfBounds`], [`Error::Derived`],
+    /// [`Error::OtherRules`] or [`Error::MissingCalc`].
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<Entity, Error> {
+        self.spawn_with(spawn, &())
+    }
+
+    /// [`spawn`](Self::spawn), for rules whose starting effects may ask the game something.
+    ///
+    /// # Errors
+    /// As for [`spawn`](Self::spawn).
+    pub fn spawn_with(&mut self, spawn: Spawn, game: &impl Game) -> Result<Entity, Error> {
+        let rules = self.rules.tables();
+        check_game(&self.rules, game)?;
+        spawn.check(rules)?;
+        let mut sim = Sim { rules, view: &mut self.view, work: &mut self.scratch, game };
+        sim.spawn_between_ticks(&spawn).ok_or(Error::TooManyEntities(rules.game.limits.entities))
+    }
+
+    /// Queues an [`Order`](crate::Order) or an [`Action`](crate::Action) for the next tick.
+    /// Whether an order can be carried out is decided then, and told by an event.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`], [`Error::Derived`], [`Error::NoLife`], [`Error::OtherRules`] or
+    /// [`Error::Meaningless`]. A stale handle is no error.
+    #[inline]
+    pub fn submit(&mut self, command: impl Into<Command>) -> Result<(), Error> {
+        let command = command.into();
+        command.check(self.rules.tables())?;
+        self.view.state.inbox.push(command);
+        Ok(())
+    }
+
+    /// Runs one tick.
+    ///
+    /// # Errors
+    /// [`Error::MissingCalc`] if the rules need a game, or [`Error::OutOfTicks`].
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.step_with(&mut ())
+    }
+
+    /// Runs one tick, with the game's hooks, systems and answers.
+    ///
+    /// # Errors
+    /// After [`Error::MissingCalc`] or [`Error::OutOfTicks`] nothing has run. Any other error is
+    /// the first that a system gave, and the tick has run to its end without that system's writes.
+    pub fn step_with(&mut self, game: &mut impl Game) -> Result<(), Error> {
+        self.check_next_tick(game)?;
+        systems::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game)
+    }
+
+    fn check_next_tick(&self, game: &impl Game) -> Result<(), Error> {
+        check_game(&self.rules, game)?;
+        if self.tick() >= NEVER - 1 { Err(Error::OutOfTicks) } else { Ok(()) }
+    }
+
+    /// Starts or stops keeping a [`Hit`] for all damage. It changes no result, and is not saved.
+    pub fn trace_hits(&mut self, on: bool) {
+        self.scratch.hits = on.then(Default::default);
+    }
+
+    /// How each hit of the last tick came to its amount, while [`trace_hits`](Self::trace_hits)
+    /// is on.
+    pub fn hits(&self) -> &[Hit] {
+        self.scratch.hits.as_deref().unwrap_or_default()
+    }
+}
+
+impl Deref for World {
+    type Target = View;
+
+    #[inline]
+    fn deref(&self) -> &View {
+        &self.view
+    }
+}
+
+fn check_game(rules: &Rules, game: &impl Game) -> Result<(), Error> {
+    let missing = rules.tables().calcs.iter().find(|calc| !game.supplies(calc));
+    missing.map_or(Ok(()), |calc| Err(Error::MissingCalc(calc.clone())))
+}
