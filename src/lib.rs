@@ -31,6 +31,8 @@ mod host;
 
 mod systems;
 
+mod sync;
+
 mod world;
 
 pub use command::{Action, Command, Order, Spawn};
@@ -43,6 +45,9 @@ pub use host::{
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use rules::{CueSettings, Rules, RulesBuilder};
 pub use state::{Checkpoint, Event};
+pub use sync::{
+    Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
+};
 pub use systems::{AbilityStatus, Hit, HitIntercept, Outcome, Verdict};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,

@@ -9,6 +9,8 @@ use super::{Field, Malformed, Reader, Writer, term};
 use crate::rules::tables::Tables;
 
 impl<A: Field, B: Field> Field for (A, B) {
+    const DISPENSABLE: bool = A::DISPENSABLE;
+
     #[inline]
     fn digest(&self, rules: &Tables) -> u64 {
         term(1, self.0.digest(rules)).wrapping_add(term(2, self.1.digest(rules)))

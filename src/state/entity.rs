@@ -1,7 +1,9 @@
 //! Reads and writes about one entity that take more than one row, or a rule about rows.
 
-use super::rows::{Birth, Body, Cast, Grant, Identity, Reservation, Terrain, Waiting, Walk};
-use super::{State, Value};
+use super::rows::{
+    Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, Waiting, Walk,
+};
+use super::{Slot, State, Value};
 use crate::num::{Grid, Num, Point, Walls};
 use crate::rules::tables::{Traits, Unit};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, TagId};
@@ -26,6 +28,18 @@ impl State {
     #[inline]
     pub(crate) fn is_alive(&self, entity: Entity) -> bool {
         self.identity(entity).is_some_and(|identity| !identity.dead)
+    }
+
+    /// Whether it is alive, and should not be.
+    #[inline]
+    pub(crate) fn is_out_of_life(&self, entity: Entity) -> bool {
+        let life = self.rules.tables().game.life.map(|life| self.value(entity.index(), life));
+        life.is_some_and(|life| life.base.min(life.current) <= Num::ZERO) && self.is_alive(entity)
+    }
+
+    /// Every instance, in entity order and then oldest first.
+    pub(crate) fn all_instances(&self) -> impl Iterator<Item = (Slot, &Instance)> {
+        self.entities().flat_map(|entity| self.held(entity.index()))
     }
 
     #[inline]

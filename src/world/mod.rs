@@ -3,6 +3,7 @@
 mod ask;
 mod edit;
 mod rollback;
+mod save;
 
 use core::ops::Deref;
 

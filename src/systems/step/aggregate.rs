@@ -100,19 +100,19 @@ fn fold(state: &State, index: u32, id: AttributeId, attribute: &Attribute, base:
     value.settled()
 }
 
-/// Aggregates every attribute of an entity from its stored bases, with no events.
-pub(crate) fn recompute(state: &mut State, index: u32) {
-    recompute_from(state, index, |state, attribute| state.value(index, attribute).base.settled());
-}
-
-pub(super) fn recompute_from(
+/// Aggregates every attribute of an entity, with no events. One with no base takes its default.
+pub(crate) fn recompute(
     state: &mut State,
     index: u32,
-    base_of: impl Fn(&State, AttributeId) -> Num,
+    base_of: impl Fn(AttributeId) -> Option<Num>,
 ) {
     for rank in 0..state.rules().tables().attribute_order.len() {
-        let attribute = state.rules().tables().attribute_order[rank];
-        let value = value_of(state, index, attribute, base_of(state, attribute), &[]);
+        let rules = state.rules().tables();
+        let attribute = rules.attribute_order[rank];
+        let (Base::Stored(default) | Base::Derived(default)) = &rules.attributes[attribute].base;
+        let base =
+            base_of(attribute).map_or_else(|| own_formula(state, index, default), Num::settled);
+        let value = value_of(state, index, attribute, base, &[]);
         if value != state.value(index, attribute) {
             state.set_value(index, attribute, value);
         }

@@ -1,7 +1,6 @@
 //! Loose tags, granted abilities, and the instances that abilities and casts hold.
 
 use super::{Application, Holding};
-use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::state::rows::{Context, Grant, Holder, Instance, LooseTag};
@@ -113,9 +112,7 @@ impl Sim<'_> {
         let Some(level) = self.state().level(index, ability) else {
             return self.end_each(entity, Reason::Removed, is_its);
         };
-        let mut context =
-            Context::of(entity, Origin { ability: Some(ability), ..Origin::default() });
-        context.origin.lineage.set_level(level);
+        let context = Context::of_passive(entity, ability, level);
         let mut held_already = false;
         self.each_instance(entity, is_its, |sim, slot| {
             held_already = true;

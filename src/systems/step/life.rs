@@ -10,13 +10,6 @@ use crate::systems::Sim;
 use crate::vocabulary::{Entity, EventKind, Reason, Subject};
 
 impl Sim<'_> {
-    #[inline]
-    pub(super) fn is_out_of_life(&self, entity: Entity) -> bool {
-        let life = self.rules.game.life.map(|life| self.state().value(entity.index(), life));
-        life.is_some_and(|life| life.base.min(life.current) <= Num::ZERO)
-            && self.state().is_alive(entity)
-    }
-
     pub(super) fn die(&mut self, entity: Entity, killer: Option<Entity>, origin: &Origin) {
         let (state, index) = (&mut self.view.state, entity.index());
         state.update(index, |identity: &mut Identity| identity.dead = true);

@@ -13,6 +13,7 @@ mod end;
 mod grants;
 mod life;
 mod listeners;
+mod refit;
 mod spawn;
 mod trace;
 
@@ -179,7 +180,8 @@ impl Sim<'_> {
         let interruption = self.interruption(entity.index());
         self.work.step.tags.clear();
         self.queue_passives(entity);
-        if core::mem::take(&mut self.work.step.life_touched) && self.is_out_of_life(entity) {
+        if core::mem::take(&mut self.work.step.life_touched) && self.state().is_out_of_life(entity)
+        {
             self.die(entity, source, origin);
         } else if let Some(reason) = interruption {
             self.interrupt(entity, reason);

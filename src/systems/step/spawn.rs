@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
-use super::aggregate::{own_formula, recompute_from};
+use super::aggregate::recompute;
 use super::{Application, Holding};
 use crate::codec::{Few, Field};
 use crate::command::{Origin, Spawn};
 use crate::num::{Num, Point, chance};
-use crate::rules::tables::{Base, Unit};
+use crate::rules::tables::Unit;
 use crate::state::rows::{Birth, Body, BotSeat, Context, Grant, Identity, LooseTag, UserData};
 use crate::state::{Event, State};
 use crate::systems::Sim;
@@ -88,7 +88,7 @@ impl Sim<'_> {
             unit.into_iter().flat_map(|unit| &unit.effects).chain(&spawn.effects).copied();
         self.take_on(entity, bases, effects, &context);
         self.announce(&event, &context.origin);
-        if self.is_out_of_life(entity) {
+        if self.state().is_out_of_life(entity) {
             self.die(entity, cause.source, &context.origin);
         }
         Some(entity)
@@ -163,14 +163,8 @@ impl Sim<'_> {
 
     pub(super) fn refresh_newborn(&mut self) {
         let Some(Newborn { index, bases, .. }) = &self.work.newborn else { return };
-        recompute_from(&mut self.view.state, *index, |state, attribute| {
-            let stated = bases.iter().rfind(|&&(stated, _)| stated == attribute);
-            match (stated, &self.rules.attributes[attribute].base) {
-                (Some((_, base)), _) => base.settled(),
-                (None, Base::Stored(formula) | Base::Derived(formula)) => {
-                    own_formula(state, *index, formula)
-                }
-            }
+        recompute(&mut self.view.state, *index, |attribute| {
+            bases.iter().rfind(|&&(stated, _)| stated == attribute).map(|&(_, base)| base)
         });
     }
 

@@ -1,0 +1,119 @@
+//! Grants, cooldowns, casts and waiting orders.
+
+use super::{Audit, Fit, inbox, keep_if, lineage, repair_unless, require};
+use crate::command::{Intent, Order};
+use crate::num::Num;
+use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
+use crate::state::rows::{Cast, Cooldown, Delivery, Grant, Stage, Waiting};
+use crate::vocabulary::{AbilityId, CooldownId, NEVER, Name};
+
+pub(super) const DEAD: &str = "its owner is dead";
+
+pub(super) fn grant(_: Audit<'_>, _: (u32, (AbilityId, Name)), grant: &Grant) -> Fit<Grant> {
+    require(grant.level == grant.level.settled(), "its level is not settled")
+}
+
+pub(super) fn cooldown(
+    audit: Audit<'_>,
+    (_, id): (u32, CooldownId),
+    row: &Cooldown,
+) -> Fit<Cooldown> {
+    audit.to_come(row.ready)?;
+    require(row.ready != NEVER, "it can never come due")?;
+    require(row.spent > 0, "no charge is spent")?;
+    lineage(&row.lineage)?;
+    // A formula may have given any number when the charges were spent.
+    let charges = |ability| audit.rules.abilities[ability].charges.constant().unwrap_or(Num::MAX);
+    let most = audit.rules.ability_of(id).map_or(1, |ability| charges(ability).count().max(1));
+    repair_unless(row.spent <= most, "more charges are spent than there are", row, |row| {
+        row.spent = most
+    })
+}
+
+pub(super) fn waiting(audit: Audit<'_>, index: u32, waiting: &Waiting) -> Fit<Waiting> {
+    audit.has_come(waiting.since)?;
+    require(!audit.is_dead(index), DEAD)?;
+    let intent = Intent::Activate { activation: waiting.activation.clone() };
+    audit
+        .state
+        .entity_at(index)
+        .map_or(Ok(()), |unit| inbox::order(&Order::new(unit, intent), audit.rules))
+}
+
+pub(super) fn cast(audit: Audit<'_>, index: u32, cast: &Cast) -> Fit<Cast> {
+    let ability = &audit.rules.abilities[cast.ability];
+    require(!audit.is_dead(index), DEAD)?;
+    audit.issued(cast.serial)?;
+    audit.has_come(cast.started)?;
+    require(cast.due() > audit.now, "it is past its release, a delivery or its end")?;
+    lineage(&cast.lineage)?;
+    keep_if(!ability.instant, "its ability is instant")?;
+    aim(audit, index, cast, ability)?;
+    costs(audit, cast)?;
+    stage(audit, cast, ability)
+}
+
+fn aim(audit: Audit<'_>, index: u32, cast: &Cast, ability: &Ability) -> Fit<Cast> {
+    let targets = &*cast.aim.targets;
+    require(targets.len() <= Order::MOST_ITEMS, "it has too many targets")?;
+    let credited = cast.credits.iter().all(|&(position, _)| (position as usize) < targets.len());
+    require(credited, "it gives credit for a target that it lacks")?;
+    let fits = match ability.target.kind {
+        TargetKind::Caster => targets == audit.state.entity_at(index).as_slice(),
+        TargetKind::Entity => !targets.is_empty(),
+        TargetKind::Point => targets.is_empty() && cast.aim.point.is_some(),
+    };
+    keep_if(fits, "its ability takes another kind of target")
+}
+
+fn costs(audit: Audit<'_>, cast: &Cast) -> Fit<Cast> {
+    require(
+        cast.costs.is_sorted_by(|a, b| a.attribute < b.attribute),
+        "its costs are repeated or out of order",
+    )?;
+    require(cast.costs.iter().all(|cost| cost.direct >= Num::ZERO), "it has a cost below 0")?;
+    let is_stored = |attribute| !audit.rules.attributes[attribute].is_derived();
+    let stored = cast.costs.iter().all(|cost| is_stored(cost.attribute));
+    repair_unless(stored, "it costs a derived attribute", cast, |cast| {
+        cast.costs.retain(|cost| is_stored(cost.attribute));
+    })
+}
+
+fn stage(audit: Audit<'_>, cast: &Cast, ability: &Ability) -> Fit<Cast> {
+    const LACKING: &str = "it is in a stage that its ability lacks";
+    match &cast.stage {
+        Stage::Winding { .. } => keep_if(matches!(ability.delay, Delay::Windup(_)), LACKING)?,
+        Stage::Holding { earliest, releases } => {
+            require(earliest <= releases, "it releases before it may")?;
+            keep_if(matches!(ability.delay, Delay::Hold { .. }), LACKING)?;
+        }
+        Stage::Released { deliveries, next_pulse, pulse_ticks, channel_ends, completes } => {
+            require(cast.committed, "it has released without paying")?;
+            require(deliveries.is_sorted_by_key(|it| it.due), "its deliveries are out of order")?;
+            let last = deliveries.last().map_or(0, |last| last.due).max(*channel_ends);
+            require(last <= *completes, "it completes before it has delivered")?;
+            let pulses = *next_pulse != NEVER;
+            require(
+                !pulses || (*pulse_ticks > 0 && next_pulse <= channel_ends),
+                "it pulses outside its channel",
+            )?;
+            keep_if(*channel_ends == 0 || ability.channel.is_some(), LACKING)?;
+            return deliveries.iter().try_for_each(|it| delivery(audit, it, ability));
+        }
+    }
+    let pays_first = matches!(ability.commit, Commit::Start { .. });
+    keep_if(cast.committed == pays_first, "its ability commits at another moment")
+}
+
+fn delivery(audit: Audit<'_>, delivery: &Delivery, ability: &Ability) -> Fit<Cast> {
+    let Delivery { action, repeat, .. } = delivery;
+    require(
+        repeat.is_none_or(|(index, count)| (1..=count).contains(&index)),
+        "it is past its last repeat",
+    )?;
+    let is_own = action.script.is_none() && ability.on_release.contains(&action.id);
+    keep_if(
+        is_own && action.get(audit.rules).after.is_some(),
+        "it has a delivery that its ability lacks",
+    )
+}

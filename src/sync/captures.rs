@@ -1,0 +1,82 @@
+//! What the instances of each effect have captured.
+//!
+//! An instance keeps its magnitudes by position. A snapshot says what the positions meant, so that
+//! a migration never hands one to a modifier of another attribute or operation.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use crate::codec::{Field, record};
+use crate::num::Num;
+use crate::rules::tables::{Magnitude, Tables};
+use crate::state::State;
+use crate::state::rows::Instance;
+use crate::vocabulary::{EffectId, Name};
+
+/// Its section. It is not state, so the checksum leaves it out.
+pub(super) const KIND: u64 = 5;
+
+record! {
+    pub(super) struct Captures {
+        1 => effect: EffectId,
+        /// For each magnitude, a hash of its attribute, its operation and whether it is a period's.
+        2 => slots: Vec<u64>,
+        3 => lets: Vec<Name>,
+        4 => shield: bool,
+        5 => period: bool,
+    }
+}
+
+/// An entry for each effect that has instances and captures something, in order of effect.
+pub(super) fn legend(state: &State) -> Vec<Captures> {
+    let effects: BTreeSet<_> = state.all_instances().map(|(_, instance)| instance.effect).collect();
+    let entries = effects.into_iter().map(|effect| Captures::of(effect, state.rules().tables()));
+    entries.filter(|entry| *entry != Captures::nothing(entry.effect)).collect()
+}
+
+impl Captures {
+    pub(super) fn nothing(effect: EffectId) -> Self {
+        Self { effect, slots: Vec::new(), lets: Vec::new(), shield: false, period: false }
+    }
+
+    pub(super) fn of(id: EffectId, rules: &Tables) -> Self {
+        let effect = &rules.effects[id];
+        let held = effect.modifiers.iter().map(|modifier| (false, modifier));
+        let landing = effect.period_modifiers().iter().map(|modifier| (true, modifier));
+        let captured = held
+            .chain(landing)
+            .filter(|(_, it)| matches!(it.magnitude, Magnitude::Captured { .. }));
+        Self {
+            effect: id,
+            slots: captured
+                .map(|(lands, it)| (lands, (it.attribute, it.operation)).digest(rules))
+                .collect(),
+            lets: effect.lets.iter().map(|&(name, _)| name).collect(),
+            shield: effect.absorb.is_some(),
+            period: effect.constant_period_ticks().is_none(),
+        }
+    }
+
+    /// `old` with what `self` captures: its own values where `saved` has them, and else `fresh`'s.
+    pub(super) fn refit(&self, saved: &Self, old: &Instance, fresh: &Instance) -> Instance {
+        let mut instance = Instance { magnitude: Num::ZERO, ..old.clone() };
+        let particulars = instance.particulars.edit();
+        particulars.magnitudes.clear();
+        if self.shield != saved.shield {
+            particulars.shield = if self.shield { fresh.particulars.shield } else { Num::ZERO };
+        }
+        if self.period != saved.period {
+            particulars.period = fresh.particulars.period.filter(|_| self.period);
+        }
+        for &name in self.lets.iter().filter(|name| !saved.lets.contains(name)) {
+            particulars.lineage.set_param(name, fresh.particulars.lineage.param(name));
+        }
+        for (slot, meaning) in self.slots.iter().enumerate() {
+            let earlier = self.slots[..slot].iter().filter(|other| *other == meaning).count();
+            let kept =
+                saved.slots.iter().enumerate().filter(|(_, other)| *other == meaning).nth(earlier);
+            instance.capture(slot, kept.map_or(fresh.captured(slot), |(at, _)| old.captured(at)));
+        }
+        instance
+    }
+}
