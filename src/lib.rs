@@ -35,6 +35,11 @@ mod sync;
 
 mod world;
 
+mod checker;
+
+pub mod scenario;
+
+pub use checker::{Check, CheckError, Checker, Desync};
 pub use command::{Action, Command, Order, Spawn};
 pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
 pub use error::Error;
@@ -44,6 +49,7 @@ pub use host::{
 };
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use rules::{CueSettings, Rules, RulesBuilder};
+pub use scenario::Scenario;
 pub use state::{Checkpoint, Event};
 pub use sync::{
     Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,

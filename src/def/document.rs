@@ -66,7 +66,7 @@ impl Document {
     }
 
     /// Notes a problem with a whole source.
-    pub(super) fn refuse(&mut self, name: &str, problem: Problem) {
+    pub(crate) fn refuse(&mut self, name: &str, problem: Problem) {
         let span = Span { file: self.files.len(), start: 0, end: 0 };
         self.files.push(Arc::new(SourceFile::new(name.into(), String::new())));
         self.report.raise(problem.focus(Focus::Exactly(span)));

@@ -15,6 +15,7 @@ mod step;
 pub use preview::{AbilityStatus, Verdict};
 pub(crate) use preview::{action_bar, bot_order, preview};
 pub use query::Outcome;
+pub(crate) use query::evaluate;
 pub(crate) use sim::{Scratch, Sim};
 pub(crate) use step::recompute;
 pub use step::{Hit, HitIntercept};

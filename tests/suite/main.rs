@@ -1,4 +1,12 @@
 //! The integration tests, as one binary so that they link once.
 
+#[cfg(all(feature = "std", feature = "toml"))]
+mod cases;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod checker;
+#[cfg(feature = "cli")]
+mod cli;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]
 mod rules;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod scenario;

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use lockcast::scenario::Failure;
 use lockcast::{Diagnostic, Location};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
@@ -35,8 +36,15 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     render_at(shown, diagnostic.location())
 }
 
+/// An expectation's line, and under it what there was instead.
+pub fn render_failure(failure: &Failure) -> String {
+    let shown = MietteDiagnostic::new(format!("tick {}: {}", failure.tick(), failure.message()));
+    let text = render_at(shown, failure.location());
+    failure.actual().iter().fold(text, |text, line| text + "\n    " + line)
+}
+
 /// A message with the source at `location` underlined, and no final newline.
-pub fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String {
+fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String {
     let report = match location {
         Some(at) if !at.text().is_empty() && is_legible(at) => {
             Report::new(shown.with_label(LabeledSpan::underline(at.span())))

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
-use lockcast::LoadError;
+use lockcast::{CheckError, Error, LoadError};
 
 use crate::diagnostics;
 use crate::output::Output;
@@ -70,5 +70,20 @@ impl Fault {
 impl From<LoadError> for Fault {
     fn from(error: LoadError) -> Self {
         Self::Load(error)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::bad_input(error)
+    }
+}
+
+impl From<CheckError> for Fault {
+    fn from(error: CheckError) -> Self {
+        match error {
+            CheckError::World(error) => error.into(),
+            desync => Self::failed(desync),
+        }
     }
 }

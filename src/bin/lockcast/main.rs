@@ -2,7 +2,10 @@
 
 mod diagnostics;
 mod exit;
+mod log;
 mod output;
+mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -28,11 +31,17 @@ struct Cli {
 
 /// Each command is a module, whose `Args` has a `run`.
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    Run(run::Args),
+    Test(test::Args),
+}
 
 impl Command {
     fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        match self {}
+        match self {
+            Self::Run(args) => args.run(out),
+            Self::Test(args) => args.run(out),
+        }
     }
 }
 

@@ -23,6 +23,13 @@ use crate::state::rows::Context;
 use crate::state::{Draws, State};
 use crate::vocabulary::{Entity, Reason, Reasons, Tick};
 
+/// The value of a formula that has no roles, on the tick just run.
+pub(crate) fn evaluate(formula: &Formula, view: &View, game: &dyn Game) -> Num {
+    let mut draws = Draws::new(view.seed(), view.tick());
+    let mut query = Query::new(view.rules().tables(), view, game, &mut draws, view.tick());
+    query.number(formula, &Context::new(None, None, None, Default::default()))
+}
+
 /// Read access to a world. It can only draw.
 pub(super) struct Query<'r, 's> {
     pub rules: &'r Tables,

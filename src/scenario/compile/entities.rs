@@ -1,0 +1,152 @@
+//! The starting entities.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Compiler;
+use crate::command::{Spawn, check_stored};
+use crate::def::Record;
+use crate::diagnostic::{Code, Problem, Reporting};
+use crate::host::Game;
+use crate::num::{Num, Point};
+use crate::rules::Rules;
+use crate::scenario::roster::Roster;
+use crate::scenario::table::EntityTable;
+use crate::vocabulary::Entity;
+use crate::world::World;
+
+/// However high `game.limits.entities` is, so that one `count` cannot take all memory.
+const MOST_ENTITIES: u32 = 1_000_000;
+
+/// Handles depend on neither the game nor the seed, so any world can find them out.
+struct AnyGame;
+
+impl Game for AnyGame {
+    fn supplies(&self, _: &str) -> bool {
+        true
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn entities(&mut self, tables: &[EntityTable]) -> (Vec<Spawn>, Roster) {
+        let mut world = World::new(self.rules.clone(), 0);
+        let (mut spawns, mut roster) = (Vec::new(), Roster::default());
+        self.each("entities", tables, |this, table| {
+            let block = this.block(table, spawns.len());
+            let spawned = block.iter().map(|spawn| world.spawn_with(spawn.clone(), &AnyGame));
+            let members = this.accepted(spawned.collect())?;
+            spawns.extend(block);
+            this.optional("name", &table.name, |this, name| {
+                this.enrol(name, table, members, &mut roster)
+            })
+        });
+        (spawns, roster)
+    }
+
+    fn enrol(
+        &mut self,
+        name: &str,
+        table: &EntityTable,
+        members: Vec<Entity>,
+        roster: &mut Roster,
+    ) -> Option<()> {
+        let mut unused = |name: String, roster: &Roster| match roster.members(&name) {
+            Some(_) => {
+                self.fail(Problem::new(Code::Duplicate, format!("two entities are named `{name}`")))
+            }
+            None => Some(name),
+        };
+        let name = unused(name.into(), roster)?;
+        if table.count.is_none() {
+            roster.add(name, *members.first()?);
+            return Some(());
+        }
+        for (number, &member) in (1_u32..).zip(&members) {
+            roster.add(unused(format!("{name}{number}"), roster)?, member);
+        }
+        roster.add_block(name, members);
+        Some(())
+    }
+
+    /// Even with faults it gives what it can, so that the script's names still resolve.
+    fn block(&mut self, table: &EntityTable, already: usize) -> Vec<Spawn> {
+        let spawn = self.spawn(table);
+        let most = self.rules.tables().game.limits.entities.min(MOST_ENTITIES);
+        let mut count = table.count.unwrap_or(1);
+        if count as usize > most as usize - already.min(most as usize) {
+            let message = format!("this scenario can start with {most} entities at most");
+            self.raise_at("count", Problem::new(Code::TooLarge, message));
+            count = u32::from(already < most as usize);
+        }
+        let spacing = self.spacing(table);
+        let square = count.saturating_sub(1).isqrt() + 1;
+        let columns = table.columns.unwrap_or(square).max(1);
+        let Some(first) = spawn.position else { return alloc::vec![spawn; count as usize] };
+        let place = |member: u32| {
+            let (column, row) =
+                (Num::from_count(member % columns), Num::from_count(member / columns));
+            Point::new(first.x + spacing.x * column, first.y + spacing.y * row)
+        };
+        if let Some(outside) = (0..count).map(place).find(|point| !point.in_bounds()) {
+            self.at("spacing", |this| this.bounded(outside));
+        }
+        (0..count).map(|member| spawn.clone().at(place(member).clamped())).collect()
+    }
+
+    fn spacing(&mut self, table: &EntityTable) -> Point {
+        let lacking = [("count", table.count.is_none()), ("position", table.position.is_none())];
+        if let Some((needed, _)) = lacking.into_iter().find(|&(_, lacks)| lacks) {
+            for key in table.stated().into_iter().filter(|key| ["columns", "spacing"].contains(key))
+            {
+                self.meaningless(key, &format!("means nothing without `{needed}`"));
+            }
+        }
+        if table.columns == Some(0) {
+            self.raise_at(
+                "columns",
+                Problem::new(Code::OutOfRange, "there must be at least 1 column"),
+            );
+        }
+        match self.each("spacing", &table.spacing, Self::number)[..] {
+            [] => Point::new(1, 1),
+            [step] => Point::new(step, step),
+            [x, y] => Point::new(x, y),
+            [x, y, ..] => {
+                self.raise_at(
+                    "spacing",
+                    Problem::new(Code::WrongType, "expected a number or `[x, y]`"),
+                );
+                Point::new(x, y)
+            }
+        }
+    }
+
+    fn spawn(&mut self, table: &EntityTable) -> Spawn {
+        let unit = self.optional("unit", &table.unit, |this, name| this.find(name, Rules::unit));
+        let facing = self.at("facing", |this| this.number(&table.facing));
+        let mut spawn = unit.map_or_else(Spawn::new, Spawn::unit);
+        spawn = spawn.team(table.team).facing(facing.unwrap_or_default()).bot(table.bot);
+        spawn.player = table.player;
+        spawn.position = self.optional("position", &table.position, Self::point);
+        spawn.attributes = self.numbers("attributes", &table.attributes, |this, name| {
+            let attribute = this.find(name, Rules::attribute)?;
+            this.accepted(check_stored(this.rules.tables(), attribute).map(|()| attribute))
+        });
+        spawn.tags = table
+            .tags
+            .iter()
+            .filter_map(|tag| self.at("tags", |this| this.find(tag, Rules::tag)))
+            .collect();
+        spawn.effects =
+            self.each("effects", &table.effects, |this, name| this.find(name, Rules::effect));
+        spawn.abilities = self.each("abilities", &table.abilities, |this, name| {
+            let ability = this.find(name, Rules::ability)?;
+            (!table.levels.contains_key(name)).then_some((ability, Num::ONE))
+        });
+        spawn.abilities.extend(
+            self.numbers("levels", &table.levels, |this, name| this.find(name, Rules::ability)),
+        );
+        spawn
+    }
+}

@@ -1,0 +1,240 @@
+//! Checking a `[scenario]` table against its rules. A fault is reported and its part left out, so
+//! that one pass finds them all.
+
+mod command;
+mod entities;
+mod expect;
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Scenario;
+use super::line::{Line, Moment};
+use super::play::Until;
+use super::roster::Roster;
+use super::table::ScenarioTable;
+use crate::command::check_point;
+use crate::def::{self, Document};
+use crate::diagnostic::{
+    Code, Focus, LoadError, Problem, Report, Reporting, Step, UnknownName, nearest,
+};
+use crate::error::Error;
+use crate::formula::Formula;
+use crate::num::{Num, Point, Wall};
+use crate::rules::Rules;
+use crate::vocabulary::{Entity, Tick};
+
+/// `report` has the faults of reading `table`.
+pub(super) fn scenario(
+    table: &ScenarioTable,
+    rules: Rules,
+    document: &Document,
+    mut report: Report,
+) -> Result<Scenario, LoadError> {
+    report.path.0.push("scenario".into());
+    let nobody = Roster::default();
+    let mut compiler =
+        Compiler { rules: &rules, document, report, roster: &nobody, named: Vec::new() };
+    let walls = compiler.each("walls", &table.walls, Compiler::wall);
+    let (spawns, roster) = compiler.entities(&table.entities);
+
+    let mut compiler = Compiler { roster: &roster, named: roster.iter().collect(), ..compiler };
+    let (mut commands, mut expectations) = (BTreeMap::new(), BTreeMap::new());
+    compiler.each("script", &table.script, |this, line| {
+        match line {
+            Line::Order(order) => add(&mut commands, this.tick(order.at), this.orders(order)),
+            Line::Action(at, action) => add(&mut commands, this.tick(*at), this.actions(action)),
+            Line::Expect(line) => add(&mut expectations, line.at, this.expect(line)),
+            Line::ExpectEvent(line) => add(&mut expectations, line.at, this.expect_event(line)),
+            Line::Unreadable => {}
+        }
+        Some(())
+    });
+    let until = table.until.as_ref().and_then(|until| compiler.until(until, table));
+    let checked = expectations.keys().filter_map(|moment| match moment {
+        Moment::After(tick) => Some(tick),
+        Moment::End => None,
+    });
+    let ticks = table.ticks.or(commands.keys().chain(checked).max().copied()).unwrap_or(0);
+    let (report, seed) = (compiler.report, table.seed);
+    let scenario =
+        Scenario { rules, seed, ticks, until, walls, spawns, roster, commands, expectations };
+    document.finish(report, Some(scenario))
+}
+
+fn add<K: Ord, T>(lists: &mut BTreeMap<K, Vec<T>>, key: K, items: impl IntoIterator<Item = T>) {
+    lists.entry(key).or_default().extend(items);
+}
+
+struct Compiler<'a> {
+    rules: &'a Rules,
+    document: &'a Document,
+    report: Report,
+    roster: &'a Roster,
+    /// The roster's entities, as formulas and actions take them.
+    named: Vec<(&'a str, Entity)>,
+}
+
+impl Reporting for Compiler<'_> {
+    fn report(&mut self) -> &mut Report {
+        &mut self.report
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn each<D, T>(
+        &mut self,
+        key: &'static str,
+        items: &[D],
+        mut compile: impl FnMut(&mut Self, &D) -> Option<T>,
+    ) -> Vec<T> {
+        self.at(key, |this| {
+            let compiled = |(index, item)| this.at(index, |this| compile(this, item));
+            items.iter().enumerate().filter_map(compiled).collect()
+        })
+    }
+
+    fn optional<D, T>(
+        &mut self,
+        key: &'static str,
+        value: &Option<D>,
+        compile: impl FnOnce(&mut Self, &D) -> Option<T>,
+    ) -> Option<T> {
+        self.at(key, |this| compile(this, value.as_ref()?))
+    }
+
+    /// Takes over the errors of something that was compiled apart.
+    fn adopt<T>(&mut self, compiled: Result<T, LoadError>) -> Option<T> {
+        let diagnostics = match compiled {
+            Ok(value) => return Some(value),
+            Err(error) => error.diagnostics,
+        };
+        let depth = self.report.path.0.len();
+        for mut diagnostic in diagnostics {
+            self.report.path.0.append(&mut diagnostic.problem.path.0);
+            self.raise(*diagnostic.problem);
+            self.report.path.0.truncate(depth);
+        }
+        None
+    }
+
+    /// Reports what a world would say, so that a scenario which loads also runs.
+    fn accepted<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        let error = match result {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        let code = match error {
+            Error::OutOfBounds(_) => Code::OutOfRange,
+            Error::Derived(_) => Code::DerivedChange,
+            Error::TooManyEntities(_) => Code::TooLarge,
+            _ => Code::Meaningless,
+        };
+        self.fail(Problem::new(code, format!("{error}")))
+    }
+
+    fn meaningless(&mut self, key: &'static str, because: &str) {
+        self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
+    }
+
+    fn find<I>(
+        &mut self,
+        name: &str,
+        look_up: fn(&Rules, &str) -> Result<I, UnknownName>,
+    ) -> Option<I> {
+        look_up(self.rules, name).map_or_else(|unknown| self.fail(unknown.into()), Some)
+    }
+
+    /// The entity or the block with this name.
+    fn members(&mut self, name: &str) -> Option<&'a [Entity]> {
+        let roster = self.roster;
+        let unknown = || Problem::unknown(Code::UnknownName, "entity", name, roster.words());
+        roster.members(name).or_else(|| self.fail(unknown()))
+    }
+
+    fn entity(&mut self, name: &str) -> Option<Entity> {
+        self.members(name)?;
+        self.roster.entity(name).or_else(|| {
+            let problem = Problem::new(Code::WrongType, format!("`{name}` is a block of entities"));
+            self.fail(problem.help(format!("name one of them, such as `{name}1`")))
+        })
+    }
+
+    fn formula(&mut self, text: &def::Formula) -> Option<Formula> {
+        self.adopt(self.rules.compile_formula(text.as_str(), &self.named, false))
+    }
+
+    fn number(&mut self, text: &def::Formula) -> Option<Num> {
+        self.formula(text)?.constant().or_else(|| {
+            self.fail(Problem::new(Code::MisplacedRead, "this number cannot read the world"))
+        })
+    }
+
+    /// Each entry of a table of numbers, with what `look_up` makes of its key.
+    fn numbers<K>(
+        &mut self,
+        key: &'static str,
+        table: &BTreeMap<String, def::Formula>,
+        mut look_up: impl FnMut(&mut Self, &str) -> Option<K>,
+    ) -> Vec<(K, Num)> {
+        self.at(key, |this| {
+            let entry = |(name, text): (&String, _)| {
+                this.at(Step::from(name), |this| {
+                    let faults = this.report.problems.len();
+                    let key = look_up(this, name);
+                    this.report.problems[faults..].iter_mut().for_each(|it| it.focus = Focus::Key);
+                    key.zip(this.number(text))
+                })
+            };
+            table.iter().filter_map(entry).collect()
+        })
+    }
+
+    /// The point whose coordinates are at `first` and the next place of a list.
+    fn point_in(&mut self, list: &[def::Formula], first: usize) -> Option<Point> {
+        let [x, y] =
+            [first, first + 1].map(|index| self.at(index, |this| this.number(&list[index])));
+        self.bounded(Point::new(x?, y?))
+    }
+
+    fn point(&mut self, pair: &[def::Formula; 2]) -> Option<Point> {
+        self.point_in(pair, 0)
+    }
+
+    fn bounded(&mut self, point: Point) -> Option<Point> {
+        self.accepted(check_point(point).map(|()| point))
+    }
+
+    fn wall(&mut self, ends: &[def::Formula; 4]) -> Option<Wall> {
+        let [from, to] = [0, 2].map(|first| self.point_in(ends, first));
+        Some(Wall::new(from?, to?))
+    }
+
+    /// The `at` of a command.
+    fn tick(&mut self, at: Tick) -> Tick {
+        if at == 0 {
+            let problem =
+                Problem::new(Code::OutOfRange, "the first tick that takes a command is 1");
+            self.raise_at("at", problem.help("for the starting state, use the keys of `entities`"));
+        }
+        at
+    }
+
+    fn until(&mut self, until: &def::Formula, table: &ScenarioTable) -> Option<Until> {
+        const WORD: &str = "one_team_left";
+        if table.ticks.is_none() {
+            let problem =
+                Problem::new(Code::MissingKey, "`until` needs `ticks`, in case it never holds");
+            self.raise_at("until", problem.on_key());
+        }
+        self.at("until", |this| match until.as_str().trim() {
+            WORD => Some(Until::OneTeamLeft),
+            text if nearest(text, [WORD]).is_some() => {
+                this.fail(Problem::unknown(Code::UnknownChoice, "ending", text, [WORD]))
+            }
+            _ => this.formula(until).map(Until::Formula),
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! What a formula reads of the world, spelt as a script would.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::roster::Roster;
+use crate::formula::{Formula, Read, Role, Spot, Who};
+use crate::host::{Game, View};
+use crate::systems::evaluate;
+use crate::vocabulary::Subject;
+
+/// A line such as `hero.Mana = 30` for each read, in the order written, whether or not `and`, `or`
+/// or `if` skipped it.
+pub(super) fn readings(
+    formula: &Formula,
+    world: &View,
+    game: &impl Game,
+    roster: &Roster,
+) -> Vec<String> {
+    let speller = Speller { world, roster };
+    let mut lines = Vec::new();
+    formula.any(&mut |part| {
+        let spelt = match part {
+            Formula::Read(read) => speller.read(*read),
+            Formula::Calc(name, _) => {
+                Some((format!("calc('{}', ...)", speller.name(*name)), false))
+            }
+            _ => None,
+        };
+        if let Some((text, is_truth)) = spelt {
+            let value = evaluate(part, world, game);
+            let value = if is_truth { value.is_true().to_string() } else { value.to_string() };
+            let line = format!("{text} = {value}");
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        false
+    });
+    lines
+}
+
+struct Speller<'a> {
+    world: &'a View,
+    roster: &'a Roster,
+}
+
+impl Speller<'_> {
+    /// Its text, and whether it is true or false rather than a number. A script has no context to
+    /// read, so those reads are left out.
+    fn read(&self, read: Read) -> Option<(String, bool)> {
+        let of = |who, subject: Subject| format!("{}, '{}'", self.who(who), self.name(subject));
+        let from = |source: Option<Who>| {
+            source.map_or_else(String::new, |it| format!(", {}", self.who(it)))
+        };
+        Some(match read {
+            Read::Current(who, id) => (format!("{}.{}", self.who(who), self.name(id)), false),
+            Read::Base(who, id) => (format!("base({}.{})", self.who(who), self.name(id)), false),
+            Read::Has(who, id) => (format!("has({})", of(who, id.into())), true),
+            Read::Alive(who) => (format!("alive({})", self.who(who)), true),
+            Read::Exists(who) => (format!("exists({})", self.who(who)), true),
+            Read::Casting(who) => (format!("casting({})", self.who(who)), true),
+            Read::Idle(who) => (format!("idle({})", self.who(who)), true),
+            Read::Enemy(a, b) => (format!("enemy({}, {})", self.who(a), self.who(b)), true),
+            Read::Same(a, b) => (format!("same({}, {})", self.who(a), self.who(b)), true),
+            Read::StacksOf(who, id, by) => {
+                (format!("stacks({}{})", of(who, id.into()), from(by)), false)
+            }
+            Read::Remaining(who, id, by) => {
+                (format!("remaining({}{})", of(who, id.into()), from(by)), false)
+            }
+            Read::Cooldown(who, id) => (format!("cooldown({})", of(who, id.into())), false),
+            Read::Charges(who, id) => (format!("charges({})", of(who, id.into())), false),
+            Read::Distance(a, b) => {
+                (format!("distance({}, {})", self.spot(a), self.spot(b)), false)
+            }
+            Read::X(spot) => (format!("x({})", self.spot(spot)), false),
+            Read::Y(spot) => (format!("y({})", self.spot(spot)), false),
+            _ => return None,
+        })
+    }
+
+    fn name(&self, subject: impl Into<Subject>) -> &str {
+        self.world.rules().name(subject).unwrap_or_default()
+    }
+
+    fn who(&self, who: Who) -> String {
+        let name = if let Role::Fixed(entity) = who.role {
+            self.roster.label(entity)
+        } else {
+            String::new()
+        };
+        (0..who.summoners).fold(name, |inner, _| format!("summoner({inner})"))
+    }
+
+    fn spot(&self, spot: Spot) -> String {
+        match spot {
+            Spot::Entity(who) => self.who(who),
+            Spot::Point => "point".into(),
+        }
+    }
+}

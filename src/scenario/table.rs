@@ -1,0 +1,85 @@
+//! The `[scenario]` table as it is written. The doc comments are also the schema's descriptions.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::line::Line;
+use crate::def::{Formula, record};
+use crate::rules::Additions;
+
+record! {
+    /// A starting world, a script of commands, and what is expected of them.
+    pub(crate) struct ScenarioTable {
+        /// Files and folders of rules, relative to this file. They are merged with its own.
+        rules: Vec<String>,
+        /// The seed of chance. Default 0.
+        seed: u64,
+        /// How many ticks to run. By default, up to the last `at`.
+        ticks: Option<u32>,
+        /// Ends the run early: `"one_team_left"`, or a formula. It needs `ticks`.
+        until: Option<Formula>,
+        /// Each is `[x1, y1, x2, y2]`.
+        walls: Vec<[Formula; 4]>,
+        /// Who is there at the start, in entity order.
+        entities: Vec<EntityTable>,
+        /// Commands and expectations. They need not be sorted.
+        script: Vec<Line>,
+        /// The scenario passes if it fails to load with this in the error.
+        expect_error: Option<String>,
+    }
+
+    /// One entity, or a block of them.
+    pub(crate) struct EntityTable {
+        /// What the script calls it. With `count` it names the block, and each member has a number
+        /// after it, from 1.
+        name: Option<String>,
+        /// Its kind of unit. The other keys add to what that has.
+        unit: Option<String>,
+        /// Default 0, which is neutral.
+        team: u16,
+        /// The player whose orders it obeys.
+        player: Option<u16>,
+        /// `[x, y]`. With `count`, that of the first.
+        position: Option<[Formula; 2]>,
+        /// Degrees counter-clockwise from +x.
+        facing: Formula,
+        /// Starting bases.
+        attributes: BTreeMap<String, Formula>,
+        /// Loose tags.
+        tags: BTreeSet<String>,
+        /// The abilities that it holds.
+        abilities: Vec<String>,
+        /// Abilities that it holds, each at a level.
+        levels: BTreeMap<String, Formula>,
+        /// Starting effects, in order.
+        effects: Vec<String>,
+        /// False switches its unit's bot off.
+        bot: bool = true,
+        /// Makes this many, in rows.
+        count: Option<u32>,
+        /// How many are in a row. By default, the block is about square.
+        columns: Option<u32>,
+        /// The step between columns and between rows: one number or `[x, y]`. Default 1.
+        spacing: Vec<Formula>,
+    }
+}
+
+impl ScenarioTable {
+    /// The tags that it gives and the names that it coins, which the rules must know of.
+    pub(super) fn additions(&self) -> Additions {
+        let mut additions = Additions::default();
+        additions.tags.extend(self.entities.iter().flat_map(|entity| &entity.tags).cloned());
+        for line in &self.script {
+            match line {
+                Line::Action(_, action) => {
+                    action.walk(&mut |action| additions.tags.extend(action.add_tag.clone()));
+                    additions.words.extend(action.words().into_iter().map(String::from));
+                }
+                Line::Order(order) => additions.words.extend(order.params.keys().cloned()),
+                Line::Expect(_) | Line::ExpectEvent(_) | Line::Unreadable => {}
+            }
+        }
+        additions
+    }
+}
