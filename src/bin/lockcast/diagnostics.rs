@@ -58,7 +58,7 @@ fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String
         None => Report::new(shown),
     };
     let handler =
-        GraphicalReportHandler::new_themed(theme()).with_context_lines(0).with_wrap_lines(false);
+        GraphicalReportHandler::new_themed(theme()).with_context_lines(1).with_wrap_lines(false);
     let mut text = String::new();
     match handler.render_report(&mut text, report.as_ref()) {
         Ok(()) => text.trim_matches('\n').replacen("\n\n", "\n", 1),
