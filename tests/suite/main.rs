@@ -6,7 +6,11 @@ mod cases;
 mod checker;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod properties;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]
 mod rules;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod scenario;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod snapshots;

@@ -1,0 +1,118 @@
+//! Costs, charges and previews.
+
+use std::collections::HashMap;
+
+use lockcast::{Command, Entity, Event, EventKind, Num, Outcome, Reasons, Subject, World};
+use proptest::prelude::*;
+
+use super::config;
+use super::generate::{Dice, Host, case, make_moves, order, play, seed, step};
+
+/// What every generated ability costs in Coin, which nothing else touches.
+const PRICE: i32 = 8;
+/// No generated move uses this request number.
+const PREVIEWED: u32 = 9999;
+
+#[derive(Debug, Default)]
+struct Ledger {
+    started: i32,
+    released: i32,
+    interrupted: i32,
+    payments: i32,
+    refunds: i32,
+    spent: Num,
+}
+
+impl Ledger {
+    fn enter(&mut self, event: &Event, coin: Subject) {
+        match event.kind {
+            EventKind::Activated => self.started += 1,
+            EventKind::Released => self.released += 1,
+            EventKind::Interrupted => self.interrupted += 1,
+            EventKind::Changed if event.name == Some(coin) => {
+                let is_refund = event.amount > Num::ZERO;
+                assert!(
+                    event.amount == Num::from_int(-PRICE)
+                        || (is_refund && event.amount <= PRICE.into())
+                );
+                *(if is_refund { &mut self.refunds } else { &mut self.payments }) += 1;
+                self.spent = (self.spent - event.amount).settled();
+            }
+            _ => {}
+        }
+        assert!((self.released..=self.started).contains(&self.payments), "{self:?}");
+        assert!(self.refunds <= self.interrupted.min(self.payments), "{self:?}");
+    }
+}
+
+/// Checks a verdict against the tick that follows, on a copy.
+fn assert_preview_holds(world: &World, command: Command) {
+    let verdict = world.preview_with(command.clone(), &Host).expect("a verdict");
+    let order = command.order().expect("an order").clone();
+    let mut next = world.clone();
+    next.submit(command).expect("an order");
+    let own = |it: &Event| it.request == Some(PREVIEWED) && it.entity == Some(order.unit());
+    let answer = step(&mut next)
+        .into_iter()
+        .filter(own)
+        .find(|event| matches!(event.kind, EventKind::Refused | EventKind::Activated));
+    let expected = match verdict.outcome {
+        Outcome::Refused => Some((EventKind::Refused, verdict.reasons, verdict.lacking)),
+        Outcome::Starts => order.ability().map(|_| (EventKind::Activated, Reasons::NONE, None)),
+        _ => None,
+    };
+    let answer = answer.map(|event| (event.kind, event.reasons, event.lacking));
+    assert_eq!(answer, expected, "{order:?} after tick {}", world.tick());
+}
+
+proptest! {
+    #![proptest_config(config(16))]
+
+    #[test]
+    fn a_cost_is_never_paid_twice_or_refunded_beyond_what_was_paid(case in case()) {
+        let mut ledgers: HashMap<Entity, Ledger> = HashMap::new();
+        case.watch(|world| {
+            let coin = world.rules().attribute("Coin").expect("an attribute");
+            for event in world.events() {
+                if let Some(entity) = event.entity.filter(|&entity| world.exists(entity)) {
+                    ledgers.entry(entity).or_default().enter(&event, coin.into());
+                }
+            }
+            for entity in world.entities() {
+                let spent = ledgers.get(&entity).map_or(Num::ZERO, |ledger| ledger.spent);
+                assert!(spent >= Num::ZERO);
+                assert_eq!(world.base(entity, coin), Some((Num::from_int(4000) - spent).settled()));
+            }
+        });
+    }
+
+    #[test]
+    fn charges_stay_in_range_and_come_back_while_any_is_missing(case in case()) {
+        case.watch(|world| {
+            let Some(unit) = world.entities().nth(world.tick() as usize % 4) else { return };
+            for status in world.action_bar_with(unit, &Host).expect("an action bar") {
+                assert!(status.charges <= status.max_charges && status.max_charges >= 1);
+                let timer = world.cooldown(unit, status.ability);
+                assert_eq!(timer.is_some(), status.charges < status.max_charges, "{status:?}");
+                assert!(timer.is_none_or(|timer| timer.left_ticks > 0));
+            }
+        });
+    }
+
+    #[test]
+    fn a_preview_agrees_with_the_next_ticks_verdict(case in case(), seed in seed()) {
+        let (mut world, mut dice) = (case.world(), Dice(seed));
+        for moves in &case.ticks {
+            let order = order(&world, &mut dice).with_request(PREVIEWED);
+            assert_preview_holds(&world, order.clone().from_player(world.player(order.unit()).unwrap_or(0)));
+
+            // A host's order is the last to be taken only while no player has sent one.
+            let mut busy = world.clone();
+            make_moves(&mut busy, moves);
+            if !world.diff(&busy).iter().any(|row| row.what.starts_with("queued order of a player")) {
+                assert_preview_holds(&busy, order.into());
+            }
+            play(&mut world, moves);
+        }
+    }
+}
