@@ -6,6 +6,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Node, Value};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::formula::{CURLY_QUOTES, canonical};
@@ -140,15 +142,20 @@ macro_rules! whole_numbers {
 
 whole_numbers!(u16, u32, u64, i32);
 
+/// An accented letter can be saved as one character or as two, which look alike. This is the one.
+pub(crate) fn composed(text: &str) -> String {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
 /// Reports what is wrong with a name.
 fn check_name(name: &str) -> Option<Problem> {
-    if name.len() > LONGEST_NAME {
+    if name.len() > LONGEST_NAME || composed(name).len() > LONGEST_NAME {
         let message = format!("a name may be {LONGEST_NAME} bytes long at most");
         Some(Problem::new(Code::TooLarge, message))
     } else if name.is_empty() {
         Some(Problem::new(Code::BadName, "a name may not be empty"))
-    } else if name.contains(char::is_control) {
-        Some(Problem::new(Code::BadName, format!("the name {name:?} has a control character")))
+    } else if name.contains(|c: char| c.is_control() || c == '\u{200b}' || c == '\u{feff}') {
+        Some(Problem::new(Code::BadName, format!("the name {name:?} has an invisible character")))
     } else if name.trim() != name {
         let problem = Problem::new(Code::BadName, format!("the name {name:?} has space around it"));
         Some(problem.suggest(name, Some(name.trim())))
@@ -165,7 +172,7 @@ impl Data for String {
         let Value::Text(name) = &node.value else {
             return report.fail(mismatch("a name in quotes", node));
         };
-        check_name(name).map_or_else(|| Some(name.clone()), |problem| report.fail(problem))
+        check_name(name).map_or_else(|| Some(composed(name)), |problem| report.fail(problem))
     }
 
     fn write(&self, _: Spelling) -> Node {
@@ -286,13 +293,19 @@ impl<T: Data + Default> Data for BTreeMap<String, T> {
         let Some(table) = node.as_table() else {
             return report.fail(mismatch("a table of names", node));
         };
-        let entries = table.iter().filter_map(|(name, entry)| {
-            report.at(name, |report| match check_name(name) {
-                Some(problem) => report.fail(problem.on_key()),
-                None => Some((name.clone(), T::read(&entry.node, report).unwrap_or_default())),
-            })
-        });
-        Some(entries.collect())
+        let mut map = Self::new();
+        for (name, entry) in table {
+            report.at(name, |report| {
+                if let Some(problem) = check_name(name) {
+                    return report.raise(problem.on_key());
+                }
+                let value = T::read(&entry.node, report).unwrap_or_default();
+                if map.insert(composed(name), value).is_some() {
+                    report.raise(Problem::duplicate(name, None).on_key());
+                }
+            });
+        }
+        Some(map)
     }
 
     fn write(&self, spelling: Spelling) -> Node {

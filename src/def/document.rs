@@ -53,6 +53,13 @@ impl Document {
         let node = format.parse(self.files.len(), &text, &mut self.report);
         self.files.push(Arc::new(SourceFile::new(name.into(), text)));
         match node {
+            Some(node) if node.as_table().is_some_and(Table::is_empty) => {
+                let start = Span { file: self.files.len() - 1, start: 0, end: 0 };
+                self.report.raise(
+                    Problem::new(Code::NoEffect, "this file defines nothing")
+                        .focus(Focus::Exactly(start)),
+                );
+            }
             Some(node) => self.add_node(node),
             None => self.is_partial = true,
         }
@@ -182,9 +189,7 @@ fn merge(into: &mut Table, from: Table, report: &mut Report) {
                 merge(into, from, report);
             }
             (_, entry) => {
-                let mut problem =
-                    Problem::new(Code::Duplicate, format!("`{key}` is defined twice"));
-                problem.related = first.key_span;
+                let problem = Problem::duplicate(&key, first.key_span);
                 report.raise(problem.focus(entry.key_span.map_or(Focus::Key, Focus::Exactly)));
             }
         });

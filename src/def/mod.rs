@@ -28,7 +28,7 @@ mod serial;
 mod types;
 
 pub(crate) use bytes::{decode, encode};
-pub(crate) use data::{Data, Spelling, mismatch};
+pub(crate) use data::{Data, Spelling, composed, mismatch};
 #[cfg(feature = "schema")]
 pub(crate) use data::{Field, Shape};
 pub(crate) use document::Document;

@@ -46,8 +46,7 @@ pub(crate) fn deserialize<'de, T: Data, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let node = if deserializer.is_human_readable() {
-        let node = Levels(Node::DEEPEST).deserialize(deserializer)?;
-        node.ok_or_else(|| de::Error::custom("expected a value, found none"))?
+        Levels(Node::DEEPEST).deserialize(deserializer)?
     } else {
         let bytes = Vec::<u8>::deserialize(deserializer)?;
         let [node] = decode(&bytes).map_err(|problem| de::Error::custom(problem.message))?;
@@ -81,7 +80,7 @@ impl Serialize for Node {
     }
 }
 
-/// Reads a tree with at most this many levels. A null is no value.
+/// Reads a tree with at most this many levels.
 #[derive(Clone, Copy)]
 struct Levels(usize);
 
@@ -92,7 +91,7 @@ impl Levels {
 }
 
 impl<'de> DeserializeSeed<'de> for Levels {
-    type Value = Option<Node>;
+    type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_any(self)
@@ -100,43 +99,39 @@ impl<'de> DeserializeSeed<'de> for Levels {
 }
 
 impl<'de> Visitor<'de> for Levels {
-    type Value = Option<Node>;
+    type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a number, string, list or table")
     }
 
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(None)
-    }
-
     fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(Some(Value::Bool(value).into()))
+        Ok(Value::Bool(value).into())
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Self::Value, E> {
-        Ok(Some(Value::Number(value.to_string()).into()))
+        Ok(Value::Number(value.to_string()).into())
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Self::Value, E> {
-        Ok(Some(Value::Number(value.to_string()).into()))
+        Ok(Value::Number(value.to_string()).into())
     }
 
     /// The shortest text that gives this float is what was typed, up to 15 digits.
     fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
-        Ok(Some(Value::Number(value.to_string()).into()))
+        Ok(Value::Number(value.to_string()).into())
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Some(text.into()))
+        Ok(text.into())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(self.inner()?)? {
-            items.push(item.ok_or_else(|| de::Error::custom("a list may not hold a null"))?);
+            items.push(item);
         }
-        Ok(Some(Value::List(items).into()))
+        Ok(Value::List(items).into())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
@@ -145,8 +140,8 @@ impl<'de> Visitor<'de> for Levels {
             if table.contains_key(&key) {
                 return Err(de::Error::custom(format!("`{key}` is defined twice")));
             }
-            table.extend(access.next_value_seed(self.inner()?)?.map(|node| (key, node.into())));
+            table.insert(key, access.next_value_seed(self.inner()?)?.into());
         }
-        Ok(Some(Value::Table(table).into()))
+        Ok(Value::Table(table).into())
     }
 }

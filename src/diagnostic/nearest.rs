@@ -13,21 +13,29 @@ pub(crate) fn nearest<'a>(
     if word.len() > LONGEST {
         return None;
     }
-    let word = folded(word);
+    let word: Vec<char> = folded(word).collect();
     let most = word.len().div_ceil(3).min(4);
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        let letters = folded(candidate);
-        let edits = (word.len().abs_diff(letters.len()) <= most).then(|| edits(&word, &letters));
-        match edits {
-            Some(edits) if edits <= most && edits < word.len() => Some((edits, candidate)),
-            _ => is_part(&word, &letters).then_some((most + 1, candidate)),
+    let mut letters = Vec::new();
+    let mut best = None;
+    for candidate in candidates {
+        letters.clear();
+        letters.extend(folded(candidate));
+        let to_beat = best.map_or(usize::MAX, |(score, _)| score);
+        let may_be_near = word.len().abs_diff(letters.len()) < to_beat.min(most + 1);
+        let score = match may_be_near.then(|| edits(&word, &letters)) {
+            Some(edits) if edits <= most && edits < word.len() => edits,
+            _ if is_part(&word, &letters) => most + 1,
+            _ => continue,
+        };
+        if score < to_beat {
+            best = Some((score, candidate));
         }
-    });
-    scored.min_by_key(|&(score, _)| score).map(|(_, candidate)| candidate)
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
-fn folded(text: &str) -> Vec<char> {
-    text.chars().flat_map(char::to_lowercase).collect()
+fn folded(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase)
 }
 
 /// `Stun` for `State.Stun`, or `multi` for `multiply`.
@@ -37,6 +45,8 @@ fn is_part(word: &[char], whole: &[char]) -> bool {
 
 /// Insertions, deletions, substitutions and swaps of neighbours. The crates for this need `std`.
 fn edits(a: &[char], b: &[char]) -> usize {
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[shared..], &b[shared..]);
     let mut last: Vec<usize> = (0..=b.len()).collect();
     let (mut older, mut row) = (last.clone(), last.clone());
     for i in 0..a.len() {

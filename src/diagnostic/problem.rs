@@ -62,6 +62,15 @@ impl Problem {
         Self::new(code, format!("unknown {noun} `{word}`")).suggest(word, nearest(word, candidates))
     }
 
+    pub(crate) fn duplicate(name: &str, first: Option<Span>) -> Self {
+        Self { related: first, ..Self::new(Code::Duplicate, format!("`{name}` is defined twice")) }
+    }
+
+    pub(crate) fn curly_quote(curly: char, straight: char) -> Self {
+        Self::new(Code::CurlyQuotes, format!("`{curly}` is a curly quote"))
+            .help(format!("write a straight one: {straight}"))
+    }
+
     pub(crate) fn decimal_comma() -> Self {
         Self::new(Code::DecimalComma, "a number may not have a comma")
             .help("write decimals with a point, as in `1.5`, and thousands with no separator")
@@ -111,11 +120,17 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Later errors are not listed, which bounds the time spent on suggestions.
+    /// Later errors are not listed.
     const MOST_ERRORS: usize = 500;
+    /// Later errors get no nearest name, which takes a look at every name to find.
+    const MOST_SUGGESTIONS: usize = 100;
 
     pub(crate) fn has_errors(&self) -> bool {
         self.errors > 0
+    }
+
+    pub(crate) fn suggests(&self) -> bool {
+        self.errors < Self::MOST_SUGGESTIONS
     }
 
     pub(crate) fn is_full(&self) -> bool {

@@ -108,8 +108,7 @@ pub(super) fn syntax(message: impl Into<String>) -> Problem {
 
 fn stray(character: char) -> Problem {
     if CURLY_QUOTES.contains(&character) {
-        return Problem::new(Code::CurlyQuotes, format!("`{character}` is a curly quote"))
-            .help("write a straight one: '");
+        return Problem::curly_quote(character, '\'');
     }
     let problem = syntax(format!("`{}` has no meaning in a formula", character.escape_debug()));
     let meant = match character {

@@ -71,7 +71,7 @@ impl Rules {
                 .iter()
                 .map(|(name, cue)| (name.as_str().into(), cue.into()))
                 .collect(),
-            warnings: document.locate_all(found.problems),
+            warnings: document.locate_all(report.problems.into_iter().chain(found.problems)),
         })))
     }
 }

@@ -1,6 +1,5 @@
 //! JSON. Each value is first taken as its raw text, which gives its span and its digits.
 
-use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
@@ -53,9 +52,7 @@ fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Repor
     let span = span_of(source, text);
     let mut fail = |problem: Problem| report.fail(problem.focus(Focus::Exactly(span)));
     let value = match text.as_bytes().first()? {
-        b'n' => {
-            return fail(Problem::new(Code::WrongType, "only the value of a key may be `null`"));
-        }
+        b'n' => return fail(Node::null()),
         b't' | b'f' => Value::Bool(text == "true"),
         b'"' => Value::Text(read(source, text, report)?),
         b'[' | b'{' if levels == 0 => return fail(Node::too_deep()),
@@ -70,7 +67,6 @@ fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Repor
     Some(Node { value, span: Some(span) })
 }
 
-/// A key whose value is `null` is absent.
 fn table(
     source: Source<'_>,
     members: Members<'_>,
@@ -78,13 +74,12 @@ fn table(
     report: &mut Report,
 ) -> Option<Table> {
     let mut table = Table::new();
-    for (key, value) in members.0.into_iter().filter(|(_, value)| value.get() != "null") {
+    for (key, value) in members.0 {
         let span = span_of(source, key.get());
         let key: String = read(source, key.get(), report)?;
         let node = report.at(&key, |report| convert(source, value, levels, report))?;
         if let Some(first) = table.get(&key) {
-            let mut problem = Problem::new(Code::Duplicate, format!("`{key}` is defined twice"));
-            problem.related = first.key_span;
+            let problem = Problem::duplicate(&key, first.key_span);
             report.raise_at(&key, problem.focus(Focus::Exactly(span)));
         } else {
             table.insert(key, Entry { key_span: Some(span), node });

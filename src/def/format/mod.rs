@@ -6,6 +6,7 @@ mod json;
 mod toml;
 
 use alloc::format;
+use core::ops::Range;
 
 use super::Node;
 use crate::diagnostic::{Code, Focus, Problem, Report, Reporting, Span};
@@ -46,7 +47,7 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn span(self, range: core::ops::Range<usize>) -> Span {
+    fn span(self, range: Range<usize>) -> Span {
         Span { file: self.file, start: range.start, end: range.end }
     }
 
@@ -57,20 +58,18 @@ impl Source<'_> {
         (self.text[start..].lines().next().unwrap_or(""), start)
     }
 
-    /// Reports a parser's error, or the curly quote that caused it.
-    fn syntax_error(self, problem: Problem, range: core::ops::Range<usize>, report: &mut Report) {
+    /// Reports a parser's error, or the odd character that caused it.
+    fn syntax_error(self, problem: Problem, range: Range<usize>, report: &mut Report) {
         let (line, start) = self.line(range.start);
         let code = line.split('#').next().unwrap_or(line);
-        let curly =
-            code.match_indices(CURLY_QUOTES).next().filter(|_| problem.code == Code::Syntax);
-        let (problem, range) = match curly {
-            Some((offset, quote)) => {
-                let problem =
-                    Problem::new(Code::CurlyQuotes, format!("`{quote}` is a curly quote"));
-                (
-                    problem.help("write a straight one: \""),
-                    start + offset..start + offset + quote.len(),
-                )
+        let odd = code
+            .char_indices()
+            .find_map(|(offset, character)| Some((start + offset, odd_character(character)?)));
+        let (problem, range) = match odd.filter(|_| problem.code == Code::Syntax) {
+            Some((offset, cause)) => (cause, offset..offset + 1),
+            None if line.starts_with("```") => {
+                let cause = Problem::new(Code::Syntax, "this line is a Markdown code fence");
+                (cause.help("delete it"), start..start + line.len())
             }
             // What comes where something was expected is easier to see than the gap before it.
             None if range.is_empty() && range.start < start + line.len() => {
@@ -80,4 +79,20 @@ impl Source<'_> {
         };
         report.raise(problem.focus(Focus::Exactly(self.span(range))));
     }
+}
+
+/// What comes of pasting from a word processor or a web page.
+fn odd_character(character: char) -> Option<Problem> {
+    if CURLY_QUOTES.contains(&character) {
+        return Some(Problem::curly_quote(character, '"'));
+    }
+    let is_blank = !character.is_ascii() && character.is_whitespace()
+        || ['\u{200b}', '\u{feff}'].contains(&character);
+    is_blank.then(|| {
+        let message = format!(
+            "U+{:04X} is an invisible character, and not a plain space",
+            u32::from(character)
+        );
+        Problem::new(Code::Syntax, message).help("delete it, or type a space in its place")
+    })
 }

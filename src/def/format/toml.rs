@@ -46,7 +46,7 @@ fn explain(message: &str, found: &str, line: &str) -> Problem {
     if message.contains("recurs") {
         Node::too_deep()
     } else if message.starts_with("duplicate key") {
-        Problem::new(Code::Duplicate, format!("`{found}` is defined twice"))
+        Problem::duplicate(found, None)
     } else if line.split('=').skip(1).any(|value| value.trim().split_once(',').is_some_and(comma)) {
         Problem::decimal_comma()
     } else if starts_as_number(value) && value.ends_with('%') || found.ends_with('%') {
@@ -54,6 +54,9 @@ fn explain(message: &str, found: &str, line: &str) -> Problem {
             .help("write a share as a decimal, such as `0.5` for 50%")
     } else if starts_as_number(value) && value.ends_with(['s', 't']) {
         Problem::new(Code::Syntax, "a time needs quotes").help(format!("write \"{value}\""))
+    } else if message.contains("unquoted key") && !line.is_ascii() {
+        Problem::new(Code::Syntax, message)
+            .help("a name with a letter outside ASCII needs quotes, as in `\"Santé\" = {}`")
     } else {
         Problem::new(Code::Syntax, message)
     }

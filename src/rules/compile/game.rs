@@ -41,7 +41,7 @@ impl Compiler<'_> {
             unknown.remove(name);
         }
         self.members("external", &unknown, |this, name| {
-            let candidates = glossary.all_names().take_while(|_| !this.report.is_full());
+            let candidates = glossary.all_names().take_while(|_| this.report.suggests());
             this.fail::<()>(Problem::unknown(
                 Code::UnknownName,
                 "definition or tag",

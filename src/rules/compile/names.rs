@@ -22,14 +22,11 @@ const ROLES: [(&str, Role); 4] = [
 impl Compiler<'_> {
     /// Looks up a name, and counts it as used unless this is its own definition.
     pub(super) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
-        // A full report shows no suggestion, so none is looked for.
-        if self.report.is_full() {
-            return I::names(self.glossary)
-                .find(name)
-                .ok_or_else(|| Problem::new(Code::UnknownName, "").into());
-        }
-        let id: I = self.glossary.find(name).map_err(|unknown| {
-            let mut problem = Problem::from(unknown);
+        let names = I::names(self.glossary);
+        let id = names.find(name).ok_or_else(|| {
+            let candidates =
+                names.iter().map(|(_, text)| text).take_while(|_| self.report.suggests());
+            let mut problem = Problem::unknown(Code::UnknownName, I::NOUN, name, candidates);
             if I::NOUN == TagId::NOUN && problem.code == Code::UnknownName {
                 problem.code = Code::UngivenTag;
                 problem.message = format!("nothing gives the tag `{name}`");

@@ -31,6 +31,7 @@ fn encodings_line_ends_and_file_names_leave_the_fingerprint_alone() {
         ("little.toml", utf16(&marked, u16::to_le_bytes)),
         ("big.toml", utf16(&marked, u16::to_be_bytes)),
         ("unmarked.toml", utf16(BROAD, u16::to_le_bytes)),
+        ("decomposed.toml", BROAD.replace('É', "E\u{301}").into_bytes()),
         ("crlf.toml", BROAD.replace('\n', "\r\n").into_bytes()),
         ("cr.toml", BROAD.replace('\n', "\r").into_bytes()),
         ("mes règles/héros 1.TOML", BROAD.into()),

@@ -7,9 +7,8 @@ use super::{BROAD, underlined};
 #[test]
 fn json_reads_as_toml_does_with_its_decimals_as_typed() {
     let digits = "1000000000.0000000003";
-    let json = format!(
-        r#"{{ "$schema": "s", "attributes": {{ "A": {{ "default": {digits}, "max": null }} }} }}"#
-    );
+    let json =
+        format!(r#"{{ "$schema": "s", "attributes": {{ "A": {{ "default": {digits} }} }} }}"#);
     let toml = |digits| {
         Rules::from_toml(&format!("attributes.A.default = {digits}")).unwrap().fingerprint()
     };
@@ -24,6 +23,7 @@ fn json_errors_have_lines_and_spans() {
         ("{ \"attributes\": { \"A\": {},\n\"A\": {} } }", Code::Duplicate, "\"A\""),
         ("{ \"attributes\": {},\n}", Code::Syntax, "}"),
         ("{\n“game”: {} }", Code::CurlyQuotes, "“"),
+        ("{ \"attributes\": { \"A\": {\n\"max\": null } } }", Code::WrongType, "null"),
         ("\n[]", Code::WrongType, "[]"),
     ] {
         let error = Rules::from_json(text).unwrap_err();

@@ -71,4 +71,5 @@ fn a_cost_is_unpayable_only_if_nothing_can_make_room_for_it() {
 #[test]
 fn a_harmless_key_that_changes_nothing_is_a_warning() {
     assert_eq!(warnings("abilities.A.charges = 2"), ["no_effect charges"]);
+    assert_eq!(warnings("# to come"), ["no_effect "]);
 }
