@@ -10,8 +10,8 @@ use crate::diagnostic::{Code, Problem, Report, Reporting, Step, either};
 /// A table with fixed keys. [`record!`] implements it.
 pub(crate) trait Record: Default {
     const KEYS: &'static [&'static str];
-
-    fn is_required(key: &str) -> bool;
+    /// For each of [`Self::KEYS`], whether it must be stated.
+    const REQUIRED: &'static [bool];
 
     /// Reads the value of one of [`Self::KEYS`].
     fn read_key(&mut self, key: &str, node: &Node, report: &mut Report);
@@ -31,7 +31,11 @@ pub(crate) trait Record: Default {
         report: &mut Report,
     ) -> Self {
         let mut record = Self::default();
-        let mut missing: Vec<_> = Self::KEYS.iter().filter(|key| Self::is_required(key)).collect();
+        let mut missing: Vec<_> = Self::KEYS
+            .iter()
+            .zip(Self::REQUIRED)
+            .filter_map(|(key, required)| required.then_some(key))
+            .collect();
         for (key, entry) in entries {
             if let Some(&key) = Self::KEYS.iter().find(|&known| known == key) {
                 missing.retain(|required| **required != key);
@@ -142,11 +146,7 @@ macro_rules! record {
 
         impl $crate::def::Record for $name {
             const KEYS: &'static [&'static str] = &[$($crate::def::record!(@key $field $($key)?)),*];
-
-            fn is_required(key: &str) -> bool {
-                [$(($crate::def::record!(@key $field $($key)?), $crate::def::record!(@required $($required)?))),*]
-                    .contains(&(key, true))
-            }
+            const REQUIRED: &'static [bool] = &[$($crate::def::record!(@required $($required)?)),*];
 
             fn read_key(
                 &mut self,

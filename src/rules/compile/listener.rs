@@ -118,10 +118,10 @@ impl Compiler<'_> {
             self.meaningless("name", &format!("can never match: `{on}` names nothing"));
         }
         let is_tagged =
-            |kind: &Kind| matches!(kind, Kind::Ability | Kind::Damage | Kind::Effect | Kind::Unit);
+            |kind: &Kind| matches!(kind, Kind::Ability | Kind::Damage | Kind::Effect | Kind::Tag | Kind::Unit);
         if has_tags && !kinds.iter().any(is_tagged) {
             let message =
-                format!("`tags` can never match: `{on}` names no definition that has tags");
+                format!("`tags` can never match: `{on}` names nothing that has tags");
             let help = "filter by `name`, `ability_tags`, or `when` with `has(...)`";
             self.raise_at("tags", Problem::new(Code::Meaningless, message).help(help).on_key());
         }

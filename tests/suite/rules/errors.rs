@@ -147,6 +147,7 @@ fn combinations_that_mean_nothing_are_refused() {
 fn what_is_odd_but_has_a_meaning_loads() {
     for text in [
         "effects.A.cues = 'Flash'",
+        "effects.A = { duration = '1s', triggers = { on = 'tag_gained', tags = 'State', do.heal = 1 } }",
         "effects.A = { duration = '1s', period = '1t', cues.period = 'Tick' }",
         "effects.A = { duration = '1s - 2s', on_apply.heal = 'event.amount + elapsed + index' }",
         "effects.A = { duration = '1ms', modifiers = { attribute = 'Might', add = 1 } }",
