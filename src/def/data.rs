@@ -62,6 +62,11 @@ pub(crate) enum Shape {
 
 #[cfg(feature = "schema")]
 impl Shape {
+    /// Those of a record. Any other shape has none.
+    pub(crate) fn fields(&self) -> Vec<Field> {
+        if let Self::Record { fields, .. } = self { fields() } else { Vec::new() }
+    }
+
     /// A record, or else the bare value of one of its `bare` keys.
     pub(crate) fn record(
         name: &'static str,

@@ -27,6 +27,8 @@ mod line;
 mod play;
 mod readings;
 mod roster;
+#[cfg(feature = "schema")]
+mod schema;
 mod source;
 mod table;
 
@@ -35,6 +37,8 @@ use alloc::vec::Vec;
 
 pub use failure::{Failure, TestError};
 pub use play::{Outcome, Play};
+#[cfg(feature = "schema")]
+pub use schema::json_schema;
 pub use source::Source;
 
 use crate::checker::{Check, CheckError};

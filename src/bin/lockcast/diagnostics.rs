@@ -12,9 +12,21 @@ use miette::{
 /// A longer line, as in minified JSON, would fill the screen, so only its place is given.
 const LONGEST_LINE: usize = 1000;
 
-/// Each diagnostic, with a blank line between them.
+/// More would only bury the first, and each takes a pass over its file to show.
+const MOST_SHOWN: usize = 100;
+
+/// The diagnostics, errors first, with a blank line between them.
 pub fn render_all(diagnostics: &[Diagnostic]) -> String {
-    diagnostics.iter().map(render).collect::<Vec<_>>().join("\n\n")
+    let (warnings, errors): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_warning());
+    let mut shown: Vec<_> =
+        errors.into_iter().chain(warnings).take(MOST_SHOWN).map(render).collect();
+    if diagnostics.len() > MOST_SHOWN {
+        shown.push(format!(
+            "... and {} more, which `check --json` lists",
+            diagnostics.len() - MOST_SHOWN
+        ));
+    }
+    shown.join("\n\n")
 }
 
 pub fn render(diagnostic: &Diagnostic) -> String {

@@ -1,10 +1,12 @@
 //! The `lockcast` command line. It uses the library's public API only.
 
+mod check;
 mod diagnostics;
 mod exit;
 mod log;
 mod output;
 mod run;
+mod schema;
 mod test;
 
 use std::process::ExitCode;
@@ -32,15 +34,19 @@ struct Cli {
 /// Each command is a module, whose `Args` has a `run`.
 #[derive(Debug, Subcommand)]
 enum Command {
+    Check(check::Args),
     Run(run::Args),
     Test(test::Args),
+    Schema(schema::Args),
 }
 
 impl Command {
     fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         match self {
+            Self::Check(args) => args.run(out),
             Self::Run(args) => args.run(out),
             Self::Test(args) => args.run(out),
+            Self::Schema(args) => args.run(out),
         }
     }
 }

@@ -117,11 +117,11 @@ impl Compiler<'_> {
         if has_name && kinds.is_empty() {
             self.meaningless("name", &format!("can never match: `{on}` names nothing"));
         }
-        let is_tagged =
-            |kind: &Kind| matches!(kind, Kind::Ability | Kind::Damage | Kind::Effect | Kind::Tag | Kind::Unit);
+        let is_tagged = |kind: &Kind| {
+            matches!(kind, Kind::Ability | Kind::Damage | Kind::Effect | Kind::Tag | Kind::Unit)
+        };
         if has_tags && !kinds.iter().any(is_tagged) {
-            let message =
-                format!("`tags` can never match: `{on}` names nothing that has tags");
+            let message = format!("`tags` can never match: `{on}` names nothing that has tags");
             let help = "filter by `name`, `ability_tags`, or `when` with `has(...)`";
             self.raise_at("tags", Problem::new(Code::Meaningless, message).help(help).on_key());
         }

@@ -57,6 +57,10 @@ fn what_is_past_a_limit_is_refused() {
         heal(format!("max({}1)", "1, ".repeat(100_000))),
         format!("abilities.A.on_start.{}heal = 1", "do.".repeat(61)),
         format!("abilities.A.tags = {}{}", "[".repeat(10_000), "]".repeat(10_000)),
+        format!(
+            "abilities.A.on_start.move = [{}]",
+            "'self',".repeat(lockcast::Order::MOST_ITEMS + 1)
+        ),
         format!("[effects.{}]", "A".repeat(257)),
     ] {
         assert_eq!(errors(&text)[0].code(), Code::TooLarge, "{}", &text[..60]);

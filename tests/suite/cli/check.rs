@@ -1,0 +1,75 @@
+use serde_json::{Value, json};
+
+use super::{DUEL, RULES, Sandbox};
+
+#[test]
+fn rules_are_merged_and_each_scenario_is_checked_alone() {
+    let more = ("rules/more.json", r#"{ "units": { "Rat": { "abilities": "Jab" } } }"#);
+    let alone =
+        ("cookbook/alone.toml", "game.life = 'Health'\nattributes.Health.default = 1\n[scenario]");
+    let failing =
+        ("cookbook/failing.toml", "abilities.A.cooldown = 8\nscenario.expect_error = 'unit'");
+    let ran =
+        Sandbox::with(&[RULES, more, DUEL, alone, failing]).run(&["check", "--deny-warnings", "."]);
+    ran.assert(0, &["ok  .: fingerprint", "duel.toml: fingerprint", "alone.toml", "as it expects"]);
+    assert_eq!(ran.last_line(), "0 errors, 0 warnings");
+}
+
+#[test]
+fn an_error_is_underlined_inside_its_formula_and_given_once() {
+    let rules = RULES.1.replace("roll(10, 10)", "2 * source.Helth");
+    let ran = Sandbox::with(&[(RULES.0, &rules), DUEL]).run(&["check", "."]);
+    ran.assert(2, &["error[unknown_name]", "game.toml:3:", "did you mean `Health`?"]);
+    assert_eq!(ran.last_line(), "1 error, 0 warnings");
+    let column =
+        |part| ran.stderr.lines().find_map(|line| Some(line[..line.find(part)?].chars().count()));
+    assert_eq!(column("Helth\""), column(" ─────").map(|space| space + 1), "{}", ran.stderr);
+}
+
+#[test]
+fn a_script_is_checked_too() {
+    let duel = DUEL.1.replace("rat.Health", "bat.Health");
+    let ran = Sandbox::with(&[RULES, (DUEL.0, &duel)]).run(&["check", DUEL.0]);
+    ran.assert(2, &["duel.toml:6:", "did you mean `rat`?"]);
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let sandbox = Sandbox::with(&[("idle.toml", "[effects.Idle]")]);
+    sandbox.run(&["check", "idle.toml"]).assert(0, &["warning[unused]", "0 errors, 1 warning"]);
+    sandbox.run(&["check", "--deny-warnings", "idle.toml"]).assert(2, &["warning[unused]"]);
+}
+
+#[test]
+fn json_gives_one_object_a_line() {
+    let sandbox = Sandbox::with(&[
+        ("a.toml", "[effects.Burn]"),
+        ("b.toml", "\n[effects.Burn]\n[effects.'É']\nperoid = 1"),
+    ]);
+    let ran = sandbox.run(&["check", "--json", "."]);
+    let lines: Vec<Value> =
+        ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((ran.status, lines.len(), ran.stderr.as_str()), (2, 2, ""));
+    assert_eq!((&lines[0]["code"], &lines[0]["related"]["line"]), (&json!("duplicate"), &json!(1)));
+    let expected = json!({
+        "severity": "error", "code": "unknown_key", "message": "unknown key `peroid`",
+        "help": "did you mean `period`?", "suggestion": "period", "definition": "effects.É", "key": "peroid",
+        "file": lines[0]["file"], "line": 4, "column": 1, "end_line": 4, "end_column": 7, "related": null,
+    });
+    assert_eq!(lines[1], expected);
+}
+
+#[test]
+fn a_path_with_nothing_to_check_is_an_error() {
+    let sandbox = Sandbox::with(&[("empty/notes.txt", "")]);
+    sandbox
+        .run(&["check", "empty", "absent"])
+        .assert(2, &["no .toml or .json", "absent", "2 errors"]);
+}
+
+#[test]
+fn a_flood_of_warnings_is_counted_in_full_and_shown_in_part() {
+    let effects: String = (0..150).map(|number| format!("[effects.E{number}]\n")).collect();
+    let ran = Sandbox::with(&[("many.toml", &effects)]).run(&["check", "many.toml"]);
+    ran.assert(0, &["and 50 more", "150 warnings"]);
+}
