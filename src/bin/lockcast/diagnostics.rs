@@ -78,11 +78,15 @@ fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String
     }
 }
 
+/// Looks at the lines that would be shown: those of the span, and one on each side.
 fn is_legible(at: &Location) -> bool {
     let (text, span) = (at.text(), at.span());
-    let start = text[..span.start].rfind('\n').unwrap_or(0);
-    let end = text[span.end..].find('\n').map_or(text.len(), |rest| span.end + rest);
-    end - start <= LONGEST_LINE
+    let start = text[..span.start].rmatch_indices('\n').nth(1).map_or(0, |(offset, _)| offset);
+    let end = text[span.end..]
+        .match_indices('\n')
+        .nth(1)
+        .map_or(text.len(), |(offset, _)| span.end + offset);
+    text[start..end].lines().all(|line| line.len() <= LONGEST_LINE)
 }
 
 fn theme() -> GraphicalTheme {
