@@ -35,6 +35,8 @@ mod sync;
 
 mod world;
 
+pub mod present;
+
 mod checker;
 
 pub mod scenario;

@@ -45,6 +45,8 @@ pub struct Event {
     pub overheal: Num,
     /// Whether the hit was critical.
     pub crit: bool,
+    /// Whether an `ended` cue is the end of an `active` one, and so has nothing of its own to play.
+    pub closes_active_cue: bool,
 }
 
 impl Event {
@@ -87,8 +89,18 @@ impl Event {
     #[inline]
     fn unpack(brief: &Brief, details: &Details) -> Self {
         let Brief { kind, entity, other, name, amount, ability, reasons, .. } = *brief;
-        let Details { point, request, lacking, phase, link, absorbed, overkill, overheal, crit } =
-            *details;
+        let Details {
+            point,
+            request,
+            lacking,
+            phase,
+            link,
+            absorbed,
+            overkill,
+            overheal,
+            crit,
+            closes_active_cue,
+        } = *details;
         Self {
             kind,
             entity,
@@ -106,6 +118,7 @@ impl Event {
             overkill,
             overheal,
             crit,
+            closes_active_cue,
         }
     }
 }
@@ -148,6 +161,7 @@ struct Details {
     overkill: Num,
     overheal: Num,
     crit: bool,
+    closes_active_cue: bool,
 }
 
 impl Details {
@@ -161,6 +175,7 @@ impl Details {
         overkill: Num::ZERO,
         overheal: Num::ZERO,
         crit: false,
+        closes_active_cue: false,
     };
 }
 
@@ -186,10 +201,30 @@ impl EventLog {
     pub(crate) fn push(&mut self, event: Event) {
         let Event { kind, entity, other, name, amount, ability, reasons, .. } = event;
         let Event {
-            point, request, lacking, phase, link, absorbed, overkill, overheal, crit, ..
+            point,
+            request,
+            lacking,
+            phase,
+            link,
+            absorbed,
+            overkill,
+            overheal,
+            crit,
+            closes_active_cue,
+            ..
         } = event;
-        let details =
-            Details { point, request, lacking, phase, link, absorbed, overkill, overheal, crit };
+        let details = Details {
+            point,
+            request,
+            lacking,
+            phase,
+            link,
+            absorbed,
+            overkill,
+            overheal,
+            crit,
+            closes_active_cue,
+        };
         let detailed = details != Details::NONE;
         if detailed {
             self.details.push(details);

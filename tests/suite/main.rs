@@ -8,6 +8,8 @@ mod checker;
 mod cli;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod properties;
+#[cfg(feature = "toml")]
+mod present;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]
 mod rules;
 #[cfg(all(feature = "std", feature = "toml"))]

@@ -99,7 +99,7 @@ impl Sim<'_> {
         self.queue_all(&definition.on_end, &context);
         context.target = aimed_at;
         self.show(&definition.cues.ended, CuePhase::Ended, Num::ZERO, &context);
-        self.show(&definition.cues.active, CuePhase::Ended, Num::ZERO, &context);
+        self.close_cues(&definition.cues.active, Num::ZERO, &context);
     }
 }
 

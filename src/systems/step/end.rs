@@ -83,7 +83,7 @@ impl Sim<'_> {
         let event = Event::new(EventKind::Ended, context.target, context.source);
         self.emit(event.named(id).with_amount(stacks).because(reason), &context.origin);
         self.show(&effect.cues.ended, CuePhase::Ended, stacks, context);
-        self.show(&effect.cues.active, CuePhase::Ended, stacks, context);
+        self.close_cues(&effect.cues.active, stacks, context);
         if reason == Reason::Expired {
             self.queue_all(&effect.on_expire, context);
         }

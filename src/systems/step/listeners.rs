@@ -191,9 +191,23 @@ impl Sim<'_> {
         context: &Context,
     ) {
         for &name in cues {
-            let event = Event::new(EventKind::Cue, context.target, context.source).named(name);
-            let event = Event { phase: Some(phase), ..event.with_amount(amount).at(context.point) };
-            self.view.events.push(event.descending_from(&context.origin));
+            self.view.events.push(cue_event(name, phase, amount, context));
         }
     }
+
+    /// Ends the `active` cues of an effect or projectile.
+    #[inline]
+    pub(in crate::systems) fn close_cues(&mut self, cues: &[Name], amount: Num, context: &Context) {
+        for &name in cues {
+            let event = cue_event(name, CuePhase::Ended, amount, context);
+            self.view.events.push(Event { closes_active_cue: true, ..event });
+        }
+    }
+}
+
+#[inline]
+fn cue_event(name: Name, phase: CuePhase, amount: Num, context: &Context) -> Event {
+    let event = Event::new(EventKind::Cue, context.target, context.source).named(name);
+    let event = Event { phase: Some(phase), ..event.with_amount(amount).at(context.point) };
+    event.descending_from(&context.origin)
 }

@@ -1,0 +1,13 @@
+//! Sights and sounds: cue instances, their lifetimes and their budget.
+//!
+//! A [`Stage`] reads the cues of each tick from a world that it cannot change, and plays each
+//! through the [`Cue`] that the game's factory makes. A world without a stage pays nothing for it.
+
+mod cue;
+mod lasting;
+mod stage;
+mod timeline;
+mod troupe;
+
+pub use cue::{Cue, Dispatch, Ending};
+pub use stage::Stage;
