@@ -69,17 +69,18 @@ struct Findings {
 impl Findings {
     fn check(&mut self, path: &Path) {
         let files = source_files(path).unwrap_or_default();
-        let sources = files.iter().map(|file| (file, Source::load(file)));
-        let (scenarios, rules): (Vec<_>, Vec<_>) =
-            sources.partition(|(_, source)| source.is_scenario());
+        let sources: Vec<_> = files.iter().map(|file| (file, Source::load(file))).collect();
+        let is_rules = |(_, source): &&(_, Source)| !source.is_scenario();
         if files.is_empty() {
             // Loading gives the reason that there are none.
             self.note(path, Rules::load(path));
-        } else if !rules.is_empty() {
-            let files = rules.into_iter().map(|(file, _)| file);
-            self.note(path, files.fold(Rules::builder(), RulesBuilder::path).build());
+        } else if sources.iter().any(|source| is_rules(&source)) {
+            // What is too broken to tell may be rules, and the others may need its names.
+            let rules = sources.iter().filter(|source| is_rules(source) || is_broken(source.0));
+            let builder = rules.map(|(file, _)| file).fold(Rules::builder(), RulesBuilder::path);
+            self.note(path, builder.build());
         }
-        for (file, source) in scenarios {
+        for (file, source) in sources.iter().filter(|source| !is_rules(source)) {
             if source.expected_error().is_some() && source.test().is_ok() {
                 self.loaded.push(format!("ok  {}: fails to load, as it expects", file.display()));
             } else {
@@ -111,6 +112,12 @@ impl Findings {
             }
         }
     }
+}
+
+/// Whether a file has a fault that lies in no definition, as one of syntax or encoding does.
+fn is_broken(file: &Path) -> bool {
+    Rules::load(file)
+        .is_err_and(|error| error.diagnostics().iter().all(|it| it.definition().is_none()))
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -34,6 +34,15 @@ fn a_script_is_checked_too() {
 }
 
 #[test]
+fn a_broken_file_that_might_be_a_scenario_does_not_make_its_names_unknown() {
+    let files = [
+        ("a.toml", "# For the first scenario.\n[effects.Slow"),
+        ("b.toml", "units.Imp.effects = 'Slow'"),
+    ];
+    Sandbox::with(&files).run(&["check", "."]).assert(2, &["error[syntax]", "1 error,"]);
+}
+
+#[test]
 fn warnings_fail_only_when_denied() {
     let sandbox = Sandbox::with(&[("idle.toml", "[effects.Idle]")]);
     sandbox.run(&["check", "idle.toml"]).assert(0, &["warning[unused]", "0 errors, 1 warning"]);

@@ -59,7 +59,7 @@ fn has_type(value: &Value, name: &str) -> bool {
 fn every_shipped_file_validates() {
     let (schema, root) = (schema(), Path::new(env!("CARGO_MANIFEST_DIR")));
     let paths = ["definitions", "tests/cases", "tests/suite/rules/broad.toml"];
-    for file in paths.iter().flat_map(|path| source_files(root.join(path))).flatten() {
+    for file in paths.iter().flat_map(|path| source_files(root.join(path)).unwrap()) {
         let text = fs::read_to_string(&file).unwrap();
         let value: Value = toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).unwrap();
         let is_meant_to_load = value["scenario"].get("expect_error").is_none();

@@ -1,5 +1,7 @@
 //! Rules as bytes.
 
+use lockcast::def::source_files;
+use lockcast::scenario::Source;
 use lockcast::{Code, Name, Rules};
 use proptest::prelude::*;
 
@@ -54,6 +56,15 @@ fn assert_sound(loaded: Result<Rules, lockcast::LoadError>) {
             assert_eq!(Rules::from_bytes(&rules.to_bytes()).unwrap().to_bytes(), rules.to_bytes())
         }
         Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+#[test]
+fn the_rules_of_every_case_load_and_survive_their_bytes() {
+    let cases = source_files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
+    assert!(cases.len() > 100);
+    for source in cases.iter().map(Source::load).filter(|it| it.expected_error().is_none()) {
+        assert_sound(Ok(source.compile().unwrap().rules().clone()));
     }
 }
 
