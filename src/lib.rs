@@ -56,7 +56,7 @@ pub use state::{Checkpoint, Event};
 pub use sync::{
     Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
 };
-pub use systems::{AbilityStatus, Hit, HitIntercept, Outcome, Verdict};
+pub use systems::{AbilityStatus, Explanation, HeldModifier, Hit, HitIntercept, Outcome, Verdict};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,

@@ -7,7 +7,7 @@ use crate::num::{Num, Point, Wall};
 use crate::rules::Rules;
 use crate::rules::tables::Traits;
 use crate::state::rows::{
-    Birth, Cast, Cooldown, Flight, Goal, Projectile, Push, Stage, UserData, Waiting, Walk,
+    Birth, Cast, Cooldown, Flight, Goal, Instance, Projectile, Push, Stage, UserData, Waiting, Walk,
 };
 use crate::state::{Event, EventLog, State, Store, Value};
 use crate::vocabulary::{
@@ -137,18 +137,20 @@ impl View {
     /// Its instances of effects, oldest first.
     pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ActiveEffect> {
         let held = self.state.index_of(entity).into_iter().flat_map(|index| self.state.held(index));
-        held.map(|(_, instance)| {
-            let effect = &self.rules().tables().effects[instance.effect];
-            ActiveEffect {
-                effect: instance.effect,
-                source: instance.source,
-                ability: instance.ability,
-                stacks: instance.stacks.into(),
-                timer: Timer::until(instance.ends, instance.duration_ticks(effect), self.tick()),
-                active: instance.is_active(),
-                shield: effect.absorb.as_ref().map(|_| instance.particulars.shield),
-            }
-        })
+        held.map(|(_, instance)| self.describe(instance))
+    }
+
+    pub(crate) fn describe(&self, instance: &Instance) -> ActiveEffect {
+        let effect = &self.rules().tables().effects[instance.effect];
+        ActiveEffect {
+            effect: instance.effect,
+            source: instance.source,
+            ability: instance.ability,
+            stacks: instance.stacks.into(),
+            timer: Timer::until(instance.ends, instance.duration_ticks(effect), self.tick()),
+            active: instance.is_active(),
+            shield: effect.absorb.as_ref().map(|_| instance.particulars.shield),
+        }
     }
 
     /// Its stacks of an effect, summed over instances.
@@ -209,6 +211,12 @@ impl View {
     /// Which way it faces, in degrees counter-clockwise from +x, from 0 to under 360.
     pub fn facing(&self, entity: Entity) -> Option<Num> {
         Some(self.state.body(self.state.index_of(entity)?).facing.degrees())
+    }
+
+    /// How far from its centre projectiles strike it.
+    pub fn radius(&self, entity: Entity) -> Option<Num> {
+        self.state.index_of(entity)?;
+        Some(self.unit(entity).map_or(Num::ZERO, |unit| self.rules().tables().units[unit].radius))
     }
 
     /// Where it is being pushed to, or else where it is walking next.

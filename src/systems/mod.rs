@@ -18,7 +18,7 @@ pub use query::Outcome;
 pub(crate) use query::evaluate;
 pub(crate) use sim::{Scratch, Sim};
 pub(crate) use step::recompute;
-pub use step::{Hit, HitIntercept};
+pub use step::{Explanation, HeldModifier, Hit, HitIntercept};
 
 use crate::error::Error;
 use crate::host::{Game, Phase, View};

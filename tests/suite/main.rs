@@ -6,6 +6,8 @@ mod cases;
 mod checker;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "toml")]
+mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod properties;
 #[cfg(feature = "toml")]

@@ -2,7 +2,8 @@
 
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
-use crate::rules::tables::{Attribute, Base};
+use crate::rules::tables::{Base, Modifier};
+use crate::state::rows::Instance;
 use crate::state::{State, Value};
 use crate::vocabulary::{AttributeId, Name};
 
@@ -73,16 +74,24 @@ pub(super) fn value_of(
     let clamp = |value: Num| value.min(max).max(min);
     let base = clamp(base);
     let current = if state.may_be_modified(index, id) {
-        clamp(fold(state, index, id, attribute, base))
+        clamp(fold(state, index, id, base, |_, _, _| {}))
     } else {
         base
     };
     Value { base, current }
 }
 
+/// Puts `base` through the held modifiers, and shows `note` the value after each.
 #[inline]
-fn fold(state: &State, index: u32, id: AttributeId, attribute: &Attribute, base: Num) -> Num {
-    let effects = &state.rules().tables().effects;
+pub(super) fn fold(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    mut note: impl FnMut(&Instance, &Modifier, Num),
+) -> Num {
+    let rules = state.rules().tables();
+    let (attribute, effects) = (&rules.attributes[id], &rules.effects);
     let mut value = base;
     for &priority in &attribute.priorities {
         for instance in state.held_modifying(index, id).filter(|instance| instance.is_active()) {
@@ -93,6 +102,7 @@ fn fold(state: &State, index: u32, id: AttributeId, attribute: &Attribute, base:
                         instance.magnitude_of(modifier),
                         instance.stacks,
                     );
+                    note(instance, modifier, value);
                 }
             }
         }
