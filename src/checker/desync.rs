@@ -7,8 +7,11 @@ use core::fmt;
 
 use crate::error::Error;
 use crate::state::Event;
+use crate::sync::Difference;
 use crate::vocabulary::Tick;
 use crate::world::World;
+
+const MOST_ROWS_SHOWN: usize = 10;
 
 /// One way in which a [`Checker`](super::Checker) tests a world. Those that run a copy compare its
 /// checksum and its events on every tick.
@@ -48,12 +51,18 @@ pub enum CheckError {
 pub struct Desync {
     tick: Tick,
     check: Check,
-    difference: Difference,
+    symptom: Symptom,
+    rows: Vec<Difference>,
 }
 
 impl Desync {
-    pub(super) fn new(tick: Tick, check: Check, difference: Difference) -> Self {
-        Self { tick, check, difference }
+    pub(super) fn new(tick: Tick, check: Check, symptom: Symptom) -> Self {
+        Self { tick, check, symptom, rows: Vec::new() }
+    }
+
+    /// Adds the rows in which two worlds differ, if they are at one tick.
+    pub(super) fn between(self, first: &World, other: &World) -> Self {
+        if first.tick() == other.tick() { Self { rows: first.diff(other), ..self } } else { self }
     }
 
     /// The tick that came out differently.
@@ -64,6 +73,12 @@ impl Desync {
     /// The check that found it.
     pub fn check(&self) -> Check {
         self.check
+    }
+
+    /// The rows in which the copy differs from the world that runs straight through. There are none
+    /// if only events differ, or if a rollback went wrong before it reached the present tick.
+    pub fn rows(&self) -> &[Difference] {
+        &self.rows
     }
 }
 
@@ -76,18 +91,23 @@ impl fmt::Display for Desync {
             Check::Walk => "a walk over all the state",
         };
         write!(f, "desync on tick {}: {who} ", self.tick)?;
-        match &self.difference {
-            Difference::Checksum([first, other]) => {
+        match &self.symptom {
+            Symptom::Checksum([first, other]) => {
                 write!(f, "has checksum {other:016x}, not {first:016x}")
             }
-            Difference::Event(index, events) => {
+            Symptom::Event(index, events) => {
                 write!(f, "has as event {index} {:?}, not {:?}", events[1], events[0])
             }
-            Difference::Result(results) => {
+            Symptom::Result(results) => {
                 write!(f, "gives {:?}, not {:?}", results[1], results[0])
             }
-            Difference::Bytes => f.write_str("saves other bytes than it loaded"),
-            Difference::Refused(why) => write!(f, "could not be made: {why}"),
+            Symptom::Bytes => f.write_str("saves other bytes than it loaded"),
+            Symptom::Refused(why) => write!(f, "could not be made: {why}"),
+        }?;
+        self.rows.iter().take(MOST_ROWS_SHOWN).try_for_each(|row| write!(f, "\n    {row}"))?;
+        match self.rows.len().saturating_sub(MOST_ROWS_SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\n    and {more} more"),
         }
     }
 }
@@ -96,7 +116,7 @@ impl core::error::Error for Desync {}
 
 /// In each pair, the first is of the world that runs straight through.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Difference {
+pub(super) enum Symptom {
     Checksum([u64; 2]),
     Event(usize, Box<[Option<Event>; 2]>),
     Result(Box<[Result<(), Error>; 2]>),
@@ -104,7 +124,7 @@ pub(super) enum Difference {
     Refused(String),
 }
 
-impl Difference {
+impl Symptom {
     pub(super) fn of_checksums(first: u64, other: u64) -> Result<(), Self> {
         if first == other { Ok(()) } else { Err(Self::Checksum([first, other])) }
     }
@@ -124,21 +144,17 @@ impl Trace {
     }
 
     /// Events come before the checksum, because they say more.
-    pub(super) fn compare(
-        &self,
-        world: &World,
-        result: Result<(), Error>,
-    ) -> Result<(), Difference> {
+    pub(super) fn compare(&self, world: &World, result: Result<(), Error>) -> Result<(), Symptom> {
         if result != self.result {
-            return Err(Difference::Result([self.result.clone(), result].into()));
+            return Err(Symptom::Result([self.result.clone(), result].into()));
         }
         let mut events = world.events();
         for index in 0..=self.events.len() {
             let pair = [self.events.get(index).copied(), events.next()];
             if pair[0] != pair[1] {
-                return Err(Difference::Event(index, pair.into()));
+                return Err(Symptom::Event(index, pair.into()));
             }
         }
-        Difference::of_checksums(self.checksum, world.checksum())
+        Symptom::of_checksums(self.checksum, world.checksum())
     }
 }

@@ -8,7 +8,7 @@ use alloc::string::ToString;
 use core::fmt;
 
 pub use desync::{Check, CheckError, Desync};
-use desync::{Difference, Trace};
+use desync::{Symptom, Trace};
 
 use crate::command::Command;
 use crate::error::Error;
@@ -122,20 +122,21 @@ impl<G: Game + Clone> Checker<G> {
         if self.second.is_none() && self.rewinder.is_none() && !self.restores {
             return Ok(result?);
         }
-        let trace = Trace::of(tick, &self.first.world, result.clone());
+        let first = &self.first.world;
+        let trace = Trace::of(tick, first, result.clone());
         for (check, peer) in [(Check::Peer, &mut self.second), (Check::Snapshot, &mut self.joiner)]
         {
-            peer.iter_mut().try_for_each(|peer| peer.follow(&input, &trace, check))?;
+            peer.iter_mut().try_for_each(|peer| peer.follow(&input, &trace, check, first))?;
         }
         if let Some(mut restored) = restored {
             // The snapshot has the input in it already.
-            restored.follow(&move |_, _| given.clone(), &trace, Check::Snapshot)?;
+            restored.follow(&move |_, _| given.clone(), &trace, Check::Snapshot, first)?;
             if self.joiner.is_none() || tick.is_power_of_two() {
                 self.joiner = Some(restored);
             }
         }
         if let Some(rewinder) = &mut self.rewinder {
-            rewinder.follow(Box::new(input), trace)?;
+            rewinder.follow(Box::new(input), trace, first)?;
         }
         Ok(result?)
     }
@@ -155,28 +156,37 @@ struct Peer<G> {
 
 impl<G: Game + Clone> Peer<G> {
     /// Runs the tick that `trace` is of, and compares.
-    fn follow(&mut self, input: &Input<G>, trace: &Trace, check: Check) -> Result<(), Desync> {
+    fn follow(
+        &mut self,
+        input: &Input<G>,
+        trace: &Trace,
+        check: Check,
+        first: &World,
+    ) -> Result<(), Desync> {
         let given = input(&mut self.world, &mut self.game);
         let result = given.and(self.world.step_with(&mut self.game));
-        trace.compare(&self.world, result).map_err(|it| Desync::new(trace.tick, check, it))
+        trace
+            .compare(&self.world, result)
+            .map_err(|it| Desync::new(trace.tick, check, it).between(first, &self.world))
     }
 
     /// A fresh world from this one's bytes, which must save as the same bytes.
     fn restored(&self, tick: Tick) -> Result<Self, Desync> {
-        let desync = |difference| Desync::new(tick, Check::Snapshot, difference);
+        let desync = |symptom| Desync::new(tick, Check::Snapshot, symptom);
         let bytes = self.world.snapshot();
         let world = World::from_snapshot(self.world.rules().clone(), &bytes)
-            .map_err(|error| desync(Difference::Refused(error.to_string())))?;
-        Difference::of_checksums(self.world.checksum(), world.checksum()).map_err(desync)?;
+            .map_err(|error| desync(Symptom::Refused(error.to_string())))?;
+        Symptom::of_checksums(self.world.checksum(), world.checksum())
+            .map_err(|symptom| desync(symptom).between(&self.world, &world))?;
         if world.snapshot() != bytes {
-            return Err(desync(Difference::Bytes));
+            return Err(desync(Symptom::Bytes));
         }
         Ok(Self { world, game: self.game.clone() })
     }
 
     fn compare_walk(&self, tick: Tick) -> Result<(), Desync> {
-        Difference::of_checksums(self.world.checksum(), self.world.walked_checksum())
-            .map_err(|difference| Desync::new(tick, Check::Walk, difference))
+        Symptom::of_checksums(self.world.checksum(), self.world.walked_checksum())
+            .map_err(|symptom| Desync::new(tick, Check::Walk, symptom))
     }
 }
 
@@ -199,10 +209,10 @@ impl<G: Game + Clone> Rewinder<G> {
     const DEPTHS: [usize; 5] = [1, 2, 1, 3, 8];
     const DEEPEST: usize = 8;
 
-    fn follow(&mut self, input: Box<Input<G>>, trace: Trace) -> Result<(), Desync> {
+    fn follow(&mut self, input: Box<Input<G>>, trace: Trace, first: &World) -> Result<(), Desync> {
         let (tick, peer) = (trace.tick, &mut self.peer);
-        let desync = |difference| Desync::new(tick, Check::Rollback, difference);
-        let refused = |error: Error| desync(Difference::Refused(error.to_string()));
+        let desync = |symptom| Desync::new(tick, Check::Rollback, symptom);
+        let refused = |error: Error| desync(Symptom::Refused(error.to_string()));
         if self.past.len() == Self::DEEPEST {
             self.past.pop_front();
             peer.world.forget_before(self.past[0].before).map_err(refused)?;
@@ -221,7 +231,7 @@ impl<G: Game + Clone> Rewinder<G> {
             if position > 0 {
                 past.before = peer.world.checkpoint();
             }
-            peer.follow(&*past.input, &past.trace, Check::Rollback)?;
+            peer.follow(&*past.input, &past.trace, Check::Rollback, first)?;
         }
         Ok(())
     }

@@ -79,6 +79,20 @@ fn events_that_differ_are_caught_where_the_state_agrees() {
 }
 
 #[test]
+fn a_desync_names_the_rows_that_differ() {
+    let (world, hero) = world();
+    let mut checker = Checker::with_checks(world, (), &[Check::Peer]);
+    let x = Cell::new(17);
+    let error = checker.step_after(move |world, ()| world.set_position(hero, [x.replace(23), 0]));
+    let Err(CheckError::Desync(desync)) = error else { panic!("{error:?}") };
+    let text = desync.to_string();
+    assert!(
+        desync.rows().len() == 1 && text.contains("(17, 0)") && text.contains("(23, 0)"),
+        "{text}"
+    );
+}
+
+#[test]
 fn changes_between_ticks_reach_every_copy() {
     let mut checker = Checker::new(world().0, ());
     for x in 0..20 {
