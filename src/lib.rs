@@ -37,6 +37,8 @@ mod world;
 
 pub mod present;
 
+pub mod net;
+
 mod checker;
 
 pub mod scenario;

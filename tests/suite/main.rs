@@ -10,6 +10,8 @@ mod cli;
 mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod properties;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod net;
 #[cfg(feature = "toml")]
 mod present;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]

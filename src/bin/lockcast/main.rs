@@ -2,9 +2,13 @@
 
 mod check;
 mod diagnostics;
+mod diff;
 mod exit;
 mod log;
 mod output;
+mod peer;
+mod recording;
+mod replay;
 mod run;
 mod schema;
 mod test;
@@ -37,6 +41,9 @@ enum Command {
     Check(check::Args),
     Run(run::Args),
     Test(test::Args),
+    Peer(peer::Args),
+    Replay(replay::Args),
+    Diff(diff::Args),
     Schema(schema::Args),
 }
 
@@ -46,6 +53,9 @@ impl Command {
             Self::Check(args) => args.run(out),
             Self::Run(args) => args.run(out),
             Self::Test(args) => args.run(out),
+            Self::Peer(args) => args.run(out),
+            Self::Replay(args) => args.run(out),
+            Self::Diff(args) => args.run(out),
             Self::Schema(args) => args.run(out),
         }
     }

@@ -9,6 +9,7 @@ use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::log::{self, Log, Names};
 use crate::output::Output;
+use crate::recording::Recording;
 
 /// Play a scenario, and print its combat log and final state
 ///
@@ -27,6 +28,9 @@ pub struct Args {
     /// Override a key, as in abilities.Fireball.cooldown=2s. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     log: log::Options,
 }
@@ -43,9 +47,16 @@ impl Args {
             scenario.play_with(self.seed.unwrap_or(scenario.seed()), (), &[Check::Peer])?;
         let mut log = Log::new(Names::of(&scenario), self.log);
         log.tick(play.world(), out);
-        while !out.is_closed() && play.step()? {
+        let create = |path: &PathBuf| Recording::create(path, &scenario, play.world());
+        let mut recording = self.record.as_ref().map(create).transpose()?;
+        while (recording.is_some() || !out.is_closed()) && play.step()? {
             log.tick(play.world(), out);
+            if let Some(recording) = &mut recording {
+                let (tick, checksum) = (play.world().tick(), play.world().checksum());
+                recording.tick(tick, &scenario.commands(tick).to_vec().into(), checksum)?;
+            }
         }
+        recording.map(Recording::finish).transpose()?;
         for failure in play.failures() {
             out.note(diagnostics::render_failure(failure));
         }

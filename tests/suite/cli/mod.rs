@@ -1,6 +1,8 @@
 //! The binary, end to end.
 
 mod check;
+mod peer;
+mod replay;
 mod run;
 mod schema;
 mod test;

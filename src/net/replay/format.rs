@@ -1,0 +1,230 @@
+//! A replay's bytes: the magic, and then records that can each be checked as soon as it is whole.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::ReplayError;
+use crate::command::Command;
+use crate::error::Error;
+use crate::net::{Input, pack, unpack};
+use crate::rules::Rules;
+use crate::sync::SIMULATION_VERSION;
+use crate::vocabulary::{Player, Tick};
+use crate::world::World;
+
+pub(super) const MAGIC: &[u8] = b"LCPLAY\r\n";
+/// Ends a finished replay, so that a damaged length is not mistaken for a crash.
+pub(super) const TRAILER: &[u8] = b"LCDONE\r\n";
+const FORMAT: u32 = 1;
+
+const KIND_BITS: u32 = 4;
+const START: u64 = 1;
+const TICK: u64 = 2;
+const EDIT: u64 = 3;
+const END: u64 = 4;
+/// Kinds from here up change no state, so a reader skips those that it does not know.
+const FIRST_OPTIONAL: u64 = 8;
+const NOTE: u64 = 8;
+const EVIDENCE: u64 = 9;
+
+/// What a replay starts from.
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub simulation_version: u32,
+    pub world: World,
+    /// The game's own state.
+    pub saved: Vec<u8>,
+}
+
+/// A whole world in the middle of a replay.
+#[derive(Clone, Debug)]
+pub(crate) struct Still {
+    pub checksum: u64,
+    pub snapshot: Vec<u8>,
+}
+
+/// What follows the start.
+#[derive(Clone, Debug)]
+pub(crate) enum Record {
+    Tick { input: Input, checksum: u64 },
+    Edit(Still),
+    Note(Vec<u8>),
+    Evidence(Still),
+    Unknown,
+    End,
+}
+
+/// Each record's check seeds the next, so none can be lost, repeated or moved unnoticed.
+fn check(chain: u64, record: &[u8]) -> (u64, [u8; 4]) {
+    let hash = xxh3_64_with_seed(record, chain);
+    (hash, (hash as u32).to_le_bytes())
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Encoder {
+    pub bytes: Vec<u8>,
+    chain: u64,
+}
+
+impl Encoder {
+    pub(super) fn start(simulation_version: u32, world: &World, saved: &[u8]) -> Self {
+        let mut encoder = Self { bytes: MAGIC.to_vec(), chain: 0 };
+        let snapshot = world.snapshot_with_rules();
+        encoder.record(START, &pack(&(FORMAT, simulation_version, snapshot.as_slice(), saved)));
+        encoder
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        input: &Input,
+        checksum: u64,
+        rules: &Rules,
+    ) -> Result<(), Error> {
+        let mut payload = checksum.to_le_bytes().to_vec();
+        if *input != Input::default() {
+            let commands = Command::encode(&input.commands, rules)?;
+            payload.extend(pack(&(commands, &input.messages, &input.departed)));
+        }
+        self.record(TICK, &payload);
+        Ok(())
+    }
+
+    pub(super) fn edit(&mut self, world: &World) {
+        self.still(EDIT, world);
+    }
+
+    pub(super) fn evidence(&mut self, world: &World) {
+        self.still(EVIDENCE, world);
+    }
+
+    pub(super) fn note(&mut self, bytes: &[u8]) {
+        self.record(NOTE, bytes);
+    }
+
+    pub(super) fn end(&mut self) {
+        self.record(END, &[]);
+        self.bytes.extend(TRAILER);
+    }
+
+    fn still(&mut self, kind: u64, world: &World) {
+        self.record(kind, &[&world.checksum().to_le_bytes(), world.snapshot().as_slice()].concat());
+    }
+
+    pub(super) fn record(&mut self, kind: u64, payload: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.extend(pack(&((payload.len() as u64) << KIND_BITS | kind)));
+        self.bytes.extend(payload);
+        let (chain, check) = check(self.chain, &self.bytes[start..]);
+        self.chain = chain;
+        self.bytes.extend(check);
+    }
+}
+
+/// Reads records off the front of bytes that may stop anywhere. While the next is not whole, it
+/// gives `None` and takes nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Decoder {
+    chain: u64,
+    rules: Rules,
+    simulation_version: u32,
+    /// The last tick read.
+    pub tick: Tick,
+}
+
+impl Decoder {
+    pub(crate) fn start(bytes: &mut &[u8]) -> Result<Option<(Self, Start)>, ReplayError> {
+        let Some(mut rest) = bytes.strip_prefix(MAGIC) else {
+            return if MAGIC.starts_with(bytes) { Ok(None) } else { Err(ReplayError::NotAReplay) };
+        };
+        let corrupt = || ReplayError::Corrupt("its starting state is damaged".into());
+        let mut chain = 0;
+        let Some((kind, payload)) = take(&mut chain, &mut rest).map_err(|Damaged| corrupt())?
+        else {
+            return Ok(None);
+        };
+        let (format, payload) = match postcard::take_from_bytes::<u32>(payload) {
+            Ok(split) if kind == START => split,
+            _ => return Err(corrupt()),
+        };
+        if format != FORMAT {
+            return Err(ReplayError::Newer(format!("it has format {format}")));
+        }
+        let (simulation_version, snapshot, saved) = unpack(payload).ok_or_else(corrupt)?;
+        let world = World::open(snapshot)?;
+        let decoder =
+            Self { chain, rules: world.rules().clone(), simulation_version, tick: world.tick() };
+        *bytes = rest;
+        Ok(Some((decoder, Start { simulation_version, world, saved })))
+    }
+
+    pub(crate) fn next(&mut self, bytes: &mut &[u8]) -> Result<Option<Record>, ReplayError> {
+        let Some((kind, payload)) =
+            take(&mut self.chain, bytes).map_err(|Damaged| self.damaged())?
+        else {
+            return Ok(None);
+        };
+        let checksummed = || {
+            let (checksum, rest) = payload.split_first_chunk().ok_or_else(|| self.damaged())?;
+            Ok::<_, ReplayError>((u64::from_le_bytes(*checksum), rest))
+        };
+        let still =
+            || checksummed().map(|(checksum, rest)| Still { checksum, snapshot: rest.into() });
+        Ok(Some(match kind {
+            TICK => {
+                let (checksum, rest) = checksummed()?;
+                let input = self.input(rest)?;
+                self.tick = self.tick.checked_add(1).ok_or_else(|| self.damaged())?;
+                Record::Tick { input, checksum }
+            }
+            EDIT => Record::Edit(still()?),
+            EVIDENCE => Record::Evidence(still()?),
+            NOTE => Record::Note(payload.into()),
+            END => Record::End,
+            0 | START => return Err(self.damaged()),
+            FIRST_OPTIONAL.. => Record::Unknown,
+            _ => return Err(ReplayError::Newer(format!("it has a record of kind {kind}"))),
+        }))
+    }
+
+    fn input(&self, bytes: &[u8]) -> Result<Input, ReplayError> {
+        if bytes.is_empty() {
+            return Ok(Input::default());
+        }
+        let (commands, messages, departed): (&[u8], Vec<(Player, Vec<u8>)>, Vec<Player>) =
+            unpack(bytes).ok_or_else(|| self.damaged())?;
+        let commands = Command::decode(commands, &self.rules).map_err(|error| {
+            let why = format!("the input after tick {}: {error}", self.tick);
+            let newer = self.simulation_version > SIMULATION_VERSION;
+            if newer { ReplayError::Newer(why) } else { ReplayError::Corrupt(why) }
+        })?;
+        Ok(Input { commands, messages, departed })
+    }
+
+    pub(super) fn damaged(&self) -> ReplayError {
+        ReplayError::Corrupt(format!("a record after tick {} is damaged", self.tick))
+    }
+}
+
+struct Damaged;
+
+/// The kind and payload of the first record.
+fn take<'a>(chain: &mut u64, bytes: &mut &'a [u8]) -> Result<Option<(u64, &'a [u8])>, Damaged> {
+    let (head, rest) = match postcard::take_from_bytes::<u64>(bytes) {
+        Ok(split) => split,
+        Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
+        Err(_) => return Err(Damaged),
+    };
+    let length = usize::try_from(head >> KIND_BITS).ok();
+    let Some((payload, rest)) = length.and_then(|length| rest.split_at_checked(length)) else {
+        return Ok(None);
+    };
+    let (next_chain, expected) = check(*chain, &bytes[..bytes.len() - rest.len()]);
+    let Some((found, rest)) = rest.split_first_chunk() else { return Ok(None) };
+    if *found != expected {
+        return Err(Damaged);
+    }
+    (*chain, *bytes) = (next_chain, rest);
+    Ok(Some((head & ((1 << KIND_BITS) - 1), payload)))
+}
