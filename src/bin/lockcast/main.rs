@@ -5,6 +5,7 @@ mod diagnostics;
 mod diff;
 mod exit;
 mod log;
+mod migrate;
 mod output;
 mod peer;
 mod recording;
@@ -44,6 +45,7 @@ enum Command {
     Peer(peer::Args),
     Replay(replay::Args),
     Diff(diff::Args),
+    Migrate(migrate::Args),
     Schema(schema::Args),
 }
 
@@ -56,6 +58,7 @@ impl Command {
             Self::Peer(args) => args.run(out),
             Self::Replay(args) => args.run(out),
             Self::Diff(args) => args.run(out),
+            Self::Migrate(args) => args.run(out),
             Self::Schema(args) => args.run(out),
         }
     }

@@ -8,6 +8,8 @@ mod entity;
 mod inbox;
 mod instance;
 mod motion;
+#[cfg(all(test, feature = "toml"))]
+mod tests;
 
 use alloc::string::String;
 use alloc::vec::Vec;

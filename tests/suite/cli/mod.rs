@@ -1,6 +1,7 @@
 //! The binary, end to end.
 
 mod check;
+mod migrate;
 mod peer;
 mod replay;
 mod run;

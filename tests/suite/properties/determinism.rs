@@ -1,5 +1,8 @@
 //! The future depends only on the saved state.
 
+use std::time::Duration;
+
+use lockcast::present::{Cue, Stage};
 use lockcast::{Capacity, Checkpoint, Event, Rules, World};
 use proptest::prelude::*;
 
@@ -28,6 +31,16 @@ pub fn reloaded(world: &World) -> World {
     assert_same(world, &loaded);
     assert_eq!(loaded.snapshot(), bytes);
     loaded
+}
+
+struct Flash;
+
+impl Cue for Flash {
+    fn update(&mut self, _: Duration) {}
+
+    fn finished(&self) -> bool {
+        true
+    }
 }
 
 fn read_everything(world: &World, dice: &mut Dice) {
@@ -115,10 +128,14 @@ proptest! {
     fn reads_previews_and_presentation_change_nothing(case in case(), seed in seed()) {
         let mut watched = case.world();
         let (mut alone, mut dice) = (watched.clone(), Dice(seed));
+        let mut stage = Stage::new();
+        stage.register_fallback(|_| Flash);
         for moves in &case.ticks {
             make_moves(&mut watched, moves);
             read_everything(&watched, &mut dice);
             assert_eq!(step(&mut watched), play(&mut alone, moves));
+            stage.record(&watched);
+            stage.update(Duration::from_millis(100));
             assert_same(&watched, &alone);
         }
     }

@@ -1,0 +1,54 @@
+//! `lockcast migrate`: carry a snapshot over to rules that have changed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lockcast::scenario::Source;
+use lockcast::{LoadError, Rules, World};
+
+use crate::exit::{Exit, Fault};
+use crate::log;
+use crate::output::Output;
+
+/// Open a snapshot under changed rules, and list all that had to be repaired or dropped
+///
+/// Definitions are matched by name. Without --output nothing is written. The last line is
+/// `tick N checksum HEX`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  lockcast migrate old.snapshot definitions/arena --output new.snapshot")]
+pub struct Args {
+    /// A snapshot, with or without its old rules in it
+    snapshot: PathBuf,
+    /// The new rules: a file, a folder, or a scenario that names them
+    rules: PathBuf,
+    /// Where to write the new snapshot, which carries the new rules
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
+        let bytes =
+            fs::read(&self.snapshot).map_err(|error| Fault::bad_file(&self.snapshot, error))?;
+        let (world, report) = World::migrate(rules_at(&self.rules)?, &bytes)
+            .map_err(|error| Fault::bad_file(&self.snapshot, error))?;
+        if let Some(path) = &self.output {
+            fs::write(path, world.snapshot_with_rules())
+                .map_err(|error| Fault::bad_file(path, error))?;
+        }
+        report.changes.iter().for_each(|change| out.line(change));
+        let dropped = report.changes.iter().filter(|change| change.dropped).count();
+        out.line(format_args!("{} repaired, {dropped} dropped", report.changes.len() - dropped));
+        out.line(log::last_line(&world));
+        Ok(Exit::Success)
+    }
+}
+
+fn rules_at(path: &Path) -> Result<Rules, LoadError> {
+    match path.is_file().then(|| Source::load(path)).filter(Source::is_scenario) {
+        Some(source) => Ok(source.compile()?.rules().clone()),
+        None => Rules::load(path),
+    }
+}
