@@ -40,12 +40,6 @@ impl Node {
         Problem::new(Code::TooLarge, message)
     }
 
-    /// A null may be a number that an export lost, so it never stands for a default.
-    pub(crate) fn null() -> Problem {
-        Problem::new(Code::WrongType, "no key takes `null`")
-            .help("for its default, leave the key out")
-    }
-
     pub(crate) fn table<K: Into<String>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
         Value::Table(entries.into_iter().map(|(key, node)| (key.into(), node.into())).collect())
             .into()

@@ -52,7 +52,11 @@ fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Repor
     let span = span_of(source, text);
     let mut fail = |problem: Problem| report.fail(problem.focus(Focus::Exactly(span)));
     let value = match text.as_bytes().first()? {
-        b'n' => return fail(Node::null()),
+        // A null may be a number that an export lost, so it never stands for a default.
+        b'n' => {
+            let problem = Problem::new(Code::WrongType, "no key takes `null`");
+            return fail(problem.help("for its default, leave the key out"));
+        }
         b't' | b'f' => Value::Bool(text == "true"),
         b'"' => Value::Text(read(source, text, report)?),
         b'[' | b'{' if levels == 0 => return fail(Node::too_deep()),
