@@ -1,14 +1,16 @@
 //! The scenarios under `tests/cases`, each under every check of determinism.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lockcast::def::source_files;
 use lockcast::scenario::Source;
 
-fn all_pass(folder: &str) {
-    let files =
-        source_files(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder))
-            .unwrap();
+/// Every file under a folder of the project.
+pub fn files(folder: &str) -> Vec<PathBuf> {
+    source_files(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap()
+}
+
+pub fn all_pass(files: &[PathBuf]) {
     assert!(!files.is_empty());
     let failure =
         |file: &Path| Some(format!("{}\n{}", file.display(), Source::load(file).test().err()?));
@@ -18,15 +20,20 @@ fn all_pass(folder: &str) {
 
 #[test]
 fn the_core_cases_pass() {
-    all_pass("core");
+    all_pass(&files("tests/cases/core"));
 }
 
 #[test]
 fn the_combat_cases_pass() {
-    all_pass("combat");
+    all_pass(&files("tests/cases/combat"));
 }
 
 #[test]
 fn the_space_cases_pass() {
-    all_pass("space");
+    all_pass(&files("tests/cases/space"));
+}
+
+#[test]
+fn the_extra_cases_pass() {
+    all_pass(&files("tests/cases/extra"));
 }

@@ -1,5 +1,6 @@
 //! Giving events to triggers, and letting intercepts step in.
 
+use crate::codec::Few;
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{Hears, InterceptKind, Traits};
@@ -161,7 +162,18 @@ impl Sim<'_> {
         let mut cursor =
             if passage.redirected { Cursor::PAST_THE_GAMES } else { Cursor::default() };
         occurrence.numbers.amount = passage.amount;
+        let mut at_the_start: Option<Few<_>> = None;
         while let Some(firing) = self.query().next_firing(kind, &occurrence, &mut cursor) {
+            // What a `do` applies comes too late for the very thing that set it off.
+            let instance = firing.listening.instance;
+            if at_the_start.as_ref().zip(instance).is_some_and(|(held, it)| !held.contains(&it)) {
+                continue;
+            }
+            if at_the_start.is_none() && !firing.intercept.actions.is_empty() {
+                let index = passage.recipient.index();
+                let held = self.state().held_with(index, Traits::intercepting(kind), 0);
+                at_the_start = Some(held.map(|(_, held)| (held.serial, held.effect)).collect());
+            }
             let role =
                 firing.intercept.redirect.filter(|_| passage.movable && !firing.intercept.block);
             let redirect = role.and_then(|role| self.query().who(role, &firing.listening.context));
