@@ -2,18 +2,17 @@
 
 use alloc::vec::Vec;
 
+use super::detour::detour;
 use super::{Attempt, Found, Query, Search, Side};
 use crate::command::{Order, Origin};
 use crate::host::Site;
-use crate::num::{Direction, Num, Point};
+use crate::num::{Num, Point};
 use crate::rules::tables::{Bot, BotRule, BotTarget, Relation, TargetKind};
 use crate::state::rows::{BotSeat, Cast, Context, Goal, Sender, Waiting, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
 
 /// The first radius in which the nearest enemy is looked for. Each next one is twice as wide.
 const FIRST_RING: Num = Num::from_int(4);
-/// How far past the end of a wall a bot walks to get round it.
-const CLEARANCE: Num = Num::ONE;
 
 impl Query<'_, '_> {
     /// `found` is an empty list to work in. A `let` may draw, so give it draws that do not count.
@@ -131,25 +130,40 @@ impl Query<'_, '_> {
         let site = self.site(unit)?;
         let here = site.position?;
         let walk = self.state().get::<Walk>(unit.index());
-        let walk_to = |point: Point| {
-            let under_way = walk.is_some_and(|walk| walk.waypoints.last() == Some(&point));
-            (!under_way && here != point).then(|| Order::move_to(unit, point))
-        };
         let leash = home.zip(bot.leash);
         let in_leash = |at: Point| leash.is_none_or(|(home, leash)| home.within(at, leash));
         let Some((quarry, there)) = self.nearest_enemy(site, bot.sight, in_leash, found) else {
-            return match leash {
-                Some((home, _)) => walk_to(self.way_round(here, home).unwrap_or(home)),
-                None => walk.filter(|walk| walk.goal != Goal::Arrive).map(|_| Order::stop(unit)),
+            let Some((home, _)) = leash else {
+                return walk.filter(|walk| walk.goal != Goal::Arrive).map(|_| Order::stop(unit));
             };
+            let under_way = here == home || destination(walk) == Some(home);
+            let straight = (!under_way).then(|| Order::move_to(unit, home));
+            return self.round_walls(unit, here, home, straight);
         };
-        if let Some(corner) = self.way_round(here, there) {
-            return walk_to(corner);
-        }
         let under_way = walk.is_some_and(
             |walk| matches!(walk.goal, Goal::Chase { quarry: chased, .. } if chased == quarry),
         );
-        (!under_way).then(|| Order::chase(unit, quarry, bot.reach))
+        let straight = (!under_way).then(|| Order::chase(unit, quarry, bot.reach));
+        self.round_walls(unit, here, there, straight)
+    }
+
+    /// Gives `straight`, unless a wall is in the way and there is a way round it.
+    fn round_walls(
+        &self,
+        unit: Entity,
+        from: Point,
+        to: Point,
+        straight: Option<Order>,
+    ) -> Option<Order> {
+        let Some(walls) = self.state().walls().filter(|walls| walls.blocks(from, to)) else {
+            return straight;
+        };
+        // Keeping to a detour that still serves spares the search, and stops it dithering.
+        let end = destination(self.state().get::<Walk>(unit.index()));
+        if end.is_some_and(|end| end != to && !walls.blocks(end, to)) {
+            return None;
+        }
+        detour(walls, from, to).map(|turns| Order::move_along(unit, turns)).or(straight)
     }
 
     /// Searches in widening rings, so that the cost follows how near the enemy is.
@@ -184,17 +198,8 @@ impl Query<'_, '_> {
                 .map(|(found, at)| (found.entity, at))
         })
     }
+}
 
-    /// Just past the better end of the first wall in the way. It is no pathfinder: a game with
-    /// mazes routes its units itself.
-    fn way_round(&self, from: Point, to: Point) -> Option<Point> {
-        let walls = self.state().walls()?;
-        let wall = walls.first_hit(from, to)?;
-        let along = Direction::between(wall.from, wall.to)?;
-        let corners =
-            [wall.from.offset(along.reversed(), CLEARANCE), wall.to.offset(along, CLEARANCE)];
-        corners.into_iter().min_by_key(|&corner| {
-            (walls.blocks(from, corner), from.distance(corner) + corner.distance(to))
-        })
-    }
+fn destination(walk: Option<&Walk>) -> Option<Point> {
+    walk.filter(|walk| walk.goal == Goal::Arrive)?.waypoints.last().copied()
 }

@@ -1,6 +1,7 @@
 //! Everything that the systems work out without writing: formulas, space, selectors, verdicts.
 
 mod bot;
+mod detour;
 mod judge;
 mod listen;
 mod scope;
