@@ -9,6 +9,8 @@ mod cli;
 #[cfg(feature = "toml")]
 mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
+mod definitions;
+#[cfg(all(feature = "std", feature = "toml"))]
 mod properties;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod net;

@@ -1,0 +1,66 @@
+//! The arena, its scenarios and the cookbook, as they are shipped under `definitions`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use lockcast::Check;
+use lockcast::scenario::{Scenario, Source};
+
+use crate::cases::{all_pass, files};
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[test]
+fn every_recipe_passes() {
+    all_pass(&files("definitions/cookbook"));
+}
+
+#[test]
+fn every_arena_scenario_but_the_battle_passes() {
+    let mut scenarios = files("definitions/scenarios");
+    scenarios.retain(|file| !file.ends_with("battle.toml"));
+    all_pass(&scenarios);
+}
+
+/// The whole battle takes too long in a debug build.
+#[test]
+fn the_battle_opens_alike_on_two_peers() {
+    let battle = Scenario::load(path("definitions/scenarios/battle.toml")).unwrap();
+    assert!(battle.entities().count() >= 2000);
+    let mut play = battle.play_with(battle.seed(), (), &[Check::Peer, Check::Walk]).unwrap();
+    for _ in 0..4 {
+        assert!(play.step().unwrap());
+    }
+}
+
+#[test]
+fn the_skirmish_is_played_to_a_result_and_either_side_can_win() {
+    let skirmish = Scenario::load(path("definitions/scenarios/skirmish.toml")).unwrap();
+    let outcomes = (0..8).map(|seed| skirmish.play(seed).unwrap().finish().unwrap());
+    let winners: BTreeSet<_> = outcomes.map(|outcome| outcome.winner).collect();
+    assert_eq!(winners, [Some(1), Some(2)].into());
+}
+
+#[test]
+fn nothing_shipped_gives_a_warning() {
+    for file in [files("definitions/cookbook"), files("definitions/scenarios")].concat() {
+        let scenario = Source::load(&file).compile().unwrap();
+        let warnings = scenario.rules().warnings();
+        assert!(warnings.is_empty(), "{}: {warnings:?}", file.display());
+    }
+}
+
+#[test]
+fn the_cookbook_page_links_every_recipe_and_nothing_else() {
+    let page = std::fs::read_to_string(path("docs/cookbook.md")).unwrap();
+    let links = page.split("](../definitions/cookbook/").skip(1);
+    let mut linked: Vec<PathBuf> = links
+        .map(|rest| path("definitions/cookbook").join(rest.split(')').next().unwrap()))
+        .collect();
+    let mut recipes = files("definitions/cookbook");
+    linked.sort();
+    recipes.sort();
+    assert_eq!(linked, recipes);
+}
