@@ -4,14 +4,20 @@ mod check;
 mod diagnostics;
 mod diff;
 mod exit;
+mod explain;
 mod log;
 mod migrate;
 mod output;
 mod peer;
+mod playing;
 mod recording;
 mod replay;
+mod report;
 mod run;
 mod schema;
+mod sweep;
+mod table;
+mod tally;
 mod test;
 
 use std::process::ExitCode;
@@ -46,6 +52,8 @@ enum Command {
     Replay(replay::Args),
     Diff(diff::Args),
     Migrate(migrate::Args),
+    Explain(explain::Args),
+    Sweep(sweep::Args),
     Schema(schema::Args),
 }
 
@@ -59,6 +67,8 @@ impl Command {
             Self::Replay(args) => args.run(out),
             Self::Diff(args) => args.run(out),
             Self::Migrate(args) => args.run(out),
+            Self::Explain(args) => args.run(out),
+            Self::Sweep(args) => args.run(out),
             Self::Schema(args) => args.run(out),
         }
     }

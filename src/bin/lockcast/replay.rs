@@ -9,7 +9,7 @@ use lockcast::{Tick, World};
 use crate::exit::{Exit, Fault};
 use crate::log::{self, Log, Names};
 use crate::output::Output;
-use crate::{diff, recording};
+use crate::{diff, recording, report};
 
 /// Play a recording again, and check every tick against it
 ///
@@ -30,6 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "SNAPSHOT")]
     save: Option<PathBuf>,
     #[command(flatten)]
+    report: report::Options,
+    #[command(flatten)]
     log: log::Options,
 }
 
@@ -45,11 +47,16 @@ impl Args {
         let mut playback = replay.play();
         let names = recording::names(&replay);
         let names = names.iter().map(|(name, entity)| (name.as_str(), *entity));
-        let mut log = Log::new(Names::new(replay.start().rules(), names), self.log);
+        let names = Names::new(replay.start().rules(), names);
+        let mut report = self.report.start(&self.file, playback.simulation(), &names)?;
+        let mut log = Log::new(names, self.log);
         log.tick(playback.simulation(), out);
         while Some(playback.simulation().tick()) != self.to {
             match playback.step() {
-                Ok(true) => log.tick(playback.simulation(), out),
+                Ok(true) => {
+                    log.tick(playback.simulation(), out);
+                    report.iter_mut().for_each(|report| report.tick(playback.simulation()));
+                }
                 Ok(false) => break,
                 Err(error) => return Err(self.explain(error, &replay, playback.simulation())),
             }
@@ -62,6 +69,7 @@ impl Args {
         }
         recording::note_if_cut_short(&self.file, &replay, out);
         log.finish(world, None, out);
+        report.map_or(Ok(()), |report| report.finish(world, None))?;
         Ok(Exit::Success)
     }
 

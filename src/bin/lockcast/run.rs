@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use lockcast::Check;
-use lockcast::scenario::{Outcome, Scenario, Source};
+use lockcast::scenario::{Outcome, Scenario};
 
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::log::{self, Log, Names};
 use crate::output::Output;
+use crate::playing::Variation;
 use crate::recording::Recording;
+use crate::report;
 
 /// Play a scenario, and print its combat log and final state
 ///
@@ -18,43 +20,39 @@ use crate::recording::Recording;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
-  lockcast run definitions/scenarios/skirmish.toml --seed 7")]
+  lockcast run definitions/scenarios/skirmish.toml --seed 7 --report skirmish.html")]
 pub struct Args {
     /// A TOML or JSON file with a [scenario] table
     scenario: PathBuf,
-    /// The seed of chance, in place of the scenario's own
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Override a key, as in abilities.Fireball.cooldown=2s. May be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    variation: Variation,
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    report: report::Options,
     #[command(flatten)]
     log: log::Options,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let source = Source::load(&self.scenario);
-        let scenario = self
-            .set
-            .iter()
-            .fold(source, |source, (key, value)| source.set(key, value))
-            .compile()?;
-        let mut play =
-            scenario.play_with(self.seed.unwrap_or(scenario.seed()), (), &[Check::Peer])?;
-        let mut log = Log::new(Names::of(&scenario), self.log);
+        let (scenario, seed) = self.variation.load(&self.scenario)?;
+        let mut play = scenario.play_with(seed, (), &[Check::Peer])?;
+        let names = Names::of(&scenario);
+        let mut report = self.report.start(&self.scenario, play.world(), &names)?;
+        let mut log = Log::new(names, self.log);
         log.tick(play.world(), out);
         let create = |path: &PathBuf| Recording::create(path, &scenario, play.world());
         let mut recording = self.record.as_ref().map(create).transpose()?;
-        while (recording.is_some() || !out.is_closed()) && play.step()? {
+        let writes_a_file = recording.is_some() || report.is_some();
+        while (writes_a_file || !out.is_closed()) && play.step()? {
             log.tick(play.world(), out);
             if let Some(recording) = &mut recording {
                 let (tick, checksum) = (play.world().tick(), play.world().checksum());
                 recording.tick(tick, &scenario.commands(tick).to_vec().into(), checksum)?;
             }
+            report.iter_mut().for_each(|report| report.tick(play.world()));
         }
         recording.map(Recording::finish).transpose()?;
         for failure in play.failures() {
@@ -62,14 +60,9 @@ impl Args {
         }
         let result = play.outcome().and_then(|outcome| result(&scenario, outcome));
         log.finish(play.world(), result.as_deref(), out);
+        report.map_or(Ok(()), |report| report.finish(play.world(), result.as_deref()))?;
         Ok(if play.failures().is_empty() { Exit::Success } else { Exit::Failed })
     }
-}
-
-/// Splits `KEY=VALUE`.
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
-    Ok((key.trim().into(), value.trim().into()))
 }
 
 fn result(scenario: &Scenario, outcome: Outcome) -> Option<String> {

@@ -1,11 +1,14 @@
 //! The binary, end to end.
 
 mod check;
+mod explain;
 mod migrate;
 mod peer;
 mod replay;
+mod report;
 mod run;
 mod schema;
+mod sweep;
 mod test;
 
 use std::fs;
@@ -45,6 +48,11 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lockcast"));
         command.args(arguments).current_dir(self.0.path());
         command
+    }
+
+    /// Runs arguments that have no spaces of their own.
+    pub fn run_line(&self, line: &str) -> Ran {
+        self.run(&line.split_whitespace().collect::<Vec<_>>())
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {

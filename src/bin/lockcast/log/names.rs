@@ -33,6 +33,11 @@ impl Names {
         }
     }
 
+    /// All that have a name, whether or not they are still in the world.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entities.keys().copied()
+    }
+
     pub fn entity(&self, entity: Entity) -> Cow<'_, str> {
         self.entities.get(&entity).map_or_else(|| entity.to_string().into(), Cow::from)
     }

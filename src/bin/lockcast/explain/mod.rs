@@ -1,0 +1,176 @@
+//! `lockcast explain`: why a number or a verdict is what it is, on one tick of a scenario.
+
+mod ability;
+mod attribute;
+mod hits;
+
+use std::path::PathBuf;
+
+use lockcast::{Entity, Num, Point, Scenario, Tick, UnknownName, World};
+
+use crate::exit::{Exit, Fault};
+use crate::log::Names;
+use crate::output::Output;
+use crate::playing::{Variation, advance};
+
+/// Explain an attribute, an ability's verdict or a tick's hits
+///
+/// It plays the scenario up to a tick, and answers on the state just after it.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lockcast explain duel.toml --at 40 hero.Speed
+  lockcast explain duel.toml --at 40 hero.Fireball --target ogre
+  lockcast explain duel.toml --at 48 ogre")]
+pub struct Args {
+    /// A TOML or JSON file with a [scenario] table
+    scenario: PathBuf,
+    /// ENTITY.Attribute, ENTITY.Ability, or ENTITY for the hits that it dealt or took [default:
+    /// every hit]
+    subject: Option<String>,
+    /// The tick [default: the last]
+    #[arg(long, value_name = "TICK")]
+    at: Option<Tick>,
+    /// Aim the ability at this entity. May be repeated
+    #[arg(long, value_name = "ENTITY")]
+    target: Vec<String>,
+    /// Aim the ability at this point
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    point: Option<Point>,
+    #[command(flatten)]
+    variation: Variation,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
+        let (scenario, seed) = self.variation.load(&self.scenario)?;
+        let mut scene = Scene::new(&scenario, seed)?;
+        let mut struck = hits::LastStruck::default();
+        while self.at != Some(scene.world.tick()) && scenario.outcome(&scene.world).is_none() {
+            struck.note(&scene.world);
+            scene.step(&scenario)?;
+        }
+        let end = scene.world.tick();
+        if let Some(at) = self.at.filter(|&at| at > end) {
+            return Err(Fault::bad_input(format!(
+                "there is no tick {at}: the scenario ends on tick {end}"
+            )));
+        }
+        let (entity, member) = match &self.subject {
+            Some(subject) => scene.split(subject).map(|(entity, rest)| (Some(entity), rest))?,
+            None => (None, None),
+        };
+        let is_ability = member.is_some_and(|name| scenario.rules().ability(name).is_ok());
+        if !is_ability && (self.point.is_some() || !self.target.is_empty()) {
+            return Err(Fault::bad_input("--target and --point are only for ENTITY.Ability"));
+        }
+        match entity.zip(member) {
+            Some((entity, member)) => self.explain_member(&scene, entity, member, out)?,
+            None => hits::print(&scene, entity, &struck, out),
+        }
+        Ok(Exit::Success)
+    }
+
+    /// An attribute and an ability may share a name, and then both are explained.
+    fn explain_member(
+        &self,
+        scene: &Scene,
+        entity: Entity,
+        name: &str,
+        out: &mut Output,
+    ) -> Result<(), Fault> {
+        let rules = scene.world.rules();
+        let (attribute, ability) = (rules.attribute(name), rules.ability(name));
+        if let (Err(attribute), Err(ability)) = (&attribute, &ability) {
+            return Err(unknown_member(attribute, ability));
+        }
+        if !scene.world.exists(entity) {
+            let (who, tick) = (scene.names.entity(entity), scene.world.tick());
+            return Err(Fault::bad_input(format!("{who} has despawned by tick {tick}")));
+        }
+        if let Ok(attribute) = attribute {
+            attribute::print(scene, entity, attribute, out);
+        }
+        if let Ok(ability) = ability {
+            let targets = self.target.iter().map(|name| scene.entity(name));
+            let aim =
+                ability::Aim { targets: targets.collect::<Result<_, _>>()?, point: self.point };
+            ability::print(scene, entity, ability, &aim, out)?;
+        }
+        Ok(())
+    }
+}
+
+/// A scenario's world, and what to call things in it.
+struct Scene {
+    world: World,
+    names: Names,
+}
+
+impl Scene {
+    /// An error lists this many names at most.
+    const MOST_LISTED: usize = 12;
+
+    fn new(scenario: &Scenario, seed: u64) -> Result<Self, Fault> {
+        let mut scene = Self { world: scenario.world(seed)?, names: Names::of(scenario) };
+        scene.world.trace_hits(true);
+        scene.names.learn(&scene.world);
+        Ok(scene)
+    }
+
+    fn step(&mut self, scenario: &Scenario) -> Result<(), Fault> {
+        advance(scenario, &mut self.world)?;
+        self.names.learn(&self.world);
+        Ok(())
+    }
+
+    /// Names that hold an index come round again, so one that is in the world comes first.
+    fn find(&self, name: &str) -> Option<Entity> {
+        let mut known = self.world.entities().chain(self.names.entities());
+        known.find(|&entity| self.names.entity(entity) == name)
+    }
+
+    fn entity(&self, name: &str) -> Result<Entity, Fault> {
+        self.find(name).ok_or_else(|| self.unknown_entity(name))
+    }
+
+    fn unknown_entity(&self, name: &str) -> Fault {
+        let listed = self.world.entities().take(Self::MOST_LISTED);
+        let listed: Vec<_> = listed.map(|entity| self.names.entity(entity)).collect();
+        let others = match self.world.entity_count() - listed.len() {
+            _ if listed.is_empty() => "none".into(),
+            0 => listed.join(", "),
+            more => format!("{} and {more} more", listed.join(", ")),
+        };
+        let tick = self.world.tick();
+        Fault::bad_input(format!("unknown entity `{name}`; on tick {tick} there are {others}"))
+    }
+
+    /// An entity, and what follows its dot. Either name may have dots of its own.
+    fn split<'a>(&self, subject: &'a str) -> Result<(Entity, Option<&'a str>), Fault> {
+        let splits = subject.rmatch_indices('.');
+        let splits = splits.map(|(dot, _)| (&subject[..dot], Some(&subject[dot + 1..])));
+        let mut readings = [(subject, None)].into_iter().chain(splits);
+        readings
+            .find_map(|(name, rest)| Some((self.find(name)?, rest)))
+            .ok_or_else(|| self.unknown_entity(subject.split('.').next().unwrap_or(subject)))
+    }
+
+    /// As in `30t (1.5s)`.
+    fn time(&self, ticks: Tick) -> String {
+        let seconds = f64::from(ticks) / f64::from(self.world.rules().tick_rate());
+        format!("{ticks}t ({}s)", (seconds * 100.0).round() / 100.0)
+    }
+}
+
+fn unknown_member(attribute: &UnknownName, ability: &UnknownName) -> Fault {
+    let meant = attribute.suggestion().or(ability.suggestion());
+    let hint = meant.map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"));
+    Fault::bad_input(format!("unknown attribute or ability `{}`{hint}", attribute.name()))
+}
+
+fn point(text: &str) -> Result<Point, String> {
+    let (x, y) = text.split_once(',').ok_or("write it as X,Y")?;
+    let number = |text: &str| text.trim().parse::<Num>().map_err(|error| error.to_string());
+    Ok(Point::new(number(x)?, number(y)?))
+}

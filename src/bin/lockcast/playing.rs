@@ -1,0 +1,50 @@
+//! What the commands that play a scenario share.
+
+use std::path::Path;
+
+use lockcast::scenario::Source;
+use lockcast::{Error, LoadError, Scenario, World};
+
+/// How one run differs from the scenario as it is written.
+#[derive(Debug, clap::Args)]
+pub struct Variation {
+    /// The seed of chance, in place of the scenario's own
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Override a key, as in abilities.Fireball.cooldown=2s. May be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+impl Variation {
+    /// The scenario, and the seed to play it with.
+    pub fn load(&self, path: &Path) -> Result<(Scenario, u64), LoadError> {
+        let scenario = compile_with(Source::load(path), &self.set)?;
+        let seed = self.seed.unwrap_or(scenario.seed());
+        Ok((scenario, seed))
+    }
+}
+
+/// Splits `KEY=VALUE`.
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), value.trim().into()))
+}
+
+pub fn compile_with<S: AsRef<str>>(
+    source: Source,
+    settings: &[(S, S)],
+) -> Result<Scenario, LoadError> {
+    settings
+        .iter()
+        .fold(source, |source, (key, value)| source.set(key.as_ref(), value.as_ref()))
+        .compile()
+}
+
+/// Runs the next tick with the script's commands, and no checks.
+pub fn advance(scenario: &Scenario, world: &mut World) -> Result<(), Error> {
+    for command in scenario.commands(world.tick() + 1) {
+        world.submit(command.clone())?;
+    }
+    world.step()
+}

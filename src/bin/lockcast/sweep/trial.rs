@@ -1,0 +1,81 @@
+//! One run of a sweep, boiled down.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use lockcast::scenario::Outcome;
+use lockcast::{AbilityId, Entity, Error, EventKind, Scenario, Team, Tick, View};
+
+use crate::playing::advance;
+use crate::tally::{Credit, Tally, Totals};
+
+pub type ByAbility<T> = BTreeMap<(Team, Option<AbilityId>), T>;
+
+#[derive(Debug)]
+pub struct Trial {
+    pub outcome: Outcome,
+    pub met_expectations: bool,
+    /// Those that started, less the neutral one.
+    pub teams: BTreeSet<Team>,
+    /// The ticks from first being hit to dying, for each death, by the victim's team.
+    pub kills: BTreeMap<Team, Vec<Tick>>,
+    pub damage: ByAbility<f64>,
+    pub healing: ByAbility<f64>,
+}
+
+impl Trial {
+    pub fn run(scenario: &Scenario, seed: u64) -> Result<Self, Error> {
+        let mut world = scenario.world(seed)?;
+        let teams = world.entities().filter_map(|entity| world.team(entity));
+        let teams = teams.filter(|&team| team != 0).collect();
+        let (mut tally, mut deaths) = (Tally::new(&world), Deaths::default());
+        let mut met_expectations = true;
+        let outcome = loop {
+            tally.tick(&world);
+            deaths.tick(&world, &mut tally);
+            met_expectations &= scenario.check(&world).is_empty();
+            if let Some(outcome) = scenario.outcome(&world) {
+                break outcome;
+            }
+            advance(scenario, &mut world)?;
+        };
+        let (damage, healing) = (by_ability(&tally.damage), by_ability(&tally.healing));
+        Ok(Self { outcome, met_expectations, teams, kills: deaths.kills, damage, healing })
+    }
+}
+
+fn by_ability(totals: &BTreeMap<Credit, Totals>) -> ByAbility<f64> {
+    let mut sums = ByAbility::new();
+    for (credit, totals) in totals {
+        *sums.entry((credit.team, credit.ability)).or_default() += totals.amount;
+    }
+    sums
+}
+
+/// Times each life from its first hit. Summons are left out, as they are of winning.
+#[derive(Default)]
+struct Deaths {
+    first_hit: BTreeMap<Entity, Tick>,
+    summons: BTreeSet<Entity>,
+    kills: BTreeMap<Team, Vec<Tick>>,
+}
+
+impl Deaths {
+    fn tick(&mut self, world: &View, tally: &mut Tally) {
+        for event in world.events() {
+            let Some(entity) = event.entity else { continue };
+            match event.kind {
+                EventKind::Spawned if event.other.is_some() => _ = self.summons.insert(entity),
+                EventKind::Damaged if !self.summons.contains(&entity) => {
+                    self.first_hit.entry(entity).or_insert(world.tick());
+                }
+                EventKind::Died => {
+                    if let Some(first) = self.first_hit.remove(&entity) {
+                        let team = tally.team(world, Some(entity));
+                        self.kills.entry(team).or_default().push(world.tick() - first);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

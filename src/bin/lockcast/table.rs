@@ -1,0 +1,24 @@
+//! Text in columns.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::output::Output;
+
+/// Prints rows indented and aligned. The columns at `numeric` are aligned right.
+pub fn print<const N: usize>(rows: &[[String; N]], numeric: &[usize], out: &mut Output) {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].width()).max().unwrap_or_default()
+    });
+    for row in rows {
+        let used = row.iter().enumerate().filter(|&(column, _)| widths[column] > 0);
+        let cells = used.map(|(column, cell)| {
+            let padding = " ".repeat(widths[column] - cell.width());
+            if numeric.contains(&column) {
+                format!("  {padding}{cell}")
+            } else {
+                format!("  {cell}{padding}")
+            }
+        });
+        out.line(cells.collect::<String>().trim_end());
+    }
+}
