@@ -139,7 +139,7 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
         it.particulars.edit().duration = Some(left)
     })?;
 
-    // A repeat may keep the clocks that an earlier duration or period set.
+    // A repeat may keep the end that an earlier duration set.
     let duration = held.duration_ticks(effect);
     let ends_in_time = held.ends <= in_ticks(duration) && (duration != NEVER || held.ends == NEVER);
     let fits = ends_in_time || effect.stacking.is_some();
@@ -148,11 +148,10 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
     })?;
 
     let period = held.period_ticks(effect);
-    let kept_rhythm =
-        effect.stacking.is_some() && held.particulars.period.is_some() && held.lands != NEVER;
-    let lands_in_time =
-        held.lands <= in_ticks(period) && (effect.period.is_some() || held.lands == NEVER);
-    let fits = lands_in_time || kept_rhythm;
+    // A repeat or a passive's new level captures a period afresh, and keeps the next landing.
+    let longest =
+        if held.particulars.period.is_some() { period.max(Num::MAX.ticks()) } else { period };
+    let fits = held.lands <= in_ticks(longest) && (effect.period.is_some() || held.lands == NEVER);
     repair_unless(fits, "its next landing does not fit its period", held, |it| {
         it.lands = in_ticks(period)
     })
