@@ -10,7 +10,7 @@ use crate::command::{CommandKind, Intent, Order};
 use crate::host::{CastStatus, Game, Timer, View};
 use crate::num::Num;
 use crate::rules::Rules;
-use crate::rules::tables::Traits;
+use crate::rules::tables::{InterceptKind, Traits};
 use crate::state::rows::{Cast, Holder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
@@ -172,7 +172,8 @@ fn on_next_tick<T>(
         .iter()
         .flat_map(|&id| &rules.abilities[id].lets)
         .any(|(_, formula)| formula.uses_chance());
-    if !may_change_first(&view.state, parties, draws || rules.reads_far) {
+    let parties = with_intercepting_sources(&view.state, parties);
+    if !may_change_first(&view.state, &parties, draws || rules.reads_far) {
         return as_it_stands(view, game, ask);
     }
     let (mut copy, mut work) = (view.clone(), Scratch::default());
@@ -182,6 +183,14 @@ fn on_next_tick<T>(
     sim.take_commands();
     sim.activate_until_retries();
     ask(&mut sim.query())
+}
+
+/// An intercept of an activation check can read its effect's source, who is then a party too.
+fn with_intercepting_sources(state: &State, parties: &[Entity]) -> Vec<Entity> {
+    let checks =
+        Traits::intercepting(InterceptKind::Activate) | Traits::intercepting(InterceptKind::Cost);
+    let held = parties.iter().flat_map(|party| state.held_with(party.index(), checks, 0));
+    held.filter_map(|(_, instance)| instance.source).chain(parties.iter().copied()).collect()
 }
 
 /// Whether anything that the next tick does before its last order might touch one of `parties`.

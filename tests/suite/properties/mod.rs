@@ -11,6 +11,7 @@ mod generate;
 mod invariants;
 mod loading;
 mod motion;
+mod rare;
 mod selectors;
 
 use proptest::test_runner::{Config, FileFailurePersistence, RngSeed};
