@@ -11,6 +11,7 @@ mod motion;
 #[cfg(all(test, feature = "toml"))]
 mod tests;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -25,7 +26,7 @@ use crate::vocabulary::{NEVER, Tick};
 
 /// What is wrong with a row, and what a migration does about it.
 enum Flaw<T> {
-    Repair(&'static str, T),
+    Repair(&'static str, Box<T>),
     Drop(String),
     /// No rules could have given it.
     Absurd(&'static str),
@@ -43,7 +44,7 @@ impl<T> Flaw<T> {
     ) -> Result<Option<T>, SnapshotError> {
         match self {
             Self::Repair(reason, row) => {
-                findings.note(Remedy::Repair, owner, what, reason).map(|()| Some(row))
+                findings.note(Remedy::Repair, owner, what, reason).map(|()| Some(*row))
             }
             Self::Drop(reason) => findings.note(Remedy::Drop, owner, what, &reason).map(|()| None),
             Self::Absurd(reason) => Err(impossible(owner, what, reason)),
@@ -71,7 +72,7 @@ fn repair_unless<T: Clone>(
     }
     let mut row = row.clone();
     repair(&mut row);
-    Err(Flaw::Repair(flaw, row))
+    Err(Flaw::Repair(flaw, Box::new(row)))
 }
 
 /// For what the world checks when it is submitted.

@@ -36,7 +36,8 @@ fn the_generators_reach_every_kind_of_event_reason_and_row() {
         let empty = World::new(world.rules().clone(), 0);
         for moves in &case.ticks {
             make_moves(&mut world, moves);
-            for row in if world.tick() % 4 == 0 { world.diff(&empty) } else { Vec::new() } {
+            for row in if world.tick().is_multiple_of(4) { world.diff(&empty) } else { Vec::new() }
+            {
                 rows.retain(|noun| !row.what.starts_with(noun));
                 details.retain(|detail| row.left.as_ref().is_none_or(|it| !it.contains(detail)));
             }
