@@ -73,6 +73,14 @@ impl Shared<Lineage> {
         }
     }
 
+    /// Makes this descend from all that `cause` does too.
+    pub(crate) fn descend_from(&mut self, cause: &Lineage) {
+        if !cause.descent.is_empty() {
+            let more = cause.descent.iter().filter(|id| !self.descent.contains(id));
+            self.set_descent(self.descent.iter().chain(more).copied().collect());
+        }
+    }
+
     pub(crate) fn set_param(&mut self, name: Name, value: Num) {
         if self.param(name) == value {
             return;

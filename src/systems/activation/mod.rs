@@ -8,6 +8,7 @@ mod start;
 
 use super::Sim;
 use super::query::Query;
+use crate::command::Origin;
 use crate::state::Draws;
 use crate::state::rows::{BotSeat, Cast, Cooldown, Sender, Waiting};
 
@@ -34,7 +35,7 @@ impl Sim<'_> {
             let is_due =
                 self.state().get::<Cooldown>(key).is_some_and(|row| row.ready == self.now());
             if let Some(caster) = self.state().entity_at(key.0).filter(|_| is_due) {
-                self.recharge(caster, key.1, 0);
+                self.recharge(caster, key.1, 0, &Origin::default());
             }
         }
         self.work.spare.cooldowns = due;

@@ -49,10 +49,14 @@ impl Sim<'_> {
     fn perform_on(&mut self, deed: Deed, recipient: Entity, context: &Context) {
         let index = recipient.index();
         match deed {
-            Deed::Remove { effect, stacks, own } => {
-                self.remove(recipient, effect, stacks, own.then_some(context.source))
-            }
-            Deed::Dispel { tag, count } => self.dispel(recipient, &[tag], count),
+            Deed::Remove { effect, stacks, own } => self.remove(
+                recipient,
+                effect,
+                stacks,
+                own.then_some(context.source),
+                &context.origin,
+            ),
+            Deed::Dispel { tag, count } => self.dispel(recipient, &[tag], count, &context.origin),
             Deed::Modify { attribute, operation, magnitude } => {
                 self.modify(
                     recipient,
@@ -71,7 +75,7 @@ impl Sim<'_> {
             Deed::Revoke { ability, key } => self.revoke(recipient, Some(ability), key, context),
             Deed::RevokeAll { key } => self.revoke(recipient, None, key, context),
             Deed::ModifyCooldown { cooldown, operation, magnitude } => {
-                self.modify_cooldown(recipient, cooldown, operation, magnitude);
+                self.modify_cooldown(recipient, cooldown, operation, magnitude, &context.origin);
             }
             Deed::Interrupt => self.interrupt(recipient, Reason::Interrupted),
             Deed::Revive { life } => self.revive(recipient, life, context),

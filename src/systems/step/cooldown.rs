@@ -77,6 +77,7 @@ impl Sim<'_> {
         caster: Entity,
         id: CooldownId,
         mut surplus: Tick,
+        cause: &Origin,
     ) {
         let key = (caster.index(), id);
         let Some(ability) = self.rules.ability_of(id) else {
@@ -94,7 +95,8 @@ impl Sim<'_> {
             } else {
                 self.view.state.remove::<Cooldown>(key);
             }
-            let origin = Origin { ability: Some(ability), lineage: Shared::BLANK };
+            let mut origin = Origin { ability: Some(ability), lineage: Shared::BLANK };
+            origin.lineage.descend_from(&cause.lineage);
             self.emit(Event::new(EventKind::Recharged, Some(caster), None).named(ability), &origin);
             if running {
                 return;
@@ -124,6 +126,7 @@ impl Sim<'_> {
         id: CooldownId,
         operation: Operation,
         magnitude: Num,
+        cause: &Origin,
     ) {
         let left = self.query().cooldown_left(caster.index(), id);
         let changed = operation.apply(Num::from_count(left), magnitude);
@@ -131,7 +134,7 @@ impl Sim<'_> {
             (0, None) => {}
             (0, Some(_)) => {
                 let surplus = if operation == Operation::Add { (-changed).count() } else { 0 };
-                self.recharge(caster, id, surplus);
+                self.recharge(caster, id, surplus, cause);
             }
             (ticks, row) => {
                 let row = row.unwrap_or(Cooldown::of(ticks));

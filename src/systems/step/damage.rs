@@ -1,6 +1,7 @@
 //! Damage and healing.
 
 use super::{Passage, Passed};
+use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{DamageType, InterceptKind, Traits};
 use crate::state::Event;
@@ -140,7 +141,7 @@ impl Sim<'_> {
             &context.origin,
         );
         if shielded {
-            self.end_spent_shields(recipient, kind);
+            self.end_spent_shields(recipient, kind, &context.origin);
         }
         self.finish(recipient, context.source, &context.origin);
     }
@@ -179,14 +180,14 @@ impl Sim<'_> {
         rest
     }
 
-    fn end_spent_shields(&mut self, carrier: Entity, kind: Option<DamageId>) {
+    fn end_spent_shields(&mut self, carrier: Entity, kind: Option<DamageId>, cause: &Origin) {
         let mut after = 0;
         while let Some((slot, shield)) = self.next_shield(carrier.index(), kind, after) {
             after = shield.serial;
             if shield.particulars.shield > Num::ZERO {
                 continue;
             }
-            self.end_within_step(carrier, slot, Reason::Spent);
+            self.end_within_step(carrier, slot, Reason::Spent, Some(cause));
         }
     }
 

@@ -1,5 +1,6 @@
 //! What happens to an instance after it is applied: its landings, losing stacks, and its ending.
 
+use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude};
 use crate::state::rows::{Context, Instance};
@@ -54,7 +55,13 @@ impl Sim<'_> {
     /// One ending. It counts as a step, but is never dropped: an instance cannot outlast its time.
     #[inline]
     pub(in crate::systems) fn end(&mut self, carrier: Entity, slot: Slot, reason: Reason) {
-        if let Some(context) = self.end_within_step(carrier, slot, reason) {
+        self.end_by(carrier, slot, reason, None);
+    }
+
+    /// The ending descends from its `cause`, as well as from the instance.
+    #[inline]
+    fn end_by(&mut self, carrier: Entity, slot: Slot, reason: Reason, cause: Option<&Origin>) {
+        if let Some(context) = self.end_within_step(carrier, slot, reason, cause) {
             self.finish(carrier, context.source, &context.origin);
         }
     }
@@ -65,9 +72,13 @@ impl Sim<'_> {
         carrier: Entity,
         slot: Slot,
         reason: Reason,
+        cause: Option<&Origin>,
     ) -> Option<Context> {
         let instance = self.state().instance(slot)?;
-        let (id, context) = (instance.effect, instance.context(carrier));
+        let (id, mut context) = (instance.effect, instance.context(carrier));
+        if let Some(cause) = cause {
+            context.origin.lineage.descend_from(&cause.lineage);
+        }
         self.work.budget.steps = self.work.budget.steps.saturating_add(1);
         self.note_effect(carrier.index(), &self.rules.effects[id]);
         self.view.state.remove_instance(slot);
@@ -97,8 +108,19 @@ impl Sim<'_> {
         slot: Slot,
         change: impl FnOnce(&mut Instance),
     ) {
+        self.alter_by(carrier, slot, &Origin::default(), change);
+    }
+
+    fn alter_by(
+        &mut self,
+        carrier: Entity,
+        slot: Slot,
+        cause: &Origin,
+        change: impl FnOnce(&mut Instance),
+    ) {
         let Some(instance) = self.state().instance(slot) else { return };
-        let (source, origin) = (instance.source, instance.origin());
+        let (source, mut origin) = (instance.source, instance.origin());
+        origin.lineage.descend_from(&cause.lineage);
         self.note_effect(carrier.index(), &self.rules.effects[instance.effect]);
         self.view.state.update_instance(slot, change);
         self.refresh(carrier.index());
@@ -145,6 +167,7 @@ impl Sim<'_> {
         effect: EffectId,
         stacks: Option<u32>,
         only_from: Option<Option<Entity>>,
+        cause: &Origin,
     ) {
         let mut wanted = stacks.unwrap_or(u32::MAX);
         let test = |held: &Instance, _: &Effect| {
@@ -157,9 +180,9 @@ impl Sim<'_> {
             match u16::try_from(wanted) {
                 Ok(0) => {}
                 Ok(taken) if taken < held => {
-                    sim.alter(carrier, slot, |instance| instance.stacks -= taken)
+                    sim.alter_by(carrier, slot, cause, |instance| instance.stacks -= taken)
                 }
-                _ => sim.end(carrier, slot, Reason::Removed),
+                _ => sim.end_by(carrier, slot, Reason::Removed, Some(cause)),
             }
             wanted = wanted.saturating_sub(held.into());
             wanted > 0
@@ -171,6 +194,7 @@ impl Sim<'_> {
         carrier: Entity,
         tags: &[TagId],
         count: Option<u32>,
+        cause: &Origin,
     ) {
         let (rules, mut wanted) = (self.rules, count.unwrap_or(u32::MAX));
         let test = |held: &Instance, effect: &Effect| {
@@ -180,7 +204,7 @@ impl Sim<'_> {
         };
         if wanted > 0 {
             self.each_instance(carrier, test, |sim, slot| {
-                sim.end(carrier, slot, Reason::Removed);
+                sim.end_by(carrier, slot, Reason::Removed, Some(cause));
                 wanted -= 1;
                 wanted > 0
             });
