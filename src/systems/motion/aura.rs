@@ -26,8 +26,7 @@ impl Sim<'_> {
         }
         let mut claims = core::mem::take(&mut self.work.spare.claims);
         self.with_found(|sim, found| sim.query().list_claims(&mut claims, found));
-        claims.sort_unstable();
-        claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
+        keep_oldest(&mut claims);
         let mut from = 0;
         while let Some(index) = self.state().covered().next_from(from) {
             from = index + 1;
@@ -71,6 +70,12 @@ impl Sim<'_> {
     }
 }
 
+/// Sorts the claims, and leaves one for each recipient and effect.
+fn keep_oldest(claims: &mut Vec<Claim>) {
+    claims.sort_unstable();
+    claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
+}
+
 impl Claim {
     fn holds(&self, instance: &Instance) -> bool {
         instance.effect == self.effect
@@ -81,6 +86,8 @@ impl Claim {
 impl Query<'_, '_> {
     fn list_claims(&mut self, claims: &mut Vec<Claim>, found: &mut Vec<Found>) {
         let state = self.state();
+        // A crowd in which everyone covers everyone would otherwise take memory by its square.
+        let mut room = 1 << 16;
         let carriers = state.projecting().iter().filter_map(|index| state.entity_at(index));
         for carrier in carriers.filter(|&carrier| state.is_alive(carrier)) {
             for (_, instance) in state
@@ -89,6 +96,10 @@ impl Query<'_, '_> {
             {
                 found.clear();
                 self.list_claims_of(carrier, instance, claims, found);
+                if claims.len() > room {
+                    keep_oldest(claims);
+                    room = room.max(claims.len().saturating_mul(2));
+                }
             }
         }
     }
