@@ -9,7 +9,7 @@ use super::compile::{Compiler, Outside, Use};
 use super::tables::Script;
 use crate::def::{self, Data, Node, Spelling, decode, encode, read_alone};
 use crate::diagnostic::{Code, LoadError, Problem};
-use crate::formula::{Allowed, Formula};
+use crate::formula::Formula;
 use crate::vocabulary::Entity;
 
 // The errors of all these have paths that start at the action or formula, and no location.
@@ -63,15 +63,9 @@ impl Rules {
         &self,
         text: &str,
         entities: &[(&str, Entity)],
-        may_draw: bool,
     ) -> Result<Formula, LoadError> {
-        let allowed = if may_draw {
-            Allowed::Anything
-        } else {
-            Allowed::NoChance("a formula that only looks at the world")
-        };
         let mut compiler = self.outside_compiler(entities, false);
-        let formula = compiler.formula_here(&text.into(), Use::NUMBER.allowing(allowed));
+        let formula = compiler.formula_here(&text.into(), Use::NUMBER);
         compiler.report.finish(Some(formula))
     }
 

@@ -33,7 +33,7 @@ fn constant_formulas_fold_by_the_usual_precedence_with_times_in_ticks() {
         ("1_000e-3", "1"),
         ("1234567.0000000003", "1234567.0000000003"),
     ] {
-        let folded = rules.compile_formula(text, &[], false).unwrap().constant();
+        let folded = rules.compile_formula(text, &[]).unwrap().constant();
         assert_eq!(folded, Some(value.parse().unwrap()), "{text}");
     }
 }
@@ -42,26 +42,26 @@ fn constant_formulas_fold_by_the_usual_precedence_with_times_in_ticks() {
 fn a_formula_that_reads_or_draws_is_never_folded() {
     let rules = rules("");
     for text in ["0 * level", "if(true, 1, level)", "roll(1, 1)", "false and chance(1)"] {
-        assert_eq!(rules.compile_formula(text, &[], true).unwrap().constant(), None, "{text}");
+        assert_eq!(rules.compile_formula(text, &[]).unwrap().constant(), None, "{text}");
     }
 }
 
 #[test]
 fn a_formula_on_its_own_has_only_the_entities_that_it_is_given() {
     let rules = rules("");
-    let compile = |text| rules.compile_formula(text, &[("hero", HERO)], false);
+    let compile = |text| rules.compile_formula(text, &[("hero", HERO)]);
     assert_eq!(
         compile("alive(hero)").unwrap(),
         Formula::Read(Read::Alive(Role::Fixed(HERO).into()))
     );
     assert!(compile("alive(heor)").unwrap_err().to_string().contains("did you mean `hero`"));
-    assert!(compile("alive(source)").is_err() && compile("chance(1)").is_err());
+    assert!(compile("alive(source)").is_err());
 }
 
 #[test]
 fn a_number_becomes_a_formula_with_all_its_bits() {
     for number in [Num::ratio(1, 3), Num::ratio(-22, 7), Num::MAX, Num::from_bits(1)] {
-        let formula = rules("").compile_formula(def::Formula::from(number).as_str(), &[], false);
+        let formula = rules("").compile_formula(def::Formula::from(number).as_str(), &[]);
         assert_eq!(formula.unwrap().constant(), Some(number));
     }
 }

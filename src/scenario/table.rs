@@ -5,7 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::line::Line;
-use crate::def::{Formula, record};
+#[cfg(feature = "schema")]
+use crate::def::Shape;
+use crate::def::{Data, Formula, Node, Spelling, record};
+use crate::diagnostic::Report;
 use crate::rules::Additions;
 
 record! {
@@ -20,7 +23,7 @@ record! {
         /// Ends the run early: `"one_team_left"`, or a formula. It needs `ticks`.
         until: Option<Formula>,
         /// Each is `[x1, y1, x2, y2]`.
-        walls: Vec<[Formula; 4]>,
+        walls: Walls,
         /// Who is there at the start, in entity order.
         entities: Vec<EntityTable>,
         /// Commands and expectations. They need not be sorted.
@@ -62,6 +65,28 @@ record! {
         columns: Option<u32>,
         /// The step between columns and between rows: one number or `[x, y]`. Default 1.
         spacing: Vec<Formula>,
+    }
+}
+
+/// A wall is a list itself, so one without the outer brackets has to be told from several.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Walls(pub Vec<[Formula; 4]>);
+
+impl Data for Walls {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        if node.items().len() == 4 && node.items().iter().all(|item| item.items().len() == 1) {
+            return Some(Self([Data::read(node, report)?].into()));
+        }
+        Data::read(node, report).map(Self)
+    }
+
+    fn write(&self, spelling: Spelling) -> Node {
+        self.0.write(spelling)
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Vec::<[Formula; 4]>::shape()
     }
 }
 

@@ -78,7 +78,6 @@ fn mistakes_in_a_script_are_underlined() {
     for (line, code, underlined) in [
         ("at = 1, expct = 'true'", Code::UnknownKey, "expct"),
         ("at = 1, expect = 'a.Helth > 0'", Code::UnknownName, "Helth"),
-        ("at = 1, expect = 'chance(0.5)'", Code::MisplacedChance, "chance"),
         ("at = 1, expect_event = 'damage'", Code::UnknownChoice, "'damage'"),
         ("at = 1, expect_event = 'refused', name = 'Jap'", Code::UnknownName, "'Jap'"),
         ("at = 1, activate = 'Jab', by = 'c'", Code::UnknownName, "'c'"),

@@ -37,7 +37,7 @@ pub(super) fn scenario(
     let nobody = Roster::default();
     let mut compiler =
         Compiler { rules: &rules, document, report, roster: &nobody, named: Vec::new() };
-    let walls = compiler.each("walls", &table.walls, Compiler::wall);
+    let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
     let (spawns, roster) = compiler.entities(&table.entities);
 
     let mut compiler = Compiler { roster: &roster, named: roster.iter().collect(), ..compiler };
@@ -163,7 +163,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn formula(&mut self, text: &def::Formula) -> Option<Formula> {
-        self.adopt(self.rules.compile_formula(text.as_str(), &self.named, false))
+        self.adopt(self.rules.compile_formula(text.as_str(), &self.named))
     }
 
     fn number(&mut self, text: &def::Formula) -> Option<Num> {
