@@ -37,3 +37,8 @@ fn the_space_cases_pass() {
 fn the_extra_cases_pass() {
     all_pass(&files("tests/cases/extra"));
 }
+
+#[test]
+fn the_contract_cases_pass() {
+    all_pass("contract");
+}
