@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lockcast::{Entity, Event, EventKind, Subject, Tick, View};
+use lockcast::{AttributeId, Entity, Event, EventKind, Num, Subject, Tick, View};
 use serde::Serialize;
 
 use super::track::{Flight, Ids, Path, Track};
@@ -28,6 +28,11 @@ pub struct History {
     units: Vec<Track>,
     flights: Vec<Flight>,
     log: Log,
+    /// The attributes whose base moves, as that of mana does and that of armour does not.
+    resources: BTreeSet<usize>,
+    /// The base that each attribute had after its first change.
+    #[serde(skip)]
+    bases: BTreeMap<(Entity, AttributeId), Option<Num>>,
     #[serde(skip)]
     pub ids: Ids,
     /// Each entity's place in `units`.
@@ -44,6 +49,8 @@ impl History {
             units: Vec::new(),
             flights: Vec::new(),
             log: Log::default(),
+            resources: BTreeSet::new(),
+            bases: BTreeMap::new(),
             ids: Ids::new(world.rules()),
             places: BTreeMap::new(),
             flying: BTreeMap::new(),
@@ -78,7 +85,15 @@ impl History {
         use EventKind::{Activated, Changed, Completed, Interrupted};
         let Some((entity, place)) = event.entity.zip(self.place(event.entity)) else { return };
         match (event.kind, event.name) {
-            (Changed, _) => self.units[place].sample_values(world, entity),
+            (Changed, Some(Subject::Attribute(attribute))) => {
+                self.units[place].sample_values(world, entity);
+                let base = world.base(entity, attribute);
+                if *self.bases.entry((entity, attribute)).or_insert(base) != base && base.is_some()
+                {
+                    self.resources
+                        .extend(world.rules().attributes().position(|it| it == attribute));
+                }
+            }
             (Activated | Completed | Interrupted, Some(Subject::Ability(ability))) => {
                 self.units[place].cast(world.tick(), event, self.ids.ability(ability));
             }

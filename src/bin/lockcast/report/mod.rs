@@ -109,7 +109,6 @@ impl Report {
             "abilities": self.texts(rules.abilities()),
             "effects": self.texts(rules.effects()),
             "life": rules.attributes().position(|it| Some(it) == rules.life()),
-            "speed": rules.attributes().position(|it| Some(it) == rules.speed()),
             "walls": walls.collect::<Vec<_>>(),
         })
     }

@@ -14,7 +14,6 @@
  * @property {string[]} abilities
  * @property {string[]} effects
  * @property {number | null} life An index into `attributes`.
- * @property {number | null} speed
  * @property {number[][]} walls
  */
 
@@ -49,7 +48,7 @@
 
 /** @typedef {{amount: number, count: number, crits: number, absorbed: number, wasted: number}} Totals */
 /** @typedef {Totals & {team: number, source: number | null, ability: number | null}} Credited */
-/** @typedef {{units: Unit[], flights: Flight[], log: Lines}} Course */
+/** @typedef {{units: Unit[], flights: Flight[], log: Lines, resources: number[]}} Course */
 /** @typedef {Summary & Course & {damage: Credited[], healing: Credited[]}} Match */
 
 const GONE = 0;

@@ -30,15 +30,14 @@ class GraphsPanel {
 }
 
 /**
- * Life, and then those that change most, which are the resources. Three at most.
+ * Life, then resources, then the rest, each by how often they change. Three at most.
  * @param {Match} match
  */
 function busiestAttributes(match) {
-  const changes = match.attributes.map((_, index) => {
-    const corners = sumOf(match.units, (unit) => Math.max(unit.values[index].length - 2, 0));
-    return index === match.life ? Infinity : index === match.speed ? Math.min(corners, 1) : corners;
-  });
-  const ranked = [...changes.keys()].sort((a, b) => changes[b] - changes[a]);
+  const changes = match.attributes.map((_, index) => sumOf(match.units, (unit) => unit.values[index].slice(2).length));
+  /** @param {number} index */
+  const standing = (index) => (index === match.life ? 2 : Number(match.resources.includes(index)));
+  const ranked = [...changes.keys()].sort((a, b) => standing(b) - standing(a) || changes[b] - changes[a]);
   return ranked.filter((index, rank) => rank === 0 || changes[index] > 0).slice(0, 3);
 }
 

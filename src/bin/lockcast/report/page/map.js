@@ -20,8 +20,11 @@ class Camera {
       return [all.reduce((a, b) => Math.min(a, b), Infinity), all.reduce((a, b) => Math.max(a, b), -Infinity)];
     });
     this.canvas = canvas;
-    this.home = extents.map(([low, high]) => (low + high) / 2);
-    this.extent = extents.map(([low, high]) => Math.max(high - low, 8));
+    const extent = extents.map(([low, high]) => Math.max(high - low, 8));
+    /** A field that is far taller than wide is turned a quarter, to fill the panel. */
+    this.isTurned = extent[1] > 2 * extent[0];
+    this.extent = this.turned(extent).map(Math.abs);
+    this.home = this.turned(extents.map(([low, high]) => (low + high) / 2));
     this.centre = [...this.home];
     this.zoom = this.scale = this.width = this.height = 1;
   }
@@ -39,7 +42,13 @@ class Camera {
   }
 
   /** @param {number[]} place */
-  pixel([x, y]) {
+  turned([x, y]) {
+    return this.isTurned ? [y, -x] : [x, y];
+  }
+
+  /** @param {number[]} place */
+  pixel(place) {
+    const [x, y] = this.turned(place);
     const [across, up] = [(x - this.centre[0]) * this.scale, (y - this.centre[1]) * this.scale];
     return [this.width / 2 + across, this.height / 2 - up];
   }
@@ -123,6 +132,8 @@ class MapPanel {
     this.drawGround(pen);
     this.drawDead(pen);
     this.drawFlashes(pen);
+    // A ground fire or a totem must not hide whoever stands on it.
+    living.sort((a, b) => Number(b.unit.summoned) - Number(a.unit.summoned));
     living.forEach((marker) => this.drawUnit(pen, marker, isCrowded));
     this.drawFlights(pen);
     this.drawLabels(pen, living.filter(({ unit }) => unit === this.selected || !(isCrowded || unit.summoned)));
@@ -130,7 +141,7 @@ class MapPanel {
 
   findMarkers() {
     const { match, camera, tick } = this;
-    const least = match.units.length > 10 * MOST_LABELS ? 1.5 : 5;
+    const least = match.units.length > 10 * MOST_LABELS ? 1.7 : 5;
     return match.units.flatMap((unit) => {
       const place = stateAt(unit, tick) === GONE ? undefined : positionAt(unit.path, tick);
       if (!place) return [];
@@ -153,7 +164,8 @@ class MapPanel {
     }
     pen.fillStyle = FAINT;
     pen.textAlign = "left";
-    pen.fillText(`grid: ${SHORT_NUMBERS.format(step)}`, 8, camera.height - 8);
+    const axes = camera.isTurned ? "x ↓, y →" : "x →, y ↑";
+    pen.fillText(`${axes}, squares of ${SHORT_NUMBERS.format(step)}`, 8, camera.height - 8);
   }
 
   /** @param {CanvasRenderingContext2D} pen */
