@@ -40,5 +40,5 @@ fn the_extra_cases_pass() {
 
 #[test]
 fn the_contract_cases_pass() {
-    all_pass("contract");
+    all_pass(&files("tests/cases/contract"));
 }
