@@ -52,9 +52,9 @@ impl Replay {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         // After a power cut, a file can end in zeros that were never written.
         let written = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-        Self::read(bytes).or_else(|error| match Self::read(&bytes[..written]) {
-            Ok(replay) if !replay.complete => Ok(replay),
-            _ => Err(error),
+        Self::read(bytes).or_else(|error| {
+            let unpadded = (written < bytes.len()).then(|| Self::read(&bytes[..written]));
+            unpadded.and_then(Result::ok).filter(|replay| !replay.complete).ok_or(error)
         })
     }
 

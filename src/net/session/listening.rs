@@ -30,7 +30,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
                 self.mesh.hear(index, datagram, now)?;
             }
         }
-        if !self.started && self.mesh.links.iter().all(|link| link.agreed) {
+        if !self.started && self.mesh.live().all(|link| link.agreed) {
             self.started = true;
             self.events.push(SessionEvent::Started);
         }

@@ -230,6 +230,15 @@ fn a_peer_that_one_other_cannot_hear_is_told_that_it_was_dropped() {
 }
 
 #[test]
+fn the_rest_start_without_a_player_whom_only_one_of_them_ever_heard() {
+    let mut table = Table::of(3, |settings| settings.last_tick(30));
+    table.network.0.borrow_mut().cut.push((2, 1));
+    table.run(20);
+    table.peers.pop();
+    table.assert_finishes_alike();
+}
+
+#[test]
 fn a_short_silence_is_an_interruption_and_nobody_is_dropped() {
     let mut table = Table::of(2, |settings| settings.last_tick(60));
     table.run(20);
