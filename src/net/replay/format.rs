@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::net::{Input, pack, unpack};
 use crate::rules::Rules;
 use crate::sync::SIMULATION_VERSION;
-use crate::vocabulary::{Player, Tick};
+use crate::vocabulary::Tick;
 use crate::world::World;
 
 pub(super) const MAGIC: &[u8] = b"LCPLAY\r\n";
@@ -183,7 +183,7 @@ impl Decoder {
             NOTE => Record::Note(payload.into()),
             END => Record::End,
             0 | START => return Err(self.damaged()),
-            FIRST_OPTIONAL.. => Record::Unknown,
+            _ if kind >= FIRST_OPTIONAL => Record::Unknown,
             _ => return Err(ReplayError::Newer(format!("it has a record of kind {kind}"))),
         }))
     }
@@ -192,8 +192,7 @@ impl Decoder {
         if bytes.is_empty() {
             return Ok(Input::default());
         }
-        let (commands, messages, departed): (&[u8], Vec<(Player, Vec<u8>)>, Vec<Player>) =
-            unpack(bytes).ok_or_else(|| self.damaged())?;
+        let (commands, messages, departed) = unpack(bytes).ok_or_else(|| self.damaged())?;
         let commands = Command::decode(commands, &self.rules).map_err(|error| {
             let why = format!("the input after tick {}: {error}", self.tick);
             let newer = self.simulation_version > SIMULATION_VERSION;

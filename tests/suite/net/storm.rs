@@ -137,7 +137,7 @@ fn storm(seed: u64) -> (u64, usize) {
         wires.most_delay_ms = dice.below(301);
     }
     let players = if dice.percent(20) { 5 + dice.below(4) } else { 2 + dice.below(3) };
-    let lockstep = seed % 3 == 0;
+    let lockstep = seed.is_multiple_of(3);
     let mut peers: Vec<_> = (0..players)
         .map(|player| {
             let settings = seat(player, players).last_tick(TICKS).input_delay(dice.below(4) as u8);
