@@ -6,16 +6,16 @@ mod cases;
 mod checker;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "toml")]
-mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod definitions;
-#[cfg(all(feature = "std", feature = "toml"))]
-mod properties;
+#[cfg(feature = "toml")]
+mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod net;
 #[cfg(feature = "toml")]
 mod present;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod properties;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]
 mod rules;
 #[cfg(all(feature = "std", feature = "toml"))]
