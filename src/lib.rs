@@ -1,4 +1,57 @@
 //! A deterministic, data-driven gameplay ability system for lockstep and rollback games.
+//!
+//! Designers declare attributes, effects and abilities as [`Rules`]. A [`World`] runs them, tick by
+//! tick, and worlds that get the same commands agree bit for bit on any platform.
+//!
+//! ```
+//! use lockcast::{Order, Rules, Spawn, World};
+//!
+//! let rules = Rules::from_toml(r#"
+//!     game.life = "Health"
+//!     attributes.Health.default = 100
+//!     abilities.Jab = { target = { kind = "entity" }, on_release = { damage = 10 } }
+//! "#)?;
+//! let (jab, health) = (rules.ability("Jab")?, rules.attribute("Health")?);
+//!
+//! let mut world = World::new(rules, 7);
+//! let hero = world.spawn(Spawn::new().ability(jab))?;
+//! let rat = world.spawn(Spawn::new())?;
+//!
+//! world.submit(Order::activate(hero, jab).at(rat))?;
+//! world.step()?;
+//! assert_eq!(world.current(rat, health), Some(90.into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Load rules, or build them in code | [`Rules`], [`def`] |
+//! | Change a world | [`Spawn`], [`Order`], [`Action`] |
+//! | Read one | [`View`], [`Event`], [`World::action_bar`] |
+//! | Bring in your own code | [`Game`], [`System`] |
+//! | Play sights and sounds | [`present`] |
+//! | Roll back, and save | [`World::checkpoint`], [`World::snapshot`] |
+//! | Play with others, and record it | [`net`] |
+//! | Test rules, and your game's determinism | [`scenario`], [`Checker`] |
+//!
+//! The tutorial and the reference for the rules language are in the package's `docs` folder.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | Files and folders. Without it the crate is `no_std` with `alloc` |
+//! | `toml` (default), `json` | Rules and scenarios in that format |
+//! | `ggrs` | Sessions |
+//! | `schema` | The JSON Schema of the rules |
+//! | `cli` | The `lockcast` command, and all of the above |
+//!
+//! No feature changes a result.
+//!
+//! # Other crates in this API
+//!
+//! There are two: `serde` 1, whose traits the definitions, numbers and points implement, and
+//! `fixed` 1, whose `I32F32` converts to and from [`Num`].
 
 #![cfg_attr(not(any(feature = "std", test)), no_std)]
 #![forbid(unsafe_code)]
@@ -42,6 +95,9 @@ pub mod net;
 mod checker;
 
 pub mod scenario;
+
+#[cfg(all(doctest, feature = "std", feature = "toml"))]
+mod pages;
 
 pub use checker::{Check, CheckError, Checker, Desync};
 pub use command::{Action, Command, Order, Spawn};

@@ -6,11 +6,14 @@
 
 mod simulation;
 
+mod game;
+
 mod replay;
 
 #[cfg(feature = "ggrs")]
 mod session;
 
+pub use game::{Match, Networked};
 pub use replay::{Divergence, Playback, Recorder, Replay, ReplayError};
 #[cfg(feature = "ggrs")]
 pub use session::{

@@ -38,8 +38,8 @@ impl From<Vec<Command>> for Input {
 
 /// A world, and whatever else of the game's must stay in step with it.
 ///
-/// [`World`] implements it. A game that has hooks, systems or state of its own implements it on a
-/// type that holds both.
+/// [`World`] implements it. So does [`Match`](super::Match), for a game that has hooks, systems or
+/// state of its own.
 #[allow(unused_variables, reason = "the names document the defaults' parameters")]
 pub trait Simulation {
     /// A moment to go back to: the world's [`Checkpoint`], with the game's own state.

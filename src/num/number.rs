@@ -2,7 +2,7 @@
 
 use core::fmt;
 use core::iter::Sum;
-use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::str::FromStr;
 
 use fixed::types::I32F32;
@@ -19,6 +19,7 @@ use fixed::types::I32F32;
 /// let damage = Num::from(100) * Num::ratio(115, 100);
 /// assert!(damage < Num::from(115));
 /// assert_eq!(damage.settled(), Num::from(115));
+/// assert_eq!(damage.to_int(), 115);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Num(I32F32);
@@ -62,6 +63,12 @@ impl Num {
     #[inline]
     pub const fn to_bits(self) -> i64 {
         self.0.to_bits()
+    }
+
+    /// The whole number that [`floor`](Self::floor) gives.
+    #[inline]
+    pub const fn to_int(self) -> i32 {
+        (self.floor().to_bits() >> 32) as i32
     }
 
     /// The nearest float, for presentation. Never feed it back into the simulation.
@@ -270,6 +277,20 @@ impl SubAssign for Num {
     #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl MulAssign for Num {
+    #[inline]
+    fn mul_assign(&mut self, other: Self) {
+        *self = *self * other;
+    }
+}
+
+impl DivAssign for Num {
+    #[inline]
+    fn div_assign(&mut self, other: Self) {
+        *self = *self / other;
     }
 }
 

@@ -62,7 +62,8 @@ impl Point {
     }
 
     /// `step` further on the way to `goal`, and never past it. A negative step stays put.
-    pub(crate) fn toward(self, goal: Self, step: Num) -> Self {
+    #[must_use]
+    pub fn toward(self, goal: Self, step: Num) -> Self {
         let step = step.max(Num::ZERO);
         if self.within(goal, step) {
             return goal;

@@ -106,6 +106,11 @@ impl Rules {
         self.tables().game.tick_rate
     }
 
+    /// How long a tick lasts, rounded down to the nanosecond. It is for pacing the game's loop.
+    pub fn tick_duration(&self) -> core::time::Duration {
+        core::time::Duration::from_secs(1) / self.tick_rate()
+    }
+
     /// The attribute that is `game.life`.
     pub fn life(&self) -> Option<AttributeId> {
         self.tables().game.life

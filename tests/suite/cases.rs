@@ -5,9 +5,14 @@ use std::path::{Path, PathBuf};
 use lockcast::def::source_files;
 use lockcast::scenario::Source;
 
+/// A file or folder of the project.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
 /// Every file under a folder of the project.
 pub fn files(folder: &str) -> Vec<PathBuf> {
-    source_files(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap()
+    source_files(path(folder)).unwrap()
 }
 
 pub fn all_pass(files: &[PathBuf]) {

@@ -1,16 +1,12 @@
 //! The arena, its scenarios and the cookbook, as they are shipped under `definitions`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lockcast::Check;
 use lockcast::scenario::{Scenario, Source};
 
-use crate::cases::{all_pass, files};
-
-fn path(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
+use crate::cases::{all_pass, files, path};
 
 #[test]
 fn every_recipe_passes() {

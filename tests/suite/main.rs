@@ -8,6 +8,8 @@ mod checker;
 mod cli;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod definitions;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod docs;
 #[cfg(feature = "toml")]
 mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]

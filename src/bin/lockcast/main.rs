@@ -7,6 +7,7 @@ mod exit;
 mod explain;
 mod log;
 mod migrate;
+mod new;
 mod output;
 mod peer;
 mod playing;
@@ -45,6 +46,7 @@ struct Cli {
 /// Each command is a module, whose `Args` has a `run`.
 #[derive(Debug, Subcommand)]
 enum Command {
+    New(new::Args),
     Check(check::Args),
     Run(run::Args),
     Test(test::Args),
@@ -60,6 +62,7 @@ enum Command {
 impl Command {
     fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         match self {
+            Self::New(args) => args.run(out),
             Self::Check(args) => args.run(out),
             Self::Run(args) => args.run(out),
             Self::Test(args) => args.run(out),

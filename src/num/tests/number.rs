@@ -122,3 +122,11 @@ proptest! {
         prop_assert_eq!(serde_json::from_str::<Num>(&text).unwrap().to_bits(), value.to_bits());
     }
 }
+
+#[test]
+fn assigning_operators_agree_with_the_plain_ones() {
+    let mut value = Num::from(-7);
+    value *= Num::from(3);
+    value /= Num::from(2);
+    assert_eq!((value, value.to_int()), (Num::ratio(-21, 2), -11));
+}

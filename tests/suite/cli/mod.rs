@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod migrate;
+mod new;
 mod peer;
 mod replay;
 mod report;

@@ -1,5 +1,6 @@
 //! Replays and sessions.
 
+mod game;
 #[cfg(feature = "ggrs")]
 mod network;
 mod replay;

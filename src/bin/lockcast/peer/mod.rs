@@ -95,7 +95,7 @@ impl Args {
             |path: &PathBuf| Recording::create(path, &scenario, session.simulation().world());
         let recording = self.record.as_ref().map(create).transpose()?;
         let pace = Pace {
-            tick: Duration::from_secs(1) / scenario.rules().tick_rate() / self.speed.into(),
+            tick: scenario.rules().tick_duration() / self.speed.into(),
             wait: Duration::from_secs(self.wait.into()),
             delay_ticks: self.input_delay,
         };

@@ -1,0 +1,24 @@
+//! The README and each page under `docs` that has Rust in it, so that it runs as doctests.
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[doc = include_str!("../docs/determinism.md")]
+mod determinism {}
+
+#[doc = include_str!("../docs/linking.md")]
+mod linking {}
+
+#[cfg(feature = "ggrs")]
+#[doc = include_str!("../docs/networking.md")]
+mod networking {}
+
+#[doc = include_str!("../docs/presentation.md")]
+mod presentation {}
+
+#[doc = include_str!("../docs/scenarios.md")]
+mod scenarios {}
+
+#[cfg(feature = "ggrs")]
+#[doc = include_str!("../docs/tutorial.md")]
+mod tutorial {}
