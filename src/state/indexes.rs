@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::rows::{
     Birth, Body, BotSeat, Cast, Cooldown, Flight, Grant, Identity, Job, LooseTag, Projectile, Push,
-    Reservation, Rest, Terrain, UserData, Waiting, Walk,
+    Reservation, Rest, Stage, Terrain, UserData, Waiting, Walk,
 };
 use super::store::{Keyed, Store};
 use super::watch::Watch;
@@ -23,6 +23,8 @@ pub(crate) struct Indexes {
     pub(super) grid: Grid,
     pub(super) watch: Watch,
     casts: Wheel<u32>,
+    /// How many delayed actions the running casts hold.
+    deliveries: usize,
     cooldowns: Wheel<(u32, CooldownId)>,
     lifetimes: Wheel<u32>,
 }
@@ -124,6 +126,7 @@ impl Indexed for Cast {
         new: Option<&Self>,
     ) {
         indexes.casts.reschedule(now, index, next_moment(old), next_moment(new));
+        indexes.deliveries = indexes.deliveries + deliveries(new) - deliveries(old);
     }
 }
 
@@ -137,6 +140,13 @@ fn readiness(cooldown: Option<&Cooldown>) -> Tick {
 
 fn next_moment(cast: Option<&Cast>) -> Tick {
     cast.map_or(NEVER, Cast::due)
+}
+
+fn deliveries(cast: Option<&Cast>) -> usize {
+    match cast.map(|cast| &cast.stage) {
+        Some(Stage::Released { deliveries, .. }) => deliveries.len(),
+        _ => 0,
+    }
 }
 
 fn take_sorted<T: Copy + Ord>(
@@ -183,6 +193,11 @@ impl State {
         let keys = self.indexes.cooldowns.peek(tick);
         let cooldowns = keys.filter_map(|key| Some((key.0, self.get::<Cooldown>(key)?)));
         cooldowns.filter(move |(_, cooldown)| cooldown.ready == tick)
+    }
+
+    /// All that counts against `game.limits.waiting`.
+    pub(crate) fn waiting_count(&self) -> usize {
+        self.store::<Job>().len() + self.store::<Projectile>().len() + self.indexes.deliveries
     }
 
     pub(crate) fn lowest_free_index(&self) -> u32 {

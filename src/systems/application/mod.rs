@@ -6,7 +6,7 @@ mod verbs;
 
 use super::Sim;
 use crate::command::{ActionRef, Work};
-use crate::state::rows::{Context, Job, Projectile};
+use crate::state::rows::{Context, Job};
 use crate::vocabulary::{ActionId, Limit, Tick};
 
 impl Sim<'_> {
@@ -83,8 +83,7 @@ impl Sim<'_> {
 
     /// Whether one more action or projectile may wait, beside `others` that are not stored yet.
     pub(super) fn may_wait(&mut self, others: usize) -> bool {
-        let waiting =
-            self.state().store::<Job>().len() + self.state().store::<Projectile>().len() + others;
+        let waiting = self.state().waiting_count() + others;
         self.within(waiting < self.rules.game.limits.waiting as usize, Limit::Waiting)
     }
 
