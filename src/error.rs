@@ -45,6 +45,7 @@ pub enum Error {
     Malformed(String),
     /// A system touched what it did not declare. Its writes were dropped, and the tick ran on.
     #[error("system {system} {verb} {name}, which it did not declare")]
+    #[non_exhaustive]
     Undeclared {
         /// The system's name.
         system: String,
@@ -58,6 +59,7 @@ pub enum Error {
     DuplicateSystem(String),
     /// A system is placed beside one that is not registered.
     #[error("system {system} is placed beside {missing}, which is not registered")]
+    #[non_exhaustive]
     UnknownSystem {
         /// The system being placed.
         system: String,
@@ -67,4 +69,7 @@ pub enum Error {
     /// No order satisfies these systems and phases.
     #[error("these must each run before the next, in a cycle: {}", .0.join(", "))]
     SystemCycle(Vec<String>),
+    /// The game's own hook, system or simulation failed, in its own words.
+    #[error("{0}")]
+    Game(String),
 }

@@ -50,8 +50,8 @@
 //!
 //! # Other crates in this API
 //!
-//! There are two: `serde` 1, whose traits the definitions, numbers and points implement, and
-//! `fixed` 1, whose `I32F32` converts to and from [`Num`].
+//! There are two: `serde` 1, whose traits the definitions, numbers, points and entities implement,
+//! and `fixed` 1, whose `I32F32` converts to and from [`Num`].
 
 #![cfg_attr(not(any(feature = "std", test)), no_std)]
 #![forbid(unsafe_code)]
@@ -114,7 +114,7 @@ pub use state::{Checkpoint, Event};
 pub use sync::{
     Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
 };
-pub use systems::{AbilityStatus, Explanation, HeldModifier, Hit, HitIntercept, Outcome, Verdict};
+pub use systems::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,

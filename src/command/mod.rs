@@ -25,7 +25,8 @@ use crate::vocabulary::{AttributeId, Id, Player};
 
 record! {
     /// Anything that can be submitted: an [`Order`] or an [`Action`] of the host's, which both
-    /// convert into one, or a player's order from [`Order::from_player`].
+    /// convert into one, or a player's order from [`Order::sent_by`].
+    #[must_use]
     pub struct Command {
         1 => kind: CommandKind,
     }

@@ -62,7 +62,7 @@ impl Intent {
 
 impl Order {
     /// The most targets or waypoints that one order may have.
-    pub const MOST_ITEMS: usize = 1024;
+    pub const MAX_ITEMS: usize = 1024;
 
     pub(crate) fn new(unit: Entity, intent: Intent) -> Self {
         Self { unit, intent, request: None }
@@ -157,7 +157,7 @@ impl Order {
     ///
     /// Players' orders are taken after the host's, in an order of players that is drawn anew on
     /// each tick, and each player's in the order submitted.
-    pub fn from_player(self, player: Player) -> Command {
+    pub fn sent_by(self, player: Player) -> Command {
         Command { kind: CommandKind::Order { order: self, player: Some(player) } }
     }
 
@@ -219,7 +219,7 @@ impl Order {
             Intent::Move { waypoints } => (waypoints.len(), &**waypoints),
             Intent::Cancel | Intent::Chase { .. } | Intent::Stop => return Ok(()),
         };
-        if items > Self::MOST_ITEMS {
+        if items > Self::MAX_ITEMS {
             return Err(Error::Meaningless("an order has at most 1,024 targets or waypoints"));
         }
         points.iter().copied().try_for_each(check_point)

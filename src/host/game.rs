@@ -29,7 +29,18 @@ pub trait Game {
     }
 
     /// Runs a `hook` action. What it submits runs on the next tick.
-    fn hook(&mut self, hook: &Hook<'_>, world: &View, outbox: &mut Outbox<'_>) {}
+    ///
+    /// # Errors
+    /// If it fails, what it submitted is dropped, the tick runs on, and
+    /// [`World::step_with`](crate::World::step_with) gives the error.
+    fn hook(
+        &mut self,
+        hook: &Hook<'_>,
+        world: &View,
+        outbox: &mut Outbox<'_>,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The game's own systems. It is called on every tick, so build them once and clone them.
     fn systems(&self) -> Systems<Self>

@@ -181,8 +181,8 @@ impl Turn<'_> {
     }
 
     /// A whole number from `low` to `high`, drawn from the world's chance in `source`'s name.
-    pub fn roll(&mut self, source: Option<Entity>, low: i32, high: i32) -> Num {
-        chance::roll(self.draws.next(source), low.into(), high.into())
+    pub fn roll(&mut self, source: Option<Entity>, low: i32, high: i32) -> i32 {
+        chance::roll(self.draws.next(source), low.into(), high.into()).to_int()
     }
 
     /// True with this probability, drawn from the world's chance in `source`'s name.

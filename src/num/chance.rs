@@ -55,13 +55,13 @@ impl Stream {
         scramble(self.0)
     }
 
-    /// A whole number from `lo` to `hi`, both included. The ends may be given in either order.
-    pub fn roll(&mut self, lo: i32, hi: i32) -> i32 {
-        (roll(self.bits(), lo.into(), hi.into()).to_bits() >> 32) as i32
+    /// A whole number from `low` to `high`, both included. The ends may be given in either order.
+    pub fn roll(&mut self, low: i32, high: i32) -> i32 {
+        roll(self.bits(), low.into(), high.into()).to_int()
     }
 
-    /// True with probability `p`: never at 0 or below, and always at 1 or above.
-    pub fn chance(&mut self, p: Num) -> bool {
-        passes(self.bits(), p)
+    /// True with this probability: never at 0 or below, and always at 1 or above.
+    pub fn chance(&mut self, probability: Num) -> bool {
+        passes(self.bits(), probability)
     }
 }

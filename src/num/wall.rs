@@ -11,6 +11,7 @@ use super::{Num, Point};
 
 /// A segment that blocks sight, walking and projectiles, from either side. Its ends block too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Wall {
     /// One end.
     pub from: Point,

@@ -7,7 +7,7 @@ use crate::codec::Malformed;
 use crate::diagnostic::LoadError;
 
 /// Why a snapshot does not load. No world was made or changed.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
     /// The bytes do not start as a snapshot does.
@@ -24,6 +24,7 @@ pub enum SnapshotError {
     Newer(String),
     /// It was taken under other rules. [`World::migrate`](crate::World::migrate) can open it.
     #[error("the snapshot was made with other rules: {saved:016x}, and these are {given:016x}")]
+    #[non_exhaustive]
     OtherRules {
         /// The fingerprint in the snapshot.
         saved: u64,

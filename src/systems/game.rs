@@ -8,16 +8,23 @@ use crate::host::{Edit, Game, Hook, Outbox, Situation, System, Turn, View};
 use crate::rules::tables::Tables;
 use crate::state::rows::Body;
 
-pub(super) fn run_hooks(rules: &Tables, view: &View, work: &mut Scratch, game: &mut dyn Game) {
+/// Runs them all, and gives the first error.
+pub(super) fn run_hooks(
+    rules: &Tables,
+    view: &View,
+    work: &mut Scratch,
+    game: &mut dyn Game,
+) -> Result<(), Error> {
     let mut outbox = Outbox { rules, commands: &mut work.spare.commands };
+    let mut outcome = Ok(());
     for raised in work.hooks.drain(..) {
         let (name, recipient, amount) = (raised.name, raised.recipient, raised.amount);
-        game.hook(
-            &Hook { name, recipient, amount, situation: Situation(&raised.context) },
-            view,
-            &mut outbox,
-        );
+        let hook = Hook { name, recipient, amount, situation: Situation(&raised.context) };
+        let before = outbox.commands.len();
+        let ran = game.hook(&hook, view, &mut outbox);
+        outcome = outcome.and(ran.inspect_err(|_| outbox.commands.truncate(before)));
     }
+    outcome
 }
 
 pub(super) fn run_system<G: Game>(

@@ -14,7 +14,7 @@ mod step;
 
 pub use preview::{AbilityStatus, Verdict};
 pub(crate) use preview::{action_bar, bot_order, preview};
-pub use query::Outcome;
+pub use query::Decision;
 pub(crate) use query::evaluate;
 pub(crate) use sim::{Scratch, Sim};
 pub(crate) use step::recompute;
@@ -39,7 +39,7 @@ pub(crate) fn tick<G: Game>(
             outcome = outcome.and(game::run_system(rules, view, work, game, system));
         }
         if (Sim { rules, view, work, game }).run(phase) == Hooks::Due {
-            game::run_hooks(rules, view, work, game);
+            outcome = outcome.and(game::run_hooks(rules, view, work, game));
         }
     }
     work.end_tick(&mut view.state);

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::query::{Attempt, Plan, Query};
-use super::{Outcome, Scratch, Sim};
+use super::{Decision, Scratch, Sim};
 use crate::command::{CommandKind, Intent, Order};
 use crate::host::{CastStatus, Game, Timer, View};
 use crate::num::Num;
@@ -20,7 +20,7 @@ use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reas
 #[non_exhaustive]
 pub struct Verdict {
     /// What becomes of it.
-    pub outcome: Outcome,
+    pub decision: Decision,
     /// Every reason why it does not start at once.
     pub reasons: Reasons,
     /// The first attribute that is short, if one is.
@@ -29,13 +29,13 @@ pub struct Verdict {
 
 impl Verdict {
     fn plain(reasons: Reasons) -> Self {
-        let outcome = if reasons.is_empty() { Outcome::Starts } else { Outcome::Refused };
-        Self { outcome, reasons, lacking: None }
+        let decision = if reasons.is_empty() { Decision::Starts } else { Decision::Refused };
+        Self { decision, reasons, lacking: None }
     }
 
     /// Whether it starts at once.
     pub fn is_ready(&self) -> bool {
-        self.outcome == Outcome::Starts
+        self.decision == Decision::Starts
     }
 
     /// A line for the player about the reason that takes precedence, such as "Not enough Mana".
@@ -256,9 +256,9 @@ impl<'r> Query<'r, '_> {
     }
 
     fn verdict_on(&self, plan: &Plan<'_>, ability: AbilityId, keep: bool) -> Verdict {
-        let outcome =
-            plan.outcome(&self.rules.abilities[ability], keep, self.rules.game.input_buffer_ticks);
-        Verdict { outcome, reasons: plan.reasons, lacking: plan.lacking }
+        let decision =
+            plan.decision(&self.rules.abilities[ability], keep, self.rules.game.input_buffer_ticks);
+        Verdict { decision, reasons: plan.reasons, lacking: plan.lacking }
     }
 
     fn verdict_without_aim(

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 /// A handle to an entity. Handles sort in entity order.
 ///
 /// A stale handle names nobody. Its stamp comes from the entity's birth, so a handle to a summon
@@ -35,6 +37,20 @@ impl Entity {
     /// The handle that gave `bits`, or `None` if no handle could have.
     pub fn from_bits(bits: u64) -> Option<Self> {
         NonZeroU32::new((bits >> 32) as u32).map(|stamp| Self::new(bits as u32, stamp))
+    }
+}
+
+/// As its [bits](Entity::to_bits), so that a game can save the handles that it keeps.
+impl Serialize for Entity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_bits().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Entity {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_bits(u64::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("no entity has these bits"))
     }
 }
 

@@ -117,7 +117,7 @@ impl World {
     ///
     /// # Errors
     /// After [`Error::MissingCalc`] or [`Error::OutOfTicks`] nothing has run. Any other error is
-    /// the first that a system gave, and the tick has run to its end without that system's writes.
+    /// the first that a hook or a system gave, and the tick has run to its end without its writes.
     pub fn step_with(&mut self, game: &mut impl Game) -> Result<(), Error> {
         self.check_next_tick(game)?;
         systems::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game)

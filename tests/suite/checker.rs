@@ -24,12 +24,12 @@ enum Counter {
 }
 
 impl Game for Counter {
-    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) {
+    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) -> Result<(), Error> {
         let count = match self {
             Self::Own(count) => std::mem::replace(count, *count + 1),
             Self::Leaked(count) => count.replace(count.get() + 1),
         };
-        outbox.submit(Action::damage(count).to(hook.recipient.unwrap())).unwrap();
+        outbox.submit(Action::damage(count).to(hook.recipient.unwrap()))
     }
 }
 
@@ -110,4 +110,34 @@ fn an_error_on_every_copy_is_no_desync() {
     let error = checker.step(&[Action::teleport([2_000_000, 0]).to(hero).into()]);
     assert!(matches!(error, Err(CheckError::World(Error::OutOfBounds(_)))));
     assert_eq!(checker.step(&[]), Ok(()));
+}
+
+#[test]
+fn a_hook_that_fails_loses_only_what_it_submitted_on_every_copy() {
+    #[derive(Clone)]
+    struct Fussy;
+
+    impl Game for Fussy {
+        fn hook(
+            &mut self,
+            hook: &Hook<'_>,
+            _: &View,
+            outbox: &mut Outbox<'_>,
+        ) -> Result<(), Error> {
+            outbox.submit(Action::damage(hook.amount).to(hook.recipient.unwrap()))?;
+            if hook.name == "Good" { Ok(()) } else { Err(Error::Game(hook.amount.to_string())) }
+        }
+    }
+
+    let (world, hero) = world();
+    let life = world.rules().life().unwrap();
+    let mut checker = Checker::new(world, Fussy);
+    let hooks = [("Good", 1), ("Bad", 2), ("Good", 4), ("Bad", 8)]
+        .map(|(name, amount)| Action::hook(name, amount).to(hero).into());
+    assert_eq!(checker.step(&hooks), Err(Error::Game("2".into()).into()));
+    checker.step(&[]).unwrap();
+    assert_eq!(
+        (checker.world().tick(), checker.world().current(hero, life)),
+        (2, Some(995.into()))
+    );
 }

@@ -7,7 +7,7 @@ use crate::sync::SnapshotError;
 use crate::vocabulary::Tick;
 
 /// Why a replay cannot be written, read or played.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// The bytes do not start as a replay does.
@@ -31,6 +31,7 @@ pub enum ReplayError {
         "it was recorded with simulation version {recorded}, and version {other} plays tick {tick} \
          differently"
     )]
+    #[non_exhaustive]
     OtherSimulation {
         /// The version in the replay.
         recorded: u32,
@@ -41,6 +42,7 @@ pub enum ReplayError {
     },
     /// The inputs do not give the state that was recorded.
     #[error("desync on tick {tick}: recorded {recorded:016x}, but the inputs give {played:016x}")]
+    #[non_exhaustive]
     Desync {
         /// The first tick that differs.
         tick: Tick,
@@ -54,6 +56,7 @@ pub enum ReplayError {
     World(#[from] Error),
     /// A recorder was given a tick that does not follow the last.
     #[error("the recording needs tick {expected} here, and was given tick {given}")]
+    #[non_exhaustive]
     OutOfTurn {
         /// The tick that it needed.
         expected: Tick,

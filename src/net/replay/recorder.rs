@@ -78,6 +78,7 @@ impl Recorder {
     }
 
     /// The bytes that have not been taken yet.
+    #[must_use]
     pub fn take_bytes(&mut self) -> Vec<u8> {
         core::mem::take(&mut self.encoder.bytes)
     }

@@ -100,7 +100,7 @@ impl Ledger {
                 match item {
                     Item::Order(bytes) => {
                         let order = Order::from_bytes(bytes, rules).ok();
-                        input.commands.extend(order.map(|order| order.from_player(player)));
+                        input.commands.extend(order.map(|order| order.sent_by(player)));
                     }
                     Item::Message(bytes) => input.messages.push((player, bytes.clone())),
                 }

@@ -163,7 +163,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     }
 
     /// Takes what has happened since the last call. Events are kept until they are taken.
-    pub fn events(
+    pub fn take_events(
         &mut self,
     ) -> impl ExactSizeIterator<Item = SessionEvent<T::Address>> + use<S, T> {
         std::mem::take(&mut self.events).into_iter()

@@ -103,7 +103,7 @@ impl fmt::Display for Mismatch {
 }
 
 /// Why a session cannot start, go on, or take an order.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SessionError {
     /// The settings or the simulation break the session's contract.

@@ -70,11 +70,11 @@ fn an_unreadable_order_is_left_out_and_turns_for_another_seat_are_ignored() {
     (0..4).for_each(|_| {
         assert_eq!(session.advance(Duration::ZERO, |_| {}).unwrap(), Progress::Advanced)
     });
-    let commands = session.events().filter_map(|event| match event {
+    let commands = session.take_events().filter_map(|event| match event {
         SessionEvent::Confirmed(confirmed) => Some(confirmed.input.commands),
         _ => None,
     });
-    assert_eq!(commands.collect::<Vec<_>>(), vec![vec![order.from_player(1)]; 4]);
+    assert_eq!(commands.collect::<Vec<_>>(), vec![vec![order.sent_by(1)]; 4]);
 }
 
 #[test]

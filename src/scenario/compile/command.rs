@@ -54,7 +54,7 @@ impl Compiler<'_> {
             order = line.request.into_iter().fold(order, Order::with_request);
             order = if line.keep { order.keep() } else { order };
             let command = match line.player {
-                Some(player) => order.from_player(player),
+                Some(player) => order.sent_by(player),
                 None => order.into(),
             };
             self.accepted(command.check(self.rules.tables()).map(|()| command))

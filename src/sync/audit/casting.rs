@@ -55,7 +55,7 @@ pub(super) fn cast(audit: Audit<'_>, index: u32, cast: &Cast) -> Fit<Cast> {
 
 fn aim(audit: Audit<'_>, index: u32, cast: &Cast, ability: &Ability) -> Fit<Cast> {
     let targets = &*cast.aim.targets;
-    require(targets.len() <= Order::MOST_ITEMS, "it has too many targets")?;
+    require(targets.len() <= Order::MAX_ITEMS, "it has too many targets")?;
     let credited = cast.credits.iter().all(|&(position, _)| (position as usize) < targets.len());
     require(credited, "it gives credit for a target that it lacks")?;
     let fits = match ability.target.kind {

@@ -18,7 +18,7 @@ pub(super) fn body(_: Audit<'_>, _: u32, body: &Body) -> Fit<Body> {
 pub(super) fn walk(audit: Audit<'_>, index: u32, walk: &Walk) -> Fit<Walk> {
     let (passed, waypoints) = (walk.passed as usize, walk.waypoints.len());
     require(!audit.is_dead(index), DEAD)?;
-    require(waypoints <= Order::MOST_ITEMS, "it has too many waypoints")?;
+    require(waypoints <= Order::MAX_ITEMS, "it has too many waypoints")?;
     require(
         passed < waypoints + usize::from(walk.goal != Goal::Arrive),
         "it is past its last waypoint",

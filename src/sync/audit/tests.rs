@@ -205,7 +205,7 @@ fn impossible_queues_are_refused_with_the_reason() {
         ("queued command: this action needs a recipient", |state| {
             state.inbox.push(Action::heal(1).into())
         }),
-        ("is among the host's", |state| state.inbox.from_host.push(stop(state).from_player(1))),
+        ("is among the host's", |state| state.inbox.from_host.push(stop(state).sent_by(1))),
         ("of a player: it is out of order", |state| {
             state.inbox.from_players.insert(0, (5, stop(state)))
         }),

@@ -6,7 +6,7 @@ use crate::num::{Num, Point};
 use crate::state::Event;
 use crate::state::rows::{Cast, Goal, Sender, Waiting, Walk};
 use crate::systems::query::{Attempt, Plan};
-use crate::systems::{Outcome, Sim};
+use crate::systems::{Decision, Sim};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Reason, Reasons};
 
 /// A refusal, as its event tells it.
@@ -144,23 +144,23 @@ impl Sim<'_> {
             .saturating_add(self.rules.game.input_buffer_ticks)
             .saturating_sub(self.now());
         let ability = waiting.activation.ability;
-        let outcome = plan.outcome(&self.rules.abilities[ability], keep, patience);
-        if outcome != Outcome::Starts {
+        let decision = plan.decision(&self.rules.abilities[ability], keep, patience);
+        if decision != Decision::Starts {
             self.work.draws.rewind(Some(unit), drawn);
         }
-        if outcome == Outcome::Refused {
+        if decision == Decision::Refused {
             return self.give_up(unit, &waiting, &plan);
         }
-        let stays = keep || outcome != Outcome::Starts;
+        let stays = keep || decision != Decision::Starts;
         if is_new || !stays {
             self.drop_waiting(index);
         }
         if is_new && stays {
             self.view.state.put(index, waiting);
         }
-        match (outcome, plan.too_far) {
-            (Outcome::Starts, _) => self.start(unit, ability, plan),
-            (Outcome::Approaches, Some((target, range))) => {
+        match (decision, plan.too_far) {
+            (Decision::Starts, _) => self.start(unit, ability, plan),
+            (Decision::Approaches, Some((target, range))) => {
                 self.approach(unit, target, range, &plan.context)
             }
             _ => {}

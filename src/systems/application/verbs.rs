@@ -188,7 +188,7 @@ impl Sim<'_> {
     }
 
     fn order_move(&mut self, unit: Entity, places: &[Place], context: &Context) {
-        let places = places.iter().take(Order::MOST_ITEMS);
+        let places = places.iter().take(Order::MAX_ITEMS);
         let waypoints: Few<_> =
             places.filter_map(|place| self.query().point(place, context)).collect();
         if !waypoints.is_empty() {

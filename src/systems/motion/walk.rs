@@ -32,7 +32,7 @@ impl Sim<'_> {
         };
         let route = self.game.route(unit, there, self.view).unwrap_or_default();
         let waypoints: Few<_> =
-            route.into_iter().take(Order::MOST_ITEMS).map(|point| point.clamped()).collect();
+            route.into_iter().take(Order::MAX_ITEMS).map(|point| point.clamped()).collect();
         let goal = Goal::Approach {
             target,
             reach: range.max(Num::ZERO).scaled(9.into(), 10.into()),

@@ -14,7 +14,7 @@ use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons, Tick};
 /// What becomes of an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Outcome {
+pub enum Decision {
     /// It is carried out.
     Starts,
     /// It is buffered or kept, and tried again on each tick.
@@ -54,25 +54,25 @@ pub(in crate::systems) struct Plan<'r> {
 
 impl Plan<'_> {
     /// `patience` is how many more ticks the input buffer allows.
-    pub(in crate::systems) fn outcome(
+    pub(in crate::systems) fn decision(
         &self,
         ability: &Ability,
         keep: bool,
         patience: Tick,
-    ) -> Outcome {
+    ) -> Decision {
         const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
         const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
         let approaches = ability.target.approach && self.too_far.is_some();
         let rest = if approaches { self.reasons.without(FAR) } else { self.reasons };
         let only_busy = rest.without(BUSY).is_empty();
         if self.reasons.is_empty() {
-            Outcome::Starts
+            Decision::Starts
         } else if rest.is_empty() || (approaches && keep && rest == Reason::CoolingDown.into()) {
-            Outcome::Approaches
+            Decision::Approaches
         } else if only_busy && (keep || patience > 0) {
-            Outcome::Waits
+            Decision::Waits
         } else {
-            Outcome::Refused
+            Decision::Refused
         }
     }
 }

@@ -8,7 +8,7 @@ mod scope;
 mod select;
 mod space;
 
-pub use judge::Outcome;
+pub use judge::Decision;
 pub(super) use judge::{Attempt, Plan};
 pub(super) use listen::{Cursor, Firing, Listening, Occurrence};
 pub(super) use select::{Found, Search};

@@ -50,3 +50,11 @@ fn the_checksum_of_a_match_covers_both_its_game_and_its_world() {
     assert_ne!(crowd(0).checksum(), crowd(1).checksum());
     assert_ne!(crowd(0).checksum(), later.checksum());
 }
+
+#[test]
+fn a_game_can_save_its_handles_with_serde() {
+    let entity = crowd(0).world.spawn(Spawn::new()).unwrap();
+    let bytes = postcard::to_allocvec(&entity).unwrap();
+    assert_eq!(postcard::from_bytes(&bytes), Ok(entity));
+    assert!(postcard::from_bytes::<lockcast::Entity>(&[0]).is_err());
+}

@@ -10,7 +10,7 @@ const TICKS: Tick = 12;
 fn input(world: &World) -> Input {
     let mut input = Input::default();
     match world.tick() % 6 {
-        0 => input.commands.push(zap(world, 0, 1).from_player(0)),
+        0 => input.commands.push(zap(world, 0, 1).sent_by(0)),
         1 => input.commands.push(Action::damage(3).to(mage_of(world, 0)).into()),
         2 => input.messages.push((1, b"good game".into())),
         3 => input.departed.push(2),
@@ -67,7 +67,7 @@ fn a_replay_gives_back_the_inputs_the_edits_and_the_notes_from_its_bytes_alone()
 #[test]
 fn a_tick_with_no_input_takes_fourteen_bytes() {
     let mut recorder = Recorder::new(&arena(2, 0));
-    recorder.take_bytes();
+    drop(recorder.take_bytes());
     recorder.record(1, &Input::default(), 0).unwrap();
     assert_eq!(recorder.take_bytes().len(), 14);
 }
@@ -113,9 +113,12 @@ fn a_recorder_refuses_a_tick_out_of_turn() {
     let mut world = arena(2, 0);
     let mut recorder = Recorder::new(&world);
     let skipped = recorder.record(2, &Input::default(), 0);
-    assert!(matches!(skipped, Err(ReplayError::OutOfTurn { expected: 1, given: 2 })));
+    assert!(matches!(skipped, Err(ReplayError::OutOfTurn { expected: 1, given: 2, .. })));
     world.step().unwrap();
-    assert!(matches!(recorder.edit(&world), Err(ReplayError::OutOfTurn { expected: 0, given: 1 })));
+    assert!(matches!(
+        recorder.edit(&world),
+        Err(ReplayError::OutOfTurn { expected: 0, given: 1, .. })
+    ));
 }
 
 #[test]

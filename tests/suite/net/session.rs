@@ -186,7 +186,7 @@ fn a_one_bit_fault_is_caught_by_both_peers_and_diff_names_its_tick_and_row() {
         }
 
         let finish = |(peer, mut recorder): (&mut Session<Tally, Port>, Recorder)| {
-            for event in peer.events() {
+            for event in peer.take_events() {
                 if let SessionEvent::Confirmed(it) = event {
                     recorder.record(it.tick, &it.input, it.checksum).unwrap();
                 }
@@ -226,7 +226,7 @@ fn a_peer_that_one_other_cannot_hear_is_told_that_it_was_dropped() {
     assert!(matches!(outcomes[2], Err(SessionError::Dropped { .. })), "{outcomes:?}");
     table.peers.pop();
     table.assert_finishes_alike();
-    assert!(table.peers[0].events().any(|event| event == SessionEvent::Interrupted(2)));
+    assert!(table.peers[0].take_events().any(|event| event == SessionEvent::Interrupted(2)));
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn a_short_silence_is_an_interruption_and_nobody_is_dropped() {
     table.network.0.borrow_mut().cut.clear();
     table.assert_finishes_alike();
     let events =
-        table.peers[0].events().filter(|event| !matches!(event, SessionEvent::Confirmed(_)));
+        table.peers[0].take_events().filter(|event| !matches!(event, SessionEvent::Confirmed(_)));
     let expected = [SessionEvent::Started, SessionEvent::Interrupted(1), SessionEvent::Resumed(1)];
     assert_eq!(events.collect::<Vec<_>>(), expected);
 }
@@ -294,7 +294,7 @@ fn a_spectator_and_its_host_each_notice_when_the_other_is_gone() {
         outcome = spectator.advance(table.network.wait(), |_| {});
     }
     assert!(matches!(outcome, Err(SessionError::HostLost)), "{outcome:?}");
-    assert!(table.peers[0].events().any(|event| event == SessionEvent::SpectatorLost(9)));
+    assert!(table.peers[0].take_events().any(|event| event == SessionEvent::SpectatorLost(9)));
 }
 
 #[test]

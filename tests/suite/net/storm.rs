@@ -74,7 +74,7 @@ impl Peer {
         self.finished = progress == Progress::Finished;
         self.stage.confirm(self.session.confirmed_tick());
         self.stage.update(TICK);
-        for event in self.session.events() {
+        for event in self.session.take_events() {
             match event {
                 SessionEvent::Confirmed(confirmed) => {
                     self.confirmed.push(confirmed.input);

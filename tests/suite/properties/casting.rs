@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lockcast::{Command, Entity, Event, EventKind, Num, Outcome, Reasons, Subject, World};
+use lockcast::{Command, Decision, Entity, Event, EventKind, Num, Reasons, Subject, World};
 use proptest::prelude::*;
 
 use super::config;
@@ -56,9 +56,9 @@ fn assert_preview_holds(world: &World, command: Command) {
         .into_iter()
         .filter(own)
         .find(|event| matches!(event.kind, EventKind::Refused | EventKind::Activated));
-    let expected = match verdict.outcome {
-        Outcome::Refused => Some((EventKind::Refused, verdict.reasons, verdict.lacking)),
-        Outcome::Starts => order.ability().map(|_| (EventKind::Activated, Reasons::NONE, None)),
+    let expected = match verdict.decision {
+        Decision::Refused => Some((EventKind::Refused, verdict.reasons, verdict.lacking)),
+        Decision::Starts => order.ability().map(|_| (EventKind::Activated, Reasons::NONE, None)),
         _ => None,
     };
     let answer = answer.map(|event| (event.kind, event.reasons, event.lacking));
@@ -104,7 +104,7 @@ proptest! {
         let (mut world, mut dice) = (case.world(), Dice(seed));
         for moves in &case.ticks {
             let order = order(&world, &mut dice).with_request(PREVIEWED);
-            assert_preview_holds(&world, order.clone().from_player(world.player(order.unit()).unwrap_or(0)));
+            assert_preview_holds(&world, order.clone().sent_by(world.player(order.unit()).unwrap_or(0)));
 
             // A host's order is the last to be taken only while no player has sent one.
             let mut busy = world.clone();

@@ -149,7 +149,7 @@ proptest! {
             for _ in 0..dice.below(8) {
                 let order = order(&first, &mut dice);
                 let player = first.player(order.unit()).unwrap_or(0);
-                sent.push(order.from_player(player));
+                sent.push(order.sent_by(player));
             }
             sent.iter().for_each(|command| first.submit(command.clone()).expect("an order"));
             make_moves(&mut first, moves);

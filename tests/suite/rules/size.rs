@@ -59,7 +59,7 @@ fn what_is_past_a_limit_is_refused() {
         format!("abilities.A.tags = {}{}", "[".repeat(10_000), "]".repeat(10_000)),
         format!(
             "abilities.A.on_start.move = [{}]",
-            "'self',".repeat(lockcast::Order::MOST_ITEMS + 1)
+            "'self',".repeat(lockcast::Order::MAX_ITEMS + 1)
         ),
         format!("[effects.{}]", "A".repeat(257)),
     ] {

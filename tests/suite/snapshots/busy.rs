@@ -34,6 +34,6 @@ pub fn world() -> (World, [Entity; 4]) {
     }
     (0..3).for_each(|_| world.step().unwrap());
     world.submit(Action::apply(burn).to(scout)).unwrap();
-    world.submit(Order::activate(ogre, bolt).at(mage).from_player(0)).unwrap();
+    world.submit(Order::activate(ogre, bolt).at(mage).sent_by(0)).unwrap();
     (world, cast)
 }

@@ -58,7 +58,7 @@ fn another_simulation_version_still_loads() {
 #[test]
 fn other_rules_are_told_by_both_fingerprints() {
     let ((world, _), rules) = (busy::world(), rules_with(&[("attributes.Power.default", "11")]));
-    let Err(SnapshotError::OtherRules { saved, given }) =
+    let Err(SnapshotError::OtherRules { saved, given, .. }) =
         World::from_snapshot(rules.clone(), &world.snapshot())
     else {
         panic!("it was not refused for its rules");

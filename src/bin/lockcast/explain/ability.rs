@@ -1,7 +1,7 @@
 //! Why an ability can or cannot be cast.
 
 use lockcast::{
-    AbilityId, AbilityStatus, Entity, Error, Num, Order, Outcome, Point, Reason, Verdict,
+    AbilityId, AbilityStatus, Decision, Entity, Error, Num, Order, Point, Reason, Verdict,
 };
 
 use super::Scene;
@@ -31,12 +31,12 @@ pub fn print(
     let verdict = status.as_ref().filter(|_| lacks_aim).map_or(aimed, |status| status.verdict);
 
     let (who, what, next) = (names.entity(caster), names.subject(ability), world.tick() + 1);
-    out.line(match verdict.outcome {
-        Outcome::Starts => format!("{who} can cast {what} on tick {next}"),
-        Outcome::Waits => {
+    out.line(match verdict.decision {
+        Decision::Starts => format!("{who} can cast {what} on tick {next}"),
+        Decision::Waits => {
             format!("{who} cannot cast {what} on tick {next}, and the order would wait")
         }
-        Outcome::Approaches => format!("{who} would first walk into range to cast {what}"),
+        Decision::Approaches => format!("{who} would first walk into range to cast {what}"),
         _ => format!("{who} cannot cast {what} on tick {next}"),
     });
     let mut rows: Vec<Row> =

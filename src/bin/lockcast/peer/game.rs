@@ -8,7 +8,7 @@ use lockcast::{Checkpoint, Command, Entity, Error, Order, Player, Tick, World};
 
 /// The world, and the part of the script that every peer runs.
 #[derive(Debug)]
-pub struct Match<'a> {
+pub struct ScriptedMatch<'a> {
     scenario: &'a Scenario,
     world: World,
     /// Whether the scenario's `until` may end it.
@@ -17,7 +17,7 @@ pub struct Match<'a> {
     owners: BTreeMap<Entity, Player>,
 }
 
-impl<'a> Match<'a> {
+impl<'a> ScriptedMatch<'a> {
     pub fn new(
         scenario: &'a Scenario,
         seed: u64,
@@ -55,7 +55,7 @@ impl<'a> Match<'a> {
     }
 }
 
-impl Simulation for Match<'_> {
+impl Simulation for ScriptedMatch<'_> {
     type Checkpoint = Checkpoint;
 
     fn world(&self) -> &World {
@@ -100,7 +100,7 @@ pub struct Captain {
 impl Captain {
     pub fn give_orders(
         &mut self,
-        session: &mut Session<Match<'_>, impl Transport>,
+        session: &mut Session<ScriptedMatch<'_>, impl Transport>,
         delay_ticks: u8,
     ) -> Result<(), SessionError> {
         for order in self.decide(session.simulation(), session.player(), delay_ticks.into())? {
@@ -115,7 +115,7 @@ impl Captain {
 
     fn decide(
         &mut self,
-        game: &Match<'_>,
+        game: &ScriptedMatch<'_>,
         player: Player,
         delay_ticks: Tick,
     ) -> Result<Vec<Order>, Error> {

@@ -16,7 +16,7 @@ use lockcast::{Player, Tick};
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
 use crate::recording::Recording;
-use game::Match;
+use game::ScriptedMatch;
 use play::{Pace, play};
 use weather::Weather;
 
@@ -78,7 +78,7 @@ impl Args {
         self.check_addresses()?;
         let scenario = Scenario::load(&self.scenario)?;
         let seed = self.seed.unwrap_or(scenario.seed());
-        let game = Match::new(&scenario, seed, self.with.len() + 1, self.ticks.is_none())?;
+        let game = ScriptedMatch::new(&scenario, seed, self.with.len() + 1, self.ticks.is_none())?;
 
         let socket = UdpTransport::bind(self.bind).map_err(|error| {
             Fault::bad_input(format_args!("cannot bind {}: {error}", self.bind))

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use lockcast::net::{Progress, Session, SessionError, SessionEvent, Simulation, Statistics};
 
-use super::game::{Captain, Match};
+use super::game::{Captain, ScriptedMatch};
 use super::weather::Weather;
 use crate::exit::{Exit, Fault};
 use crate::log::last_line;
@@ -25,13 +25,13 @@ pub struct Pace {
 }
 
 struct Peer<'a> {
-    session: Session<Match<'a>, Weather>,
+    session: Session<ScriptedMatch<'a>, Weather>,
     recording: Option<Recording>,
     clock: Instant,
 }
 
 pub fn play(
-    session: Session<Match<'_>, Weather>,
+    session: Session<ScriptedMatch<'_>, Weather>,
     recording: Option<Recording>,
     pace: Pace,
     out: &mut Output,
@@ -80,7 +80,7 @@ impl Peer<'_> {
     }
 
     fn take_events(&mut self, out: &mut Output) -> Result<(), Fault> {
-        for event in self.session.events() {
+        for event in self.session.take_events() {
             match event {
                 SessionEvent::Started => {
                     out.line("every peer agrees on the rules, the seed and the start")

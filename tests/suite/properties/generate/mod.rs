@@ -5,7 +5,7 @@ mod moves;
 
 use std::fmt;
 
-use lockcast::{Action, Calc, Event, Game, Hook, Num, Outbox, Rules, View, World};
+use lockcast::{Action, Calc, Error, Event, Game, Hook, Num, Outbox, Rules, View, World};
 use proptest::prelude::*;
 
 pub use moves::{Move, order};
@@ -153,9 +153,10 @@ impl Game for Host {
         call.arguments[0] + Num::from_int(world.entity_count() as i32 % 3)
     }
 
-    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) {
+    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) -> Result<(), Error> {
         if let Some(recipient) = hook.recipient.filter(|_| hook.name == "Ping") {
             outbox.submit(Action::damage(hook.amount).to(recipient)).expect("a valid action");
         }
+        Ok(())
     }
 }

@@ -31,7 +31,7 @@ impl Move {
             30..48 => {
                 let order = order(world, dice);
                 let owner = world.player(order.unit()).filter(|_| dice.chance(90));
-                Self::Submit(order.from_player(owner.unwrap_or(1)))
+                Self::Submit(order.sent_by(owner.unwrap_or(1)))
             }
             48..74 => Self::Submit(credited(plain(world, dice).to(entity), world, dice).into()),
             74..84 => Self::Submit(credited(compiled(world, dice).to(entity), world, dice).into()),
