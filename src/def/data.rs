@@ -6,14 +6,12 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use unicode_normalization::UnicodeNormalization;
-
+#[cfg(feature = "schema")]
+use super::Shape;
+use super::name::{check_name, composed};
 use super::{Node, Value};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
-use crate::formula::{CURLY_QUOTES, canonical};
-
-/// The most bytes in a name.
-const LONGEST_NAME: usize = 256;
+use crate::formula::canonical;
 
 /// A type that definitions hold.
 pub(crate) trait Data: Sized {
@@ -32,64 +30,6 @@ pub(crate) enum Spelling {
     AsTyped,
     /// One tree for all the ways to write a value. Fingerprints hash it, so it never changes.
     Canonical,
-}
-
-/// What a type reads, for the schema.
-#[cfg(feature = "schema")]
-#[derive(Debug)]
-pub(crate) enum Shape {
-    Bool,
-    Whole {
-        least: i128,
-        most: i128,
-    },
-    Text,
-    Formula,
-    Choice(Vec<&'static str>),
-    /// A list, or one item without the brackets.
-    List(Box<Shape>),
-    /// A list of exactly this length.
-    Tuple(Box<Shape>, usize),
-    Map(Box<Shape>),
-    AnyOf(Vec<Shape>),
-    /// The fields are behind a call, because records hold themselves.
-    Record {
-        name: &'static str,
-        doc: &'static str,
-        fields: fn() -> Vec<Field>,
-    },
-}
-
-#[cfg(feature = "schema")]
-impl Shape {
-    /// Those of a record. Any other shape has none.
-    pub(crate) fn fields(&self) -> Vec<Field> {
-        if let Self::Record { fields, .. } = self { fields() } else { Vec::new() }
-    }
-
-    /// A record, or else the bare value of one of its `bare` keys.
-    pub(crate) fn record(
-        name: &'static str,
-        doc: &'static str,
-        fields: fn() -> Vec<Field>,
-        bare: &[&str],
-    ) -> Self {
-        let record = Self::Record { name, doc, fields };
-        if bare.is_empty() {
-            return record;
-        }
-        let bare = fields().into_iter().filter(|field| bare.contains(&field.key));
-        Self::AnyOf(bare.map(|field| field.shape).chain([record]).collect())
-    }
-}
-
-#[cfg(feature = "schema")]
-#[derive(Debug)]
-pub(crate) struct Field {
-    pub key: &'static str,
-    pub doc: &'static str,
-    pub required: bool,
-    pub shape: Shape,
 }
 
 /// `node` is not what was `expected`.
@@ -146,30 +86,6 @@ macro_rules! whole_numbers {
 }
 
 whole_numbers!(u16, u32, u64, i32);
-
-/// An accented letter can be saved as one character or as two, which look alike. This is the one.
-pub(crate) fn composed(text: &str) -> String {
-    if text.is_ascii() { text.into() } else { text.nfc().collect() }
-}
-
-/// Reports what is wrong with a name.
-fn check_name(name: &str) -> Option<Problem> {
-    if name.len() > LONGEST_NAME || composed(name).len() > LONGEST_NAME {
-        let message = format!("a name may be {LONGEST_NAME} bytes long at most");
-        Some(Problem::new(Code::TooLarge, message))
-    } else if name.is_empty() {
-        Some(Problem::new(Code::BadName, "a name may not be empty"))
-    } else if name.contains(|c: char| c.is_control() || c == '\u{200b}' || c == '\u{feff}') {
-        Some(Problem::new(Code::BadName, format!("the name {name:?} has an invisible character")))
-    } else if name.trim() != name {
-        let problem = Problem::new(Code::BadName, format!("the name {name:?} has space around it"));
-        Some(problem.suggest(name, Some(name.trim())))
-    } else if name.starts_with(CURLY_QUOTES) && name.ends_with(CURLY_QUOTES) {
-        Some(Problem::new(Code::CurlyQuotes, format!("the name {name} is in curly quotes")))
-    } else {
-        None
-    }
-}
 
 /// Every plain string in a definition is a name.
 impl Data for String {

@@ -20,26 +20,30 @@ mod document;
 #[cfg(feature = "std")]
 mod files;
 mod format;
+mod name;
 mod node;
 mod record;
 #[cfg(feature = "schema")]
 mod schema;
 mod serial;
+#[cfg(feature = "schema")]
+mod shape;
 mod types;
 
 pub(crate) use bytes::{decode, encode};
-pub(crate) use data::{Data, Spelling, composed, mismatch};
-#[cfg(feature = "schema")]
-pub(crate) use data::{Field, Shape};
+pub(crate) use data::{Data, Spelling, mismatch};
 pub(crate) use document::Document;
 #[cfg(feature = "std")]
 pub use files::source_files;
 pub(crate) use format::Format;
+pub(crate) use name::composed;
 pub(crate) use node::{Entry, Node, Table, Value};
 pub(crate) use record::{Choice, Record, choice, read_into, record, write_into};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
+#[cfg(feature = "schema")]
+pub(crate) use shape::{Field, Shape};
 pub use types::{
     Ability, Absorb, Action, Attribute, Aura, Bot, BotPriority, BotTarget, Channel, Commit, Cue,
     Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept, InterceptKind,

@@ -13,6 +13,8 @@ mod docs;
 #[cfg(feature = "toml")]
 mod explain;
 #[cfg(all(feature = "std", feature = "toml"))]
+mod layers;
+#[cfg(all(feature = "std", feature = "toml"))]
 mod net;
 #[cfg(feature = "toml")]
 mod present;
