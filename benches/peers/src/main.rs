@@ -1,0 +1,49 @@
+//! Measures lockcast beside other crates and two baselines, interleaved in one run.
+//!
+//! Arguments choose sections by name. With none, all of them run.
+
+mod battle;
+mod churn;
+mod contenders;
+#[path = "../../workloads/counting.rs"]
+mod counting;
+mod growth;
+mod rollback;
+mod timing;
+#[path = "../../workloads/mod.rs"]
+mod workloads;
+
+use std::process::ExitCode;
+
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
+
+/// A target's name, and what was measured for it.
+type Figure = (&'static str, f64);
+type Section = (&'static str, fn() -> Vec<Figure>);
+
+const SECTIONS: [Section; 7] = [
+    ("churn", churn::compare),
+    ("idle", churn::idle),
+    ("rollback", rollback::compare),
+    ("battle", battle::grow),
+    ("memory", churn::memory),
+    ("growth", growth::measure),
+    ("endurance", battle::endure),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names = SECTIONS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no section {unknown}: choose from {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let chosen =
+        SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name));
+    let figures: Vec<Figure> = chosen.flat_map(|(_, run)| run()).collect();
+    println!();
+    for (name, figure) in figures {
+        println!("{name} {}", (figure * 100.0).round() / 100.0);
+    }
+    ExitCode::SUCCESS
+}
