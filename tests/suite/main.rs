@@ -26,3 +26,5 @@ mod rules;
 mod scenario;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod snapshots;
+#[cfg(all(feature = "std", feature = "toml"))]
+mod world;
