@@ -87,7 +87,7 @@ impl Deed {
             Self::Reserve { attribute, .. } => known(&rules.attributes, attribute).map(drop),
             Self::Damage { kind: Some(kind), .. } => known(&rules.damage, kind).map(drop),
             Self::Damage { .. } | Self::Heal { .. } | Self::Revive { .. } => {
-                rules.game.life.map(drop).ok_or(Error::NoLife)
+                if rules.game.life.is_some() { Ok(()) } else { Err(Error::NoLife) }
             }
             Self::Grant { ability, .. } | Self::Revoke { ability, .. } => {
                 known(&rules.abilities, ability).map(drop)

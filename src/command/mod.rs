@@ -48,6 +48,14 @@ impl Command {
         }
     }
 
+    #[inline]
+    pub(crate) fn action(&self) -> Option<&Action> {
+        match &self.kind {
+            CommandKind::Action { action } => Some(action),
+            CommandKind::Order { .. } => None,
+        }
+    }
+
     /// The player who sent it, unless it is the host's.
     pub fn player(&self) -> Option<Player> {
         match self.kind {
@@ -114,7 +122,8 @@ fn decode<T: Field>(bytes: &[u8], rules: &Rules) -> Result<T, Error> {
 /// Looks up an id that came from outside.
 #[inline]
 pub(crate) fn known<I: Id, T>(catalog: &Catalog<I, T>, id: I) -> Result<&T, Error> {
-    catalog.get(id).ok_or(Error::OtherRules(I::NOUN))
+    let Some(item) = catalog.get(id) else { return Err(Error::OtherRules(I::NOUN)) };
+    Ok(item)
 }
 
 pub(crate) fn check_point(point: Point) -> Result<(), Error> {

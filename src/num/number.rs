@@ -80,6 +80,9 @@ impl Num {
     #[inline]
     #[must_use]
     pub const fn settled(self) -> Self {
+        if self.to_bits() as u32 == 0 && self.to_bits() != i64::MIN {
+            return self;
+        }
         let size = self.to_bits().unsigned_abs();
         let fraction = ((steps_in(size) << 32) + STEPS / 2) / STEPS;
         let size = (size & !FRACTION) + fraction;

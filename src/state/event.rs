@@ -183,17 +183,30 @@ impl Details {
 pub(crate) struct EventLog {
     briefs: Vec<Brief>,
     details: Vec<Details>,
+    /// The most events that a tick has given, or that room was reserved for.
+    room: usize,
 }
 
 impl EventLog {
     pub(crate) fn reserve(&mut self, events: usize) {
+        self.room = self.room.max(events);
         reserve_total(&mut self.briefs, events);
         reserve_total(&mut self.details, events / 32 + 16);
     }
 
+    pub(crate) fn close_tick(&mut self) {
+        self.room = self.room.max(self.briefs.len());
+    }
+
     pub(crate) fn clear(&mut self) {
+        // Filling a world gives many more events than any tick does, so that room is given back.
+        let flooded = self.briefs.len() > 2 * self.room + 1024;
         self.briefs.clear();
         self.details.clear();
+        if flooded {
+            self.briefs.shrink_to(self.room);
+            self.details.shrink_to(self.room / 32 + 16);
+        }
     }
 
     /// Inlined, so that the fields which a caller leaves alone cost nothing.

@@ -1,19 +1,21 @@
-//! The instances of effects: one slab for all, and what is derived from them.
+//! Writing the instances of effects: one slab for all, and what is derived from them.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::holdings::{Entry, Holdings, attribute_bit};
 use super::log::Log;
+use super::piles::{PILED, Pile};
 use super::rows::Instance;
 use super::wheel::Wheel;
 use super::{IndexSet, State, kind, reserve_total};
-use crate::codec::{Field, row_hash};
+use crate::codec::{Field, row_hash, term};
 use crate::rules::tables::{Effect, Tables, Traits};
-use crate::vocabulary::{AttributeId, EffectId, NEVER, Tick};
+use crate::vocabulary::{NEVER, Tick};
 
 /// Where an instance is kept. It is derived, and is reused once the instance ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slot(u32);
+pub(crate) struct Slot(pub(super) u32);
 
 /// An instance that is due. These sort in entity order, and then oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,14 +29,15 @@ pub(super) struct Instances {
     slab: Vec<Option<Instance>>,
     /// Used as a stack, so that undoing writes in reverse gives every instance its old slot.
     free: Vec<Slot>,
-    holdings: Holdings,
+    pub(super) holdings: Holdings,
+    pub(super) piles: BTreeMap<u32, Pile>,
     landings: Wheel<Slot>,
     endings: Wheel<Slot>,
-    projecting: IndexSet,
-    showing: IndexSet,
+    pub(super) projecting: IndexSet,
+    pub(super) showing: IndexSet,
     pub(super) restless: IndexSet,
     /// Every entity that an aura holds an instance on, and perhaps some that it used to.
-    covered: IndexSet,
+    pub(super) covered: IndexSet,
     pub(super) log: Log<Undo>,
 }
 
@@ -56,142 +59,28 @@ impl Instances {
     }
 }
 
+/// The next landing counts as a row of its own, since it changes far more often than the rest.
 #[inline]
 fn hash(rules: &Tables, instance: &Instance) -> u64 {
-    row_hash(kind::INSTANCE, 0, instance.digest(rules))
+    let landing =
+        if instance.lands == NEVER { 0 } else { term(Instance::LANDS, instance.lands.into()) };
+    let rest = row_hash(kind::INSTANCE, 0, instance.digest(rules).wrapping_sub(landing));
+    rest.wrapping_add(landing_hash(instance))
+}
+
+#[inline]
+fn landing_hash(instance: &Instance) -> u64 {
+    if instance.lands == NEVER {
+        0
+    } else {
+        row_hash(kind::LANDING, instance.order(), instance.lands.into())
+    }
 }
 
 impl State {
     #[inline]
     pub(crate) fn instance(&self, slot: Slot) -> Option<&Instance> {
         self.instances.slab.get(slot.0 as usize)?.as_ref()
-    }
-
-    #[inline]
-    fn held_where(
-        &self,
-        index: u32,
-        test: impl Fn(&Entry) -> bool,
-    ) -> impl DoubleEndedIterator<Item = (Slot, &Instance)> {
-        let entries =
-            self.instances.holdings.entries(index).iter().filter(move |entry| test(entry));
-        entries.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
-    }
-
-    /// An entity's instances, oldest first, like each `held_` below.
-    pub(crate) fn held(&self, index: u32) -> impl DoubleEndedIterator<Item = (Slot, &Instance)> {
-        self.held_where(index, |_| true)
-    }
-
-    pub(crate) fn held_of(
-        &self,
-        index: u32,
-        effect: EffectId,
-    ) -> impl Iterator<Item = (Slot, &Instance)> {
-        self.held_where(index, move |entry| entry.effect == effect)
-    }
-
-    /// Those that hold a modifier of `attribute`, and perhaps others.
-    #[inline]
-    pub(crate) fn held_modifying(
-        &self,
-        index: u32,
-        attribute: AttributeId,
-    ) -> impl Iterator<Item = &Instance> {
-        let bit = attribute_bit(attribute);
-        self.held_where(index, move |entry| entry.modifies & bit != 0).map(|(_, instance)| instance)
-    }
-
-    /// Those with any of `traits`, active or not, whose serial is above `after`.
-    pub(crate) fn held_with(
-        &self,
-        index: u32,
-        traits: Traits,
-        after: u32,
-    ) -> impl Iterator<Item = (Slot, &Instance)> {
-        let any = self.traits(index).overlaps(traits);
-        let entries = if any { self.instances.holdings.entries(index) } else { &[] };
-        let first = if after == 0 { 0 } else { self.position_after(entries, after) };
-        let effects = &self.rules.tables().effects;
-        let found = entries[first..]
-            .iter()
-            .filter(move |entry| effects[entry.effect].traits.overlaps(traits));
-        found.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
-    }
-
-    /// Those whose serial is above `after`, for walking a list that changes on the way.
-    pub(crate) fn held_after(
-        &self,
-        index: u32,
-        after: u32,
-    ) -> impl Iterator<Item = (Slot, &Instance)> {
-        let entries = self.instances.holdings.entries(index);
-        let later = entries[self.position_after(entries, after)..].iter();
-        later.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
-    }
-
-    pub(crate) fn find_instance(&self, index: u32, serial: u32) -> Option<(Slot, &Instance)> {
-        let entries = self.instances.holdings.entries(index);
-        let slot = entries[..self.position_after(entries, serial)].last()?.slot;
-        Some((slot, self.instance(slot).filter(|instance| instance.serial == serial)?))
-    }
-
-    /// How many of `entries` have a serial of `serial` or less.
-    #[inline]
-    fn position_after(&self, entries: &[Entry], serial: u32) -> usize {
-        let older =
-            |entry: &Entry| self.instance(entry.slot).is_some_and(|held| held.serial <= serial);
-        if entries.last().is_none_or(older) {
-            entries.len()
-        } else {
-            entries.partition_point(older)
-        }
-    }
-
-    #[inline]
-    pub(crate) fn held_count(&self, index: u32) -> usize {
-        self.instances.holdings.entries(index).len()
-    }
-
-    /// The serial for an entity's next instance, unless they have run out.
-    #[inline]
-    pub(crate) fn next_instance_serial(&self, index: u32) -> Option<u32> {
-        let newest = self.instances.holdings.entries(index).last();
-        newest
-            .and_then(|entry| self.instance(entry.slot))
-            .map_or(0, |held| held.serial)
-            .checked_add(1)
-    }
-
-    /// The traits of all an entity's instances, active or not.
-    #[inline]
-    pub(crate) fn traits(&self, index: u32) -> Traits {
-        self.instances.holdings.list(index).traits
-    }
-
-    /// False only if no instance holds a modifier of `attribute`.
-    #[inline]
-    pub(crate) fn may_be_modified(&self, index: u32, attribute: AttributeId) -> bool {
-        self.instances.holdings.list(index).modifies & attribute_bit(attribute) != 0
-    }
-
-    /// The entities that carry an aura.
-    pub(crate) fn projecting(&self) -> &IndexSet {
-        &self.instances.projecting
-    }
-
-    /// The entities that carry an effect with `active` cues.
-    pub(crate) fn showing(&self) -> &IndexSet {
-        &self.instances.showing
-    }
-
-    pub(crate) fn covered(&self) -> &IndexSet {
-        &self.instances.covered
-    }
-
-    /// Notes that no aura holds an instance on this entity any more.
-    pub(crate) fn uncover(&mut self, index: u32) {
-        self.instances.covered.remove(index);
     }
 
     /// Its serial must be one that its carrier does not have.
@@ -225,11 +114,10 @@ impl State {
     /// The commonest change to an instance, without copying it.
     #[inline]
     pub(crate) fn set_landing(&mut self, slot: Slot, lands: Tick) {
-        let rules = self.rules.tables();
         let Some(instance) = &mut self.instances.slab[slot.0 as usize] else { return };
-        let (old_hash, old) = (hash(rules, instance), instance.lands);
+        let (old_hash, old) = (landing_hash(instance), instance.lands);
         instance.lands = lands;
-        let new_hash = hash(rules, instance);
+        let new_hash = landing_hash(instance);
         self.rehash(old_hash, new_hash);
         self.instances.landings.reschedule(self.clock.tick, slot, old, lands);
         self.instances.log.push(Undo::Landed(slot, old));
@@ -269,6 +157,9 @@ impl State {
         let (entry, traits) = (entry_for(slot, &instance, effect), effect.traits);
         let position = self.position_after(self.instances.holdings.entries(index), instance.serial);
         self.instances.holdings.insert(index, position, entry);
+        if self.held_count(index) == PILED {
+            self.pile_up(index);
+        }
         if traits != Traits::NONE {
             self.set_traits(index, self.traits(index) | traits);
         }
@@ -280,23 +171,43 @@ impl State {
 
     #[inline]
     fn unlink(&mut self, slot: Slot) -> Option<Instance> {
+        let (index, serial) = self.instance(slot).map(|held| (held.carrier, held.serial))?;
+        let entries = self.instances.holdings.entries(index);
+        let position = match entries.len() {
+            ..PILED => entries.iter().rposition(|entry| entry.slot == slot)?,
+            _ => self.position_after(entries, serial) - 1,
+        };
         let instance = self.instances.slab[slot.0 as usize].take()?;
         self.instances.free.push(slot);
-        let index = instance.carrier;
-        let entries = self.instances.holdings.entries(index);
-        let position = entries.iter().rposition(|entry| entry.slot == slot)?;
         self.instances.holdings.remove(index, position);
-        let effects = &self.rules.tables().effects;
-        if effects[instance.effect].traits != Traits::NONE {
-            let left = self.instances.holdings.entries(index).iter();
-            self.set_traits(
-                index,
-                left.fold(Traits::NONE, |all, entry| all | effects[entry.effect].traits),
-            );
-        }
         self.reschedule(slot, Some(&instance), None);
         self.count(&instance, false);
+        if self.held_count(index) == PILED / 2 {
+            self.instances.piles.remove(&index);
+        }
+        if self.rules.tables().effects[instance.effect].traits != Traits::NONE {
+            self.gather_traits(index);
+        }
         Some(instance)
+    }
+
+    /// Counts the instances that are in the slab, which the one being linked is not yet.
+    #[cold]
+    fn pile_up(&mut self, index: u32) {
+        let mut pile = Pile::default();
+        self.held(index).for_each(|(_, held)| pile.count(self.rules.tables(), held, true));
+        self.instances.piles.insert(index, pile);
+    }
+
+    fn gather_traits(&mut self, index: u32) {
+        let (rules, entries) = (self.rules.tables(), self.instances.holdings.entries(index));
+        let traits = match self.instances.piles.get(&index) {
+            Some(pile) => pile.traits(rules),
+            None => entries
+                .iter()
+                .fold(Traits::NONE, |all, entry| all | rules.effects[entry.effect].traits),
+        };
+        self.set_traits(index, traits);
     }
 
     fn swap(&mut self, slot: Slot, instance: Instance) -> Option<Instance> {
@@ -317,7 +228,7 @@ impl State {
         self.instances.endings.reschedule(now, slot, old.1, new.1);
     }
 
-    /// Counts an instance in to, or out of, its carrier's tags and what it watches.
+    /// Counts an instance in to, or out of, its carrier's tags, totals and what it watches.
     #[inline]
     fn count(&mut self, instance: &Instance, held: bool) {
         let (index, effect) = (instance.carrier, &self.rules.tables().effects[instance.effect]);
@@ -327,6 +238,9 @@ impl State {
         if effect.traits.overlaps(Traits::WATCHES) {
             let watched = instance.source.map(|source| source.index()).into_iter().chain([index]);
             watched.for_each(|watched| self.indexes.watch.count(watched, index, held));
+        }
+        if let Some(pile) = self.instances.piles.get_mut(&index) {
+            pile.count(self.rules.tables(), instance, held);
         }
         if held && instance.is_held_by_aura() {
             self.instances.covered.insert(index);
@@ -369,9 +283,7 @@ fn take_due(
     out: &mut Vec<Due>,
 ) {
     let held = |slot: Slot| slab[slot.0 as usize].as_ref();
-    let order =
-        |instance: &Instance| u64::from(instance.carrier) << 32 | u64::from(instance.serial);
-    let fire = |slot| out.extend(held(slot).map(|instance| Due { order: order(instance), slot }));
+    let fire = |slot| out.extend(held(slot).map(|instance| Due { order: instance.order(), slot }));
     wheel.take(now, |slot| held(slot).map_or(NEVER, &clock), fire);
     out.sort_unstable_by_key(|due| due.order);
     out.dedup();

@@ -3,9 +3,11 @@
 //! A write updates the checksum, the undo log and whatever is derived from the row. What is
 //! derived is never observable: it is rebuilt by writing the rows of a snapshot into a new state.
 
+mod ahead;
 mod draws;
 mod entity;
 mod event;
+mod held;
 mod history;
 mod holdings;
 mod inbox;
@@ -13,6 +15,7 @@ mod index_set;
 mod indexes;
 mod instances;
 mod log;
+mod piles;
 pub(crate) mod rows;
 mod store;
 mod table;
@@ -20,6 +23,7 @@ mod values;
 mod watch;
 mod wheel;
 
+pub(crate) use ahead::BATCH;
 pub(crate) use draws::Draws;
 pub use event::Event;
 pub(crate) use event::EventLog;
@@ -43,6 +47,8 @@ pub(crate) mod kind {
     pub(crate) const INBOX: u64 = 2;
     pub(crate) const VALUE: u64 = 3;
     pub(crate) const INSTANCE: u64 = 4;
+    /// Only in checksums. A snapshot keeps it in its instance.
+    pub(crate) const LANDING: u64 = 5;
 }
 
 record! {

@@ -38,7 +38,7 @@ impl Values {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn hash(rules: &Tables, key: u64, base: Num) -> u64 {
     if base.is_absent() { 0 } else { row_hash(kind::VALUE, key, base.digest(rules)) }
 }
@@ -50,7 +50,7 @@ impl State {
         self.values.cells.get(self.values.cell(index, attribute)).copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_value(&mut self, index: u32, attribute: AttributeId, value: Value) {
         let cell = self.values.cell(index, attribute);
         if cell >= self.values.cells.len() {
@@ -64,6 +64,17 @@ impl State {
         }
         self.values.log.push((cell, old));
         self.indexes.watch.touch(index);
+    }
+
+    /// Reads the cell, and the entity's first and last, where its bounds may be.
+    #[inline]
+    pub(super) fn touch_values(&self, index: u32, attribute: AttributeId) -> u32 {
+        let first = index as usize * self.values.per_entity;
+        let cells = [first, first + attribute.index(), first + self.values.per_entity - 1];
+        let read = |cell| {
+            self.values.cells.get(cell).map_or(0, |value: &Value| value.base.to_bits() as u32)
+        };
+        cells.into_iter().fold(0, |seen, cell| seen ^ read(cell))
     }
 
     #[cold]

@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::Sim;
-use crate::command::{Action, CommandKind, Deed, Order, Origin, Work};
+use crate::command::{Action, Command, CommandKind, Deed, Order, Work};
 use crate::num::chance;
 use crate::rules::tables::{Tables, Verb};
-use crate::state::rows::{Context, Job, Sender};
-use crate::vocabulary::Player;
+use crate::state::rows::{Job, Sender};
+use crate::vocabulary::{Player, Tick};
 
 impl Sim<'_> {
     pub(super) fn take_commands(&mut self) {
@@ -15,24 +15,34 @@ impl Sim<'_> {
         let from_actions = self.view.state.inbox.from_actions.drain(..);
         self.work.orders.extend(from_actions.map(|order| (order, Some(Sender::Action))));
 
-        let mut commands = core::mem::take(&mut self.view.state.inbox.from_host);
-        for command in commands.drain(..) {
-            match command.kind {
-                CommandKind::Order { order, .. } => {
-                    self.work.orders.push_back((order, Some(Sender::Host)))
-                }
-                CommandKind::Action { action } => self.take_action(action),
+        let commands = core::mem::take(&mut self.view.state.inbox.from_host);
+        let mut run_start = 0;
+        for (at, command) in commands.iter().enumerate() {
+            if !command.action().is_some_and(|action| action.joins_a_run(self.rules)) {
+                self.queue_submitted(run_start..at);
+                self.take_command(command);
+                run_start = at + 1;
             }
         }
-        // Nothing is submitted during this phase, so the inbox can simply have its room back.
-        self.view.state.inbox.from_host = commands;
+        self.queue_submitted(run_start..commands.len());
+        self.work.queue.submitted = commands;
         self.take_players_orders();
     }
 
-    #[inline]
-    fn take_action(&mut self, action: Action) {
-        let (immediate, delay_ticks) = (action.is_immediate(self.rules), action.delay_ticks);
-        let job = Job::from(action);
+    fn take_command(&mut self, command: &Command) {
+        match &command.kind {
+            CommandKind::Order { order, .. } => {
+                self.work.orders.push_back((order.clone(), Some(Sender::Host)))
+            }
+            CommandKind::Action { action } => self.take_job(
+                action.clone().into(),
+                action.is_immediate(self.rules),
+                action.delay_ticks,
+            ),
+        }
+    }
+
+    fn take_job(&mut self, job: Job, immediate: bool, delay_ticks: Tick) {
         match &job.work {
             _ if immediate => self.run_job(job),
             Work::Compiled { action } => {
@@ -72,21 +82,14 @@ fn enqueue_within_limit(
     }
 }
 
-impl From<Action> for Job {
-    #[inline]
-    fn from(action: Action) -> Self {
-        let origin = Origin { ability: None, lineage: action.lineage };
-        let context = Context::new(
-            action.source,
-            action.source.or(action.recipient),
-            action.recipient,
-            origin,
-        );
-        Self { work: action.work, context, is_repeat: false }
-    }
-}
-
 impl Action {
+    #[inline]
+    fn joins_a_run(&self, rules: &Tables) -> bool {
+        matches!(self.work, Work::Plain { .. })
+            && self.delay_ticks == 0
+            && !self.is_immediate(rules)
+    }
+
     /// Whether it happens in this phase, ahead of the orders, instead of joining the queue.
     #[inline]
     pub(super) fn is_immediate(&self, rules: &Tables) -> bool {

@@ -1,10 +1,12 @@
 //! Phase 6: periods land, instances run out, and lifetimes end.
 
+use alloc::vec::Vec;
+
 use super::Sim;
 use crate::command::Origin;
-use crate::rules::tables::Expire;
-use crate::state::Slot;
+use crate::rules::tables::{Effect, Expire, Modifier};
 use crate::state::rows::Birth;
+use crate::state::{BATCH, Due, Slot};
 use crate::vocabulary::Reason;
 
 impl Sim<'_> {
@@ -12,20 +14,43 @@ impl Sim<'_> {
     pub(super) fn run_effects(&mut self) {
         let mut due = core::mem::take(&mut self.work.spare.due);
         self.view.state.take_due_landings(&mut due);
-        for landing in due.drain(..) {
-            self.land_if_due(landing.slot);
-        }
+        self.visit_due(&mut due, Effect::period_modifiers, |sim, slot| {
+            sim.quick_land(slot).or_else(|| sim.land_if_due(slot))
+        });
         self.drain();
         self.view.state.take_due_endings(&mut due);
-        for ending in due.drain(..) {
-            self.expire_if_due(ending.slot);
-        }
+        self.visit_due(
+            &mut due,
+            |effect| &effect.modifiers,
+            |sim, slot| sim.quick_expire(slot).or_else(|| sim.expire_if_due(slot)),
+        );
         self.drain();
         self.work.spare.due = due;
         self.end_lifetimes();
     }
 
+    /// Empties `due`. `modifiers` says which attributes a visit is likely to change.
     #[inline]
+    fn visit_due(
+        &mut self,
+        due: &mut Vec<Due>,
+        modifiers: impl Fn(&Effect) -> &[Modifier],
+        visit: impl Fn(&mut Self, Slot) -> Option<()>,
+    ) {
+        for batch in due.chunks(BATCH) {
+            let instances = batch.iter().filter_map(|due| self.state().instance(due.slot));
+            let first = |effect| {
+                modifiers(&self.rules.effects[effect]).first().map(|first| first.attribute)
+            };
+            self.state().read_ahead(instances.map(|held| (held.carrier, first(held.effect))));
+            for due in batch {
+                visit(self, due.slot);
+            }
+        }
+        due.clear();
+    }
+
+    #[inline(never)]
     fn land_if_due(&mut self, slot: Slot) -> Option<()> {
         let instance =
             self.state().instance(slot).filter(|instance| instance.lands == self.now())?;
@@ -34,7 +59,7 @@ impl Sim<'_> {
         self.land(slot)
     }
 
-    #[inline]
+    #[inline(never)]
     fn expire_if_due(&mut self, slot: Slot) -> Option<()> {
         let instance =
             self.state().instance(slot).filter(|instance| instance.ends == self.now())?;

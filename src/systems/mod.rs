@@ -42,7 +42,7 @@ pub(crate) fn tick<G: Game>(
             outcome = outcome.and(game::run_hooks(rules, view, work, game));
         }
     }
-    work.end_tick(&mut view.state);
+    work.end_tick(view);
     outcome
 }
 

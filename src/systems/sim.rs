@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::Hit;
+use super::application::Queue;
 use super::query::{Found, Query};
 use super::step::{Chore, Newborn, Step};
 use crate::command::{Command, Order};
@@ -11,7 +12,7 @@ use crate::formula::Formula;
 use crate::host::{Edit, Game, View};
 use crate::num::Num;
 use crate::rules::tables::Tables;
-use crate::state::rows::{Context, Instance, Job, Sender};
+use crate::state::rows::{Context, Instance, Sender};
 use crate::state::{Draws, Due, Event, State, reserve_total};
 use crate::vocabulary::{CooldownId, Entity, EventKind, Limit, NEVER, Name, Tick};
 
@@ -28,8 +29,7 @@ pub(crate) struct Scratch {
     pub(super) in_tick: bool,
     pub(super) draws: Draws,
     pub(super) budget: Budget,
-    /// Each action with its depth of causes.
-    pub(super) queue: VecDeque<(Job, u32)>,
+    pub(super) queue: Queue,
     /// The activation queue. `None` is a player's order past the limit.
     pub(super) orders: VecDeque<(Order, Option<Sender>)>,
     pub(super) hooks: Vec<RaisedHook>,
@@ -78,8 +78,8 @@ pub(super) struct Budget {
 }
 
 impl Scratch {
-    pub(crate) fn reserve(&mut self, commands: usize, steps: usize) {
-        let _ = self.queue.try_reserve_exact(commands);
+    pub(crate) fn reserve(&mut self, steps: usize) {
+        self.queue.reserve();
         reserve_total(&mut self.spare.due, steps);
         self.step.reserve();
     }
@@ -88,9 +88,13 @@ impl Scratch {
         self.hits.iter_mut().for_each(Vec::clear);
     }
 
-    pub(super) fn end_tick(&mut self, state: &mut State) {
+    pub(super) fn end_tick(&mut self, view: &mut View) {
         self.in_tick = false;
-        self.spare.commands.drain(..).for_each(|command| state.inbox.push(command));
+        view.events.close_tick();
+        // Nothing reaches this part of the inbox during a tick, so it can simply have its room back.
+        view.state.inbox.from_host = core::mem::take(&mut self.queue.submitted);
+        view.state.inbox.from_host.clear();
+        self.spare.commands.drain(..).for_each(|command| view.state.inbox.push(command));
     }
 }
 

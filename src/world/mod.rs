@@ -66,7 +66,7 @@ impl World {
         state.reserve(capacity.entities, capacity.instances);
         reserve_total(&mut state.inbox.from_host, capacity.commands_per_tick);
         self.view.events.reserve(capacity.steps_per_tick.saturating_mul(2));
-        self.scratch.reserve(capacity.commands_per_tick, capacity.steps_per_tick);
+        self.scratch.reserve(capacity.steps_per_tick);
     }
 
     /// Adds an entity at once, at the lowest free index. Its starting effects count as applied on

@@ -15,7 +15,7 @@ use crate::formula::Formula;
 use crate::rules::graph;
 use crate::rules::tables::{
     Absorb, Aura, Catalog, Cues, Duration, Effect, Expire, Gate, Magnitude, Modifier, Period,
-    Refresh, Stacking, Traits,
+    Plain, Refresh, Stacking, Traits,
 };
 use crate::vocabulary::{EffectId, EventKind, Id};
 
@@ -59,6 +59,7 @@ impl Compiler<'_> {
         let on_period = self.actions("on_period", &effect.on_period);
         let mut compiled = Effect {
             traits: Traits::NONE,
+            plain: None,
             duration: match &effect.duration {
                 Some(text) => self.duration(text).map_or(Duration::Infinite, Duration::Timed),
                 None => Duration::Instant,
@@ -97,6 +98,7 @@ impl Compiler<'_> {
             cues: self.cues(&effect.cues),
         };
         compiled.traits = Traits::of(&compiled);
+        compiled.plain = Plain::of(&compiled);
         compiled
     }
 

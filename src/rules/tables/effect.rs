@@ -3,15 +3,19 @@
 use alloc::boxed::Box;
 use core::ops::BitOr;
 
-use super::{Actions, Bindings, Hears, Intercept, InterceptKind, Relation, Trigger};
+use super::{Actions, Bindings, Hears, Intercept, InterceptKind, Plain, Relation, Trigger};
 use crate::formula::Formula;
 use crate::num::Num;
-use crate::vocabulary::{AbilityId, AttributeId, DamageId, EffectId, Name, Operation, TagId};
+use crate::vocabulary::{
+    AbilityId, AttributeId, DamageId, EffectId, NEVER, Name, Operation, TagId, Tick,
+};
 
 #[derive(Debug)]
 pub(crate) struct Effect {
     /// [`Traits::of`] this effect.
     pub traits: Traits,
+    /// [`Plain::of`] this effect.
+    pub plain: Option<Plain>,
     pub duration: Duration,
     pub period: Option<Period>,
     pub lets: Bindings,
@@ -42,6 +46,21 @@ impl Effect {
         matches!(self.duration, Duration::Instant)
     }
 
+    #[inline]
+    pub(crate) fn constant_duration_ticks(&self) -> Option<Tick> {
+        match &self.duration {
+            Duration::Timed(formula) => formula.constant().map(|ticks| ticks.ticks().max(1)),
+            Duration::Instant | Duration::Infinite => Some(NEVER),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn constant_period_ticks(&self) -> Option<Tick> {
+        let Some(period) = &self.period else { return Some(NEVER) };
+        period.ticks.constant().map(|ticks| ticks.ticks().max(1))
+    }
+
+    #[inline]
     pub(crate) fn period_modifiers(&self) -> &[Modifier] {
         self.period.as_ref().map_or(&[], |period| &period.modifiers)
     }
@@ -171,6 +190,10 @@ impl Traits {
         Self(1 << (40 + kind as u32))
     }
 
+    pub(crate) const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     #[inline]
     pub(crate) const fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -209,7 +232,8 @@ impl Traits {
 impl BitOr for Traits {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.with(other)
     }
 }

@@ -8,6 +8,7 @@ mod attribute;
 mod catalog;
 mod effect;
 mod listener;
+mod plain;
 mod unit;
 
 use alloc::boxed::Box;
@@ -27,6 +28,7 @@ pub(crate) use effect::{
     Stacking, Traits,
 };
 pub(crate) use listener::{Filter, Hears, Intercept, InterceptKind, Trigger};
+pub(crate) use plain::Plain;
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
 
 use crate::num::Num;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::codec::{Blank, Shared, record, variants};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
-use crate::rules::tables::{Duration, Effect, Magnitude, Modifier};
+use crate::rules::tables::{Effect, Magnitude, Modifier};
 use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick};
 
 record! {
@@ -87,6 +87,41 @@ impl Blank for Particulars {
 }
 
 impl Instance {
+    /// The number of the field `lands`.
+    pub(crate) const LANDS: u64 = 8;
+
+    /// One stack, from nobody, that has captured nothing.
+    #[inline]
+    pub(crate) fn new(carrier: u32, serial: u32, effect: EffectId, ends: Tick) -> Self {
+        Self {
+            carrier,
+            serial,
+            effect,
+            source: None,
+            ability: None,
+            stacks: 1,
+            ends,
+            lands: NEVER,
+            flags: 0,
+            magnitude: Num::ZERO,
+            particulars: Shared::BLANK,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn credit(&mut self, source: Option<Entity>, origin: &Origin) {
+        (self.source, self.ability) = (source, origin.ability);
+        if self.particulars.lineage != origin.lineage {
+            self.particulars.edit().lineage = origin.lineage.clone();
+        }
+    }
+
+    /// Sorts in entity order, and then oldest first.
+    #[inline]
+    pub(crate) fn order(&self) -> u64 {
+        u64::from(self.carrier) << 32 | u64::from(self.serial)
+    }
+
     #[inline]
     pub(crate) fn is_active(&self) -> bool {
         self.flags & Flags::INACTIVE == 0
@@ -152,21 +187,5 @@ impl Instance {
     #[inline]
     pub(crate) fn period_ticks(&self, effect: &Effect) -> Tick {
         self.particulars.period.or(effect.constant_period_ticks()).unwrap_or(NEVER)
-    }
-}
-
-impl Effect {
-    #[inline]
-    pub(crate) fn constant_duration_ticks(&self) -> Option<Tick> {
-        match &self.duration {
-            Duration::Timed(formula) => formula.constant().map(|ticks| ticks.ticks().max(1)),
-            Duration::Instant | Duration::Infinite => Some(NEVER),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn constant_period_ticks(&self) -> Option<Tick> {
-        let Some(period) = &self.period else { return Some(NEVER) };
-        period.ticks.constant().map(|ticks| ticks.ticks().max(1))
     }
 }

@@ -9,5 +9,5 @@ mod motion;
 pub(crate) use cast::{Cast, Cooldown, Cost, Delivery, Grant, Sender, Stage, Waiting};
 pub(crate) use context::{Context, EventNumbers, Job, Targets};
 pub(crate) use entity::{Birth, BotSeat, Identity, LooseTag, Reservation, Rest, UserData};
-pub(crate) use instance::{Flags, Holder, Instance, Particulars};
+pub(crate) use instance::{Flags, Holder, Instance};
 pub(crate) use motion::{Body, Flight, Goal, Projectile, Push, Steering, Terrain, Walk};

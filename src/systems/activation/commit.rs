@@ -55,7 +55,7 @@ impl Sim<'_> {
 
     fn apply_to_caster(&mut self, caster: Entity, effect: EffectId, context: &Context) {
         if self.state().exists(caster) {
-            self.apply(caster, Application::of(effect, Holding::Free), context.clone());
+            self.apply(caster, Application::of(effect, Holding::Free), &mut context.clone());
         }
     }
 }

@@ -1,18 +1,59 @@
 //! Verbs whose numbers are known: the host's own, and the rules' once they are evaluated.
 
-use crate::command::Deed;
+use crate::codec::Shared;
+use crate::command::{Action, Deed, Lineage, Origin, Work};
 use crate::num::Num;
+use crate::rules::tables::Tables;
 use crate::state::Event;
-use crate::state::rows::{Context, Identity};
+use crate::state::rows::{Context, Identity, Job};
 use crate::systems::Sim;
 use crate::systems::sim::RaisedHook;
 use crate::systems::step::{Application, Holding};
-use crate::vocabulary::{Entity, EventKind, Name, Reason};
+use crate::vocabulary::{AttributeId, Entity, EventKind, Name, Reason};
 
 impl Sim<'_> {
-    /// Does a deed of the host's to the context's target.
     #[inline]
-    pub(super) fn do_deed(&mut self, deed: Deed, context: Context) {
+    pub(super) fn run_plain(&mut self, action: &Action) {
+        let Work::Plain { deed } = &action.work else { return };
+        if !self.spend_step() {
+            return;
+        }
+        let origin = Origin { ability: None, lineage: action.lineage.clone() };
+        if action.recipient.and_then(|to| self.quickly(deed, to, action.source, &origin)).is_none()
+        {
+            self.do_deed(
+                *deed,
+                &mut Context::of_host(action.source, action.recipient, origin.lineage),
+            );
+        }
+    }
+
+    /// Takes a deed's short cut, if it has one that applies.
+    #[inline]
+    pub(super) fn quickly(
+        &mut self,
+        deed: &Deed,
+        recipient: Entity,
+        source: Option<Entity>,
+        origin: &Origin,
+    ) -> Option<()> {
+        match *deed {
+            Deed::Apply { effect, stacks: 1, duration: None } => {
+                self.quick_apply(recipient, effect, source, origin)
+            }
+            Deed::Damage { amount, kind: None } => {
+                self.quick_damage(recipient, amount, source, origin)
+            }
+            Deed::Modify { attribute, operation, magnitude } => {
+                self.quick_modify(recipient, (attribute, operation, magnitude), origin)
+            }
+            _ => None,
+        }
+    }
+
+    /// Does a deed of the host's to the context's target.
+    #[inline(never)]
+    pub(super) fn do_deed(&mut self, deed: Deed, context: &mut Context) {
         match (deed, context.target) {
             (_, Some(recipient)) if !self.state().exists(recipient) => {}
             (Deed::Apply { effect, stacks, duration }, Some(recipient)) => {
@@ -22,7 +63,7 @@ impl Sim<'_> {
                     context,
                 );
             }
-            (_, recipient) => self.perform(deed, recipient, &context),
+            (_, recipient) => self.perform(deed, recipient, context),
         }
     }
 
@@ -116,5 +157,38 @@ impl Sim<'_> {
         if kind == EventKind::Hook {
             self.work.hooks.push(RaisedHook { name, recipient, amount, context: context.clone() });
         }
+    }
+}
+
+impl Context {
+    #[inline]
+    fn of_host(
+        source: Option<Entity>,
+        recipient: Option<Entity>,
+        lineage: Shared<Lineage>,
+    ) -> Self {
+        Self::new(source, source.or(recipient), recipient, Origin { ability: None, lineage })
+    }
+}
+
+impl From<Action> for Job {
+    fn from(action: Action) -> Self {
+        let context = Context::of_host(action.source, action.recipient, action.lineage);
+        Self { work: action.work, context, is_repeat: false }
+    }
+}
+
+impl Action {
+    /// The entity that it changes, and the attribute that it most likely does, for reading ahead.
+    #[inline]
+    pub(super) fn touches(&self, rules: &Tables) -> Option<(u32, Option<AttributeId>)> {
+        let attribute = match self.work {
+            Work::Plain { deed: Deed::Apply { effect, .. } } => {
+                rules.effects[effect].modifiers.first().map(|first| first.attribute)
+            }
+            Work::Plain { deed: Deed::Modify { attribute, .. } } => Some(attribute),
+            _ => rules.game.life,
+        };
+        Some((self.recipient?.index(), attribute))
     }
 }

@@ -1,11 +1,18 @@
 //! Phase 4: the action queue, and the actions that wait for a later tick.
 
 mod deeds;
+mod queue;
 mod run;
 mod verbs;
 
+use core::ops::Range;
+
+use queue::Entry;
+pub(super) use queue::Queue;
+
 use super::Sim;
-use crate::command::{ActionRef, Work};
+use crate::command::{ActionRef, Command, Work};
+use crate::state::BATCH;
 use crate::state::rows::{Context, Job};
 use crate::vocabulary::{ActionId, Limit, Tick};
 
@@ -13,13 +20,50 @@ impl Sim<'_> {
     /// Runs the queue until it is empty and the dead have lost their effects.
     #[inline]
     pub(super) fn drain(&mut self) {
-        while !self.work.queue.is_empty() || !self.work.fallen.is_empty() {
-            while let Some((job, depth)) = self.work.queue.pop_front() {
-                self.work.budget.depth = depth;
-                self.run_job(job);
-            }
+        if self.work.queue.len() > 0 || !self.work.fallen.is_empty() {
+            self.run_queue();
             self.work.budget.depth = 0;
-            self.bury();
+        }
+    }
+
+    fn run_queue(&mut self) {
+        loop {
+            match self.work.queue.pop() {
+                Some(Entry::Job(job, depth)) => {
+                    self.work.budget.depth = depth;
+                    self.run_job(job);
+                }
+                Some(Entry::Submitted(run)) => self.run_submitted(run),
+                None if self.work.fallen.is_empty() => return,
+                None => {
+                    self.work.budget.depth = 0;
+                    self.bury();
+                }
+            }
+        }
+    }
+
+    fn run_submitted(&mut self, run: Range<usize>) {
+        let submitted = core::mem::take(&mut self.work.queue.submitted);
+        self.work.budget.depth = 1;
+        for batch in submitted[run].chunks(BATCH) {
+            let actions = batch.iter().filter_map(Command::action);
+            self.state()
+                .read_ahead(actions.clone().filter_map(|action| action.touches(self.rules)));
+            for action in actions {
+                self.work.queue.start_submitted();
+                self.run_plain(action);
+            }
+        }
+        self.work.queue.submitted = submitted;
+    }
+
+    /// Queues a run of the host's plain actions that have no delay, as far as the limits allow.
+    pub(super) fn queue_submitted(&mut self, run: Range<usize>) {
+        if !run.is_empty() && self.may_queue() {
+            let room = self.room_in_queue();
+            self.within(run.len() <= room, Limit::Steps);
+            self.work.queue.push_submitted(run.start..run.start + run.len().min(room));
         }
     }
 
@@ -61,15 +105,24 @@ impl Sim<'_> {
         if delay_ticks > 0 || !self.work.in_tick {
             return self.delay(delay_ticks.max(1), job);
         }
-        let (limits, budget) = (&self.rules.game.limits, self.work.budget);
-        // Each job takes a step or more, so those past this bound could never run.
-        let has_steps = self.work.queue.len() < limits.steps.saturating_sub(budget.steps) as usize;
-        let allowed = self.within(budget.depth < limits.depth, Limit::Depth)
-            && self.within(has_steps, Limit::Steps);
+        let allowed = self.may_queue();
         if allowed {
-            self.work.queue.push_back((job, budget.depth + 1));
+            self.work.queue.push(job, self.work.budget.depth + 1);
         }
         allowed
+    }
+
+    #[inline]
+    fn may_queue(&mut self) -> bool {
+        self.within(self.work.budget.depth < self.rules.game.limits.depth, Limit::Depth)
+            && self.within(self.room_in_queue() > 0, Limit::Steps)
+    }
+
+    /// Each job takes a step or more, so those past this bound could never run.
+    #[inline]
+    fn room_in_queue(&self) -> usize {
+        let steps_left = self.rules.game.limits.steps.saturating_sub(self.work.budget.steps);
+        (steps_left as usize).saturating_sub(self.work.queue.len())
     }
 
     fn delay(&mut self, delay_ticks: Tick, job: Job) -> bool {

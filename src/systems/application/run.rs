@@ -24,11 +24,11 @@ pub(super) struct Running<'a> {
 
 impl Sim<'_> {
     #[inline]
-    pub(in crate::systems) fn run_job(&mut self, job: Job) {
+    pub(in crate::systems) fn run_job(&mut self, mut job: Job) {
         match &job.work {
             Work::Plain { deed } => {
                 if self.spend_step() {
-                    self.do_deed(*deed, job.context);
+                    self.do_deed(*deed, &mut job.context);
                 }
             }
             Work::Compiled { action } => drop(self.run_action(action, &job.context, job.is_repeat)),

@@ -76,7 +76,12 @@ impl Sim<'_> {
     }
 
     fn do_as_deed(&mut self, verb: &Verb, recipient: Option<Entity>, context: &Context) {
-        if let Some(deed) = self.evaluate(verb, context) {
+        let Some(deed) = self.evaluate(verb, context) else { return };
+        let unchained = recipient.filter(|_| context.link.is_none());
+        if unchained
+            .and_then(|to| self.quickly(&deed, to, context.source, &context.origin))
+            .is_none()
+        {
             self.perform(deed, recipient, context);
         }
     }
@@ -141,7 +146,13 @@ impl Sim<'_> {
         if let Some(level) = self.optional(level.as_ref(), context) {
             inner.origin.lineage.set_level(level);
         }
-        if let Some(carrier) = self.apply(recipient, application, inner).filter(|_| *while_casting)
+        let is_simple = application == Application::of(*effect, Holding::Free);
+        if is_simple && self.quick_apply(recipient, *effect, inner.source, &inner.origin).is_some()
+        {
+            return;
+        }
+        if let Some(carrier) =
+            self.apply(recipient, application, &mut inner).filter(|_| *while_casting)
         {
             self.tie(carrier, context);
         }

@@ -66,7 +66,7 @@ impl Sim<'_> {
         context.source = context.source.or(Some(claim.carrier));
         let application =
             Application::of(claim.effect, Holding::By(Holder::Aura { age: claim.age }));
-        self.spend_step().then(|| self.apply(claim.recipient, application, context)).map(drop)
+        self.spend_step().then(|| self.apply(claim.recipient, application, &mut context)).map(drop)
     }
 }
 

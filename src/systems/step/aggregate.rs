@@ -32,9 +32,19 @@ impl Scope for OwnValues<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn own_formula(state: &State, index: u32, formula: &Formula) -> Num {
-    formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled()
+    match *formula {
+        // The usual bound, which is settled already.
+        Formula::Read(Read::Current(_, other)) => state.value(index, other).current,
+        _ => formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled(),
+    }
+}
+
+#[inline(always)]
+fn bound(state: &State, index: u32, formula: Option<&Formula>, absent: Num) -> Num {
+    let Some(formula) = formula else { return absent };
+    own_formula(state, index, formula)
 }
 
 /// An attribute's `min`, on this entity now.
@@ -48,7 +58,7 @@ pub(in crate::systems) fn minimum(
 }
 
 /// What an attribute comes to, given its settled base and the values that `moved` just before.
-#[inline]
+#[inline(always)]
 pub(super) fn value_of(
     state: &State,
     index: u32,
@@ -57,11 +67,8 @@ pub(super) fn value_of(
     moved: &[(AttributeId, Num)],
 ) -> Value {
     let attribute = &state.rules().tables().attributes[id];
-    let bound = |formula: &Option<Formula>| {
-        formula.as_ref().map(|formula| own_formula(state, index, formula))
-    };
-    let (min, max) =
-        (bound(&attribute.min).unwrap_or(Num::MIN), bound(&attribute.max).unwrap_or(Num::MAX));
+    let min = bound(state, index, attribute.min.as_ref(), Num::MIN);
+    let max = bound(state, index, attribute.max.as_ref(), Num::MAX);
     let base = match (&attribute.base, &attribute.max) {
         (Base::Derived(formula), _) => own_formula(state, index, formula),
         (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
@@ -74,11 +81,17 @@ pub(super) fn value_of(
     let clamp = |value: Num| value.min(max).max(min);
     let base = clamp(base);
     let current = if state.may_be_modified(index, id) {
-        clamp(fold(state, index, id, base, |_, _, _| {}))
+        clamp(modified(state, index, id, base))
     } else {
         base
     };
     Value { base, current }
+}
+
+#[inline(never)]
+fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
+    let summed = state.summed(index, id, base).map(Num::settled);
+    summed.unwrap_or_else(|| fold(state, index, id, base, |_, _, _| {}))
 }
 
 /// Puts `base` through the held modifiers, and shows `note` the value after each.

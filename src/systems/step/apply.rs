@@ -10,7 +10,7 @@ use crate::systems::Sim;
 use crate::systems::query::Occurrence;
 use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, Tick};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::systems) struct Application {
     pub effect: EffectId,
     pub stacks: u16,
@@ -52,23 +52,23 @@ impl Context {
 }
 
 impl Sim<'_> {
-    /// Gives whom it was applied to, if anyone. `recipient` must exist.
+    /// Gives whom it was applied to, if anyone. `recipient` must exist. `context` becomes the effect's.
     pub(in crate::systems) fn apply(
         &mut self,
         recipient: Entity,
         application: Application,
-        mut context: Context,
+        context: &mut Context,
     ) -> Option<Entity> {
         let effect = &self.rules.effects[application.effect];
         if application.stacks == 0 {
             return None;
         }
         if effect.is_instant() && self.is_newborn(recipient.index()) {
-            self.defer_instant(application, context);
+            self.defer_instant(application, context.clone());
             return None;
         }
         let mut passage = Passage::new(recipient, Num::ZERO);
-        let duration = match self.admit(&mut passage, &application, effect, &mut context) {
+        let duration = match self.admit(&mut passage, &application, effect, context) {
             Ok(duration) => duration,
             Err(reason) => {
                 let silent = matches!(application.holding, Holding::By(Holder::Aura { .. }));
@@ -85,9 +85,9 @@ impl Sim<'_> {
         };
         let carrier = passage.recipient;
         if effect.is_instant() {
-            self.apply_instant(carrier, &application, effect, &context);
+            self.apply_instant(carrier, &application, effect, context);
         } else {
-            self.apply_lasting(carrier, &application, effect, duration, &mut context)?;
+            self.apply_lasting(carrier, &application, effect, duration, context)?;
         }
         Some(carrier)
     }

@@ -1,7 +1,7 @@
 //! Making an instance, or joining the one that is there, with all that it captures.
 
 use super::{Application, Holding};
-use crate::codec::Shared;
+
 use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Refresh, Stacking};
 use crate::state::Slot;
@@ -80,19 +80,8 @@ impl Sim<'_> {
         let has_room = self.state().held_count(index) < self.rules.game.limits.instances as usize;
         let serial = self.state().next_instance_serial(index).filter(|_| has_room);
         self.within(serial.is_some(), Limit::Instances);
-        let mut instance = Instance {
-            carrier: index,
-            serial: serial?,
-            effect: application.effect,
-            source: None,
-            ability: None,
-            stacks: 1,
-            ends: self.in_ticks(duration),
-            lands: NEVER,
-            flags: 0,
-            magnitude: Num::ZERO,
-            particulars: Shared::BLANK,
-        };
+        let mut instance =
+            Instance::new(index, serial?, application.effect, self.in_ticks(duration));
         if effect.aura.is_some() {
             instance.particulars.edit().age = self.view.state.next_serial();
         }
@@ -121,11 +110,8 @@ impl Sim<'_> {
     /// Takes the context's source and lineage, and evaluates all that an instance keeps.
     #[inline]
     pub(super) fn capture(&mut self, instance: &mut Instance, effect: &Effect, context: &Context) {
-        (instance.source, instance.ability, instance.stacks) =
-            (context.source, context.origin.ability, context.stacks);
-        if instance.particulars.lineage != context.origin.lineage {
-            instance.particulars.edit().lineage = context.origin.lineage.clone();
-        }
+        instance.credit(context.source, &context.origin);
+        instance.stacks = context.stacks;
         if effect.captures > 0 {
             self.capture_magnitudes(instance, effect, context);
         }

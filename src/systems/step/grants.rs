@@ -123,7 +123,11 @@ impl Sim<'_> {
             self.rules.abilities[ability].passive.iter().filter(|_| gained && !held_already)
         {
             if self.state().exists(entity) {
-                self.apply(entity, Application::of(effect, Holding::By(holder)), context.clone());
+                self.apply(
+                    entity,
+                    Application::of(effect, Holding::By(holder)),
+                    &mut context.clone(),
+                );
             }
         }
     }

@@ -14,6 +14,7 @@ mod explain;
 mod grants;
 mod life;
 mod listeners;
+mod quick;
 mod refit;
 mod spawn;
 mod trace;
@@ -46,6 +47,7 @@ pub(super) struct Step {
     moved: Vec<(AttributeId, Num)>,
     tags: Vec<(TagId, bool)>,
     abilities: Vec<(AbilityId, Option<Num>)>,
+    /// Whether its life may have reached 0.
     life_touched: bool,
 }
 
@@ -138,7 +140,8 @@ impl Sim<'_> {
                 continue;
             }
             state.set_value(index, attribute, new);
-            step.life_touched |= Some(attribute) == self.rules.game.life;
+            step.life_touched |=
+                Some(attribute) == self.rules.game.life && new.base.min(new.current) <= Num::ZERO;
             if new.current != old.current {
                 step.moved.push((attribute, old.current));
                 for &dependent in &self.rules.attributes[attribute].dependents {

@@ -42,7 +42,7 @@ impl Sim<'_> {
     ) -> bool {
         let Some(level) = self.state().level(entity.index(), ability) else { return false };
         let application = Application::of(effect, Holding::By(Holder::Passive { ability }));
-        self.apply(entity, application, Context::of_passive(entity, ability, level)).is_some()
+        self.apply(entity, application, &mut Context::of_passive(entity, ability, level)).is_some()
     }
 
     pub(crate) fn revoke_cast(&mut self, entity: Entity) {

@@ -136,7 +136,7 @@ impl Sim<'_> {
         let outer = self.work.newborn.replace(newborn);
         self.refresh_newborn();
         for effect in effects {
-            self.apply(entity, Application::of(effect, Holding::Starting), context.clone());
+            self.apply(entity, Application::of(effect, Holding::Starting), &mut context.clone());
         }
         for at in 0..self.state().store::<Grant>().of(entity.index()).len() {
             let ((ability, _), _) = self.state().store::<Grant>().of(entity.index())[at];
@@ -146,8 +146,8 @@ impl Sim<'_> {
         for deferred in newborn.into_iter().flat_map(|newborn| newborn.deferred) {
             match deferred {
                 _ if !self.state().exists(entity) => break,
-                Deferred::Instant(application, context) => {
-                    self.apply(entity, application, context);
+                Deferred::Instant(application, mut context) => {
+                    self.apply(entity, application, &mut context);
                 }
                 Deferred::Landing(serial, effect) => {
                     self.land_on_application(entity, serial, effect)

@@ -1,0 +1,71 @@
+//! The effects that do so little that the simulation has a short cut for them.
+
+use super::{Effect, Magnitude, Modifier, Traits};
+use crate::num::Num;
+use crate::vocabulary::{AttributeId, Operation, Tick};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Plain {
+    /// Applying it is one constant change, and nothing else.
+    Instant { attribute: AttributeId, operation: Operation, magnitude: Num },
+    /// From application to ending it holds one constant modifier, and does nothing else.
+    Held { attribute: AttributeId, duration_ticks: Tick },
+    /// A landing is one change that is not `live`, and nothing else.
+    Periodic { period_ticks: Tick },
+}
+
+impl Plain {
+    /// Reads every field of `effect` but `plain`.
+    pub(crate) fn of(effect: &Effect) -> Option<Self> {
+        // Naming every field makes a new one a compile error here, until it is thought about.
+        let Effect {
+            traits,
+            period,
+            lets,
+            modifiers,
+            grants_tags,
+            gate,
+            stacking,
+            on_apply,
+            on_expire,
+            on_end,
+            cues,
+            // These either show in `traits`, or make no difference.
+            plain: _,
+            duration: _,
+            captures: _,
+            tags: _,
+            grants_abilities: _,
+            immune_to: _,
+            active_when: _,
+            absorb: _,
+            aura: _,
+            triggers: _,
+            intercepts: _,
+            persists: _,
+        } = effect;
+        if let Some(period) = period {
+            let [modifier] = &*period.modifiers else { return None };
+            let live = matches!(modifier.magnitude, Magnitude::Captured { live: true, .. });
+            let bare = !live && period.actions.is_empty() && cues.period.is_empty();
+            return bare
+                .then_some(Self::Periodic { period_ticks: effect.constant_period_ticks()? });
+        }
+        let &[Modifier { attribute, operation, magnitude: Magnitude::Constant(magnitude), .. }] =
+            &**modifiers
+        else {
+            return None;
+        };
+        let bare = *traits == Traits::NONE
+            && lets.is_empty()
+            && stacking.is_none()
+            && gate.when.is_none()
+            && [grants_tags, &gate.requires, &gate.blocked_by].iter().all(|tags| tags.is_empty())
+            && [on_apply, on_expire, on_end].iter().all(|actions| actions.is_empty())
+            && [&cues.applied, &cues.ended].iter().all(|cues| cues.is_empty());
+        bare.then_some(match effect.is_instant() {
+            true => Self::Instant { attribute, operation, magnitude },
+            false => Self::Held { attribute, duration_ticks: effect.constant_duration_ticks()? },
+        })
+    }
+}
