@@ -188,6 +188,7 @@ impl Sim<'_> {
         };
         let (carrier, magnitude) =
             (self.state().entity_at(instance.carrier)?, instance.magnitude_of(modifier));
+        let next = self.in_ticks(instance.particulars.period.unwrap_or(period_ticks));
         self.is_quiet(carrier, hearing(EventKind::Period))?;
         (self.work.budget.steps < self.rules.game.limits.steps).then_some(())?;
         let moved = self.harmless(carrier.index(), modifier.attribute, |base| {
@@ -195,7 +196,7 @@ impl Sim<'_> {
         })?;
 
         self.work.budget.steps += 1;
-        let next = self.in_ticks(period_ticks);
+        
         self.view.state.set_landing(slot, next);
         let event = Event::new(EventKind::Period, Some(carrier), source).named(id);
         self.record(event.with_amount(Num::from_count(stacks.into())), &origin);

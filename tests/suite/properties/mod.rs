@@ -13,6 +13,7 @@ mod loading;
 mod motion;
 mod rare;
 mod selectors;
+mod short_cuts;
 
 use proptest::test_runner::{Config, FileFailurePersistence, RngSeed};
 
