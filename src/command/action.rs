@@ -250,7 +250,7 @@ impl Action {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
         match self.work {
             Work::Plain { deed } if self.recipient.is_none() && deed.needs_recipient() => {

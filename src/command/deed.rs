@@ -54,7 +54,7 @@ variants! {
 }
 
 impl Work {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
         match self {
             Self::Plain { deed } => deed.check(rules),
@@ -69,8 +69,9 @@ impl Work {
 }
 
 impl Deed {
-    /// Checks what the rules' compiler checks of the same verb.
-    #[inline]
+    /// Checks what the rules' compiler checks of the same verb. It is inlined all the way into
+    /// the game's call, where the verb is known and one arm is left.
+    #[inline(always)]
     fn check(&self, rules: &Tables) -> Result<(), Error> {
         match *self {
             Self::Apply { effect, duration, .. } => {

@@ -85,7 +85,7 @@ impl Command {
     }
 
     /// Checks all that the simulation takes for granted about a command.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
         match &self.kind {
             CommandKind::Order { order, .. } => order.check(rules),

@@ -21,8 +21,37 @@ use fixed::types::I32F32;
 /// assert_eq!(damage.settled(), Num::from(115));
 /// assert_eq!(damage.to_int(), 115);
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, Eq)]
 pub struct Num(I32F32);
+
+// By bits, because `fixed` compares through code that is general over pairs of types, which is
+// slow in a debug build and hinders inlining in any.
+impl PartialEq for Num {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.to_bits() == other.to_bits()
+    }
+}
+
+impl Ord for Num {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> core::cmp::Ordering {
+        self.to_bits().cmp(&other.to_bits())
+    }
+}
+
+impl PartialOrd for Num {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl core::hash::Hash for Num {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        self.to_bits().hash(state);
+    }
+}
 
 const FRACTION: u64 = 0xFFFF_FFFF;
 const HALF: u64 = 1 << 31;
@@ -247,7 +276,7 @@ impl Mul for Num {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        Self(self.0.saturating_mul(other.0))
+        Self::saturate((self.wide() * other.wide()) >> 32)
     }
 }
 

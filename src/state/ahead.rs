@@ -5,6 +5,8 @@
 
 use core::hint::black_box;
 
+use arrayvec::ArrayVec;
+
 use super::State;
 use super::rows::Identity;
 use crate::vocabulary::AttributeId;
@@ -22,7 +24,7 @@ impl State {
         if self.entity_count() < SMALL_WORLD {
             return;
         }
-        let mut modified = arrayvec::ArrayVec::<_, BATCH>::new();
+        let mut modified = ArrayVec::<_, BATCH>::new();
         let mut seen = 0;
         for (index, attribute) in steps.take(BATCH) {
             seen ^= u32::from(self.get::<Identity>(index).is_some());
@@ -33,13 +35,14 @@ impl State {
             }
         }
         // Each of these passes follows the pointers that the one before it has fetched.
-        for &(index, _) in &modified {
-            seen ^= self.touch_holdings(index);
+        let newest: ArrayVec<_, BATCH> =
+            modified.iter().filter_map(|&(index, _)| self.touch_holdings(index)).collect();
+        for slot in newest {
+            seen ^= self.instance(slot).map_or(0, |held| held.serial);
         }
         for &(index, attribute) in &modified {
-            seen = self
-                .held_modifying(index, attribute)
-                .fold(seen, |seen, held| seen ^ held.serial ^ held.magnitude.to_bits() as u32);
+            let read = self.effects_modifying(index, attribute).filter_map(|(_, held)| held);
+            seen = read.fold(seen, |seen, held| seen ^ held.magnitude.to_bits() as u32);
         }
         black_box(seen);
     }

@@ -150,7 +150,7 @@ impl Brief {
     };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Details {
     point: Option<Point>,
     request: Option<u32>,
@@ -165,6 +165,31 @@ struct Details {
 }
 
 impl Details {
+    /// Spelt out, so that it folds to a constant where a caller sets none of them.
+    #[inline(always)]
+    fn has_any(&self) -> bool {
+        let Self {
+            point,
+            request,
+            lacking,
+            phase,
+            link,
+            absorbed,
+            overkill,
+            overheal,
+            crit,
+            closes_active_cue,
+        } = *self;
+        point.is_some()
+            | request.is_some()
+            | lacking.is_some()
+            | phase.is_some()
+            | link.is_some()
+            | crit
+            | closes_active_cue
+            | (absorbed.to_bits() | overkill.to_bits() | overheal.to_bits() != 0)
+    }
+
     const NONE: Self = Self {
         point: None,
         request: None,
@@ -238,7 +263,7 @@ impl EventLog {
             crit,
             closes_active_cue,
         };
-        let detailed = details != Details::NONE;
+        let detailed = details.has_any();
         if detailed {
             self.details.push(details);
         }

@@ -1,6 +1,6 @@
 //! Finding the instances that an entity holds.
 
-use super::holdings::{Entry, attribute_bit};
+use super::holdings::{BARE, Entry, attribute_bit};
 use super::rows::Instance;
 use super::{IndexSet, Slot, State};
 use crate::num::Num;
@@ -41,6 +41,29 @@ impl State {
     ) -> impl Iterator<Item = &Instance> {
         let bit = attribute_bit(attribute);
         self.held_where(index, move |entry| entry.modifies & bit != 0).map(|(_, instance)| instance)
+    }
+
+    /// The same, each as its effect, and with its instance unless that is one stack of a plain
+    /// effect. Not reading those saves most of a fold's waits for memory.
+    #[inline(always)]
+    pub(crate) fn effects_modifying(
+        &self,
+        index: u32,
+        attribute: AttributeId,
+    ) -> impl Iterator<Item = (EffectId, Option<&Instance>)> {
+        let bit = attribute_bit(attribute);
+        let entries = self
+            .instances
+            .holdings
+            .entries(index)
+            .iter()
+            .filter(move |entry| entry.modifies & bit != 0);
+        entries.map(|entry| {
+            (
+                entry.effect,
+                if entry.modifies & BARE == 0 { self.instance(entry.slot) } else { None },
+            )
+        })
     }
 
     /// Those with any of `traits`, active or not, whose serial is above `after`.
@@ -89,10 +112,12 @@ impl State {
         }
     }
 
+    /// Reads both ends of the list, and gives the newest instance's slot.
     #[inline]
-    pub(super) fn touch_holdings(&self, index: u32) -> u32 {
+    pub(super) fn touch_holdings(&self, index: u32) -> Option<Slot> {
         let entries = self.instances.holdings.entries(index);
-        entries.first().zip(entries.last()).map_or(0, |(first, last)| first.slot.0 ^ last.slot.0)
+        core::hint::black_box(entries.first()?.modifies);
+        Some(entries.last()?.slot)
     }
 
     /// What folding the held modifiers of `attribute` over `base` gives, where a total is kept.

@@ -15,13 +15,16 @@ const SMALLEST_BLOCK: u32 = 16;
 pub(super) struct Entry {
     pub slot: Slot,
     pub effect: EffectId,
-    /// An [`attribute_bit`] for each attribute that it holds a modifier of.
+    /// An [`attribute_bit`] for each attribute that it holds a modifier of, and perhaps [`BARE`].
     pub modifies: u16,
 }
 
+/// It is one stack of a plain effect, so the effect alone says all that it does.
+pub(super) const BARE: u16 = 1 << 15;
+
 #[inline]
 pub(super) fn attribute_bit(attribute: AttributeId) -> u16 {
-    1 << (attribute.index() % 16)
+    1 << (attribute.index() % 16).min(14)
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +68,10 @@ impl Holdings {
     pub(super) fn entries(&self, index: u32) -> &[Entry] {
         let list = self.list(index);
         &self.pool[list.start as usize..][..list.len as usize]
+    }
+
+    pub(super) fn replace(&mut self, index: u32, position: usize, entry: Entry) {
+        self.pool[self.lists[index as usize].start as usize + position] = entry;
     }
 
     pub(super) fn set_traits(&mut self, index: u32, traits: Traits) {

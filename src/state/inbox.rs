@@ -20,15 +20,17 @@ record! {
 
 impl Inbox {
     /// Takes a command that has been checked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, command: Command) {
         match command.kind {
-            CommandKind::Order { order, player: Some(player) } => {
-                let at = self.from_players.partition_point(|&(earlier, _)| earlier <= player);
-                self.from_players.insert(at, (player, order));
-            }
+            CommandKind::Order { order, player: Some(player) } => self.push_players(player, order),
             _ => self.from_host.push(command),
         }
+    }
+
+    fn push_players(&mut self, player: Player, order: Order) {
+        let at = self.from_players.partition_point(|&(earlier, _)| earlier <= player);
+        self.from_players.insert(at, (player, order));
     }
 
     /// Unlike the derived `clone_from`, this keeps the buffers.

@@ -3,14 +3,14 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::holdings::{Entry, Holdings, attribute_bit};
+use super::holdings::{BARE, Entry, Holdings, attribute_bit};
 use super::log::Log;
 use super::piles::{PILED, Pile};
 use super::rows::Instance;
 use super::wheel::Wheel;
 use super::{IndexSet, State, kind, reserve_total};
 use crate::codec::{Field, row_hash, term};
-use crate::rules::tables::{Effect, Tables, Traits};
+use crate::rules::tables::{Effect, Plain, Tables, Traits};
 use crate::vocabulary::{NEVER, Tick};
 
 /// Where an instance is kept. It is derived, and is reused once the instance ends.
@@ -211,6 +211,13 @@ impl State {
     }
 
     fn swap(&mut self, slot: Slot, instance: Instance) -> Option<Instance> {
+        if self.instance(slot)?.stacks != instance.stacks {
+            let entry = entry_for(slot, &instance, &self.rules.tables().effects[instance.effect]);
+            let position = self
+                .position_after(self.instances.holdings.entries(instance.carrier), instance.serial)
+                - 1;
+            self.instances.holdings.replace(instance.carrier, position, entry);
+        }
         let old = self.instances.slab[slot.0 as usize].take()?;
         self.reschedule(slot, Some(&old), Some(&instance));
         self.count(&instance, true);
@@ -271,7 +278,12 @@ impl State {
 #[inline]
 fn entry_for(slot: Slot, instance: &Instance, effect: &Effect) -> Entry {
     let bits = effect.modifiers.iter().map(|modifier| attribute_bit(modifier.attribute));
-    Entry { slot, effect: instance.effect, modifies: bits.fold(0, |all, bit| all | bit) }
+    let bare = if instance.stacks == 1 && matches!(effect.plain, Some(Plain::Held { .. })) {
+        BARE
+    } else {
+        0
+    };
+    Entry { slot, effect: instance.effect, modifies: bits.fold(bare, |all, bit| all | bit) }
 }
 
 #[inline]

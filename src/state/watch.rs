@@ -17,7 +17,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    #[inline]
+    #[inline(always)]
     pub(super) fn touch(&mut self, index: u32) {
         if !self.watchers.is_empty() {
             self.touched.insert(index);

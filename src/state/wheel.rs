@@ -49,7 +49,7 @@ impl<T: Copy + Ord> Wheel<T> {
     }
 
     /// Moves a row's timer from the tick `old` to the tick `new`. Either may be [`NEVER`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn reschedule(&mut self, now: Tick, timer: T, old: Tick, new: Tick) {
         if old == new {
             return;

@@ -97,7 +97,7 @@ impl World {
     /// # Errors
     /// [`Error::OutOfBounds`], [`Error::Derived`], [`Error::NoLife`], [`Error::OtherRules`] or
     /// [`Error::Meaningless`]. A stale handle is no error.
-    #[inline]
+    #[inline(always)]
     pub fn submit(&mut self, command: impl Into<Command>) -> Result<(), Error> {
         let command = command.into();
         command.check(self.rules.tables())?;

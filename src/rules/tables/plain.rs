@@ -9,7 +9,7 @@ pub(crate) enum Plain {
     /// Applying it is one constant change, and nothing else.
     Instant { attribute: AttributeId, operation: Operation, magnitude: Num },
     /// From application to ending it holds one constant modifier, and does nothing else.
-    Held { attribute: AttributeId, duration_ticks: Tick },
+    Held { attribute: AttributeId, operation: Operation, magnitude: Num, duration_ticks: Tick },
     /// A landing is one change that is not `live`, and nothing else.
     Periodic { period_ticks: Tick },
 }
@@ -65,7 +65,12 @@ impl Plain {
             && [&cues.applied, &cues.ended].iter().all(|cues| cues.is_empty());
         bare.then_some(match effect.is_instant() {
             true => Self::Instant { attribute, operation, magnitude },
-            false => Self::Held { attribute, duration_ticks: effect.constant_duration_ticks()? },
+            false => Self::Held {
+                attribute,
+                operation,
+                magnitude,
+                duration_ticks: effect.constant_duration_ticks()?,
+            },
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
-use crate::rules::tables::{Base, Modifier};
+use crate::rules::tables::{Base, Modifier, Plain};
 use crate::state::rows::Instance;
 use crate::state::{State, Value};
 use crate::vocabulary::{AttributeId, Name};
@@ -90,8 +90,27 @@ pub(super) fn value_of(
 
 #[inline(never)]
 fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
-    let summed = state.summed(index, id, base).map(Num::settled);
-    summed.unwrap_or_else(|| fold(state, index, id, base, |_, _, _| {}))
+    let quick = state.summed(index, id, base).or_else(|| fold_bare(state, index, id, base));
+    quick.map_or_else(|| fold(state, index, id, base, |_, _, _| {}), Num::settled)
+}
+
+/// The fold, if the attribute has one priority and every instance is one stack of a plain effect.
+#[inline]
+fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Num> {
+    let rules = state.rules().tables();
+    (rules.attributes[id].priorities.len() == 1).then_some(())?;
+    let mut value = base;
+    for (effect, instance) in state.effects_modifying(index, id) {
+        let (Some(Plain::Held { attribute, operation, magnitude, .. }), None) =
+            (&rules.effects[effect].plain, instance)
+        else {
+            return None;
+        };
+        if *attribute == id {
+            value = operation.apply(value, *magnitude);
+        }
+    }
+    Some(value)
 }
 
 /// Puts `base` through the held modifiers, and shows `note` the value after each.

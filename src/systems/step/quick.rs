@@ -34,13 +34,9 @@ impl Sim<'_> {
     }
 
     #[inline(always)]
-    fn moved(&self, index: u32, attribute: AttributeId, change: impl FnOnce(Num) -> Num) -> Move {
+    fn moved(&self, index: u32, attribute: AttributeId, base: Num) -> Move {
         let old = self.state().value(index, attribute);
-        Move {
-            attribute,
-            old,
-            new: value_of(self.state(), index, attribute, change(old.base), &[]),
-        }
+        Move { attribute, old, new: value_of(self.state(), index, attribute, base, &[]) }
     }
 
     /// What an instant change would do, unless it has consequences.
@@ -52,7 +48,11 @@ impl Sim<'_> {
         change: impl FnOnce(Num) -> Num,
     ) -> Option<Move> {
         self.rules.attributes[attribute].dependents.is_empty().then_some(())?;
-        let moved = self.moved(index, attribute, |base| change(base).settled());
+        let moved = self.moved(
+            index,
+            attribute,
+            change(self.state().value(index, attribute).base).settled(),
+        );
         let kills = Some(attribute) == self.rules.game.life
             && moved.new.base.min(moved.new.current) <= Num::ZERO;
         (!kills).then_some(moved)
@@ -147,7 +147,7 @@ impl Sim<'_> {
             Plain::Instant { attribute, operation, magnitude } => {
                 self.harmless(index, attribute, |base| operation.apply(base, magnitude))?
             }
-            Plain::Held { attribute, duration_ticks } => {
+            Plain::Held { attribute, duration_ticks, .. } => {
                 self.stands_alone(attribute)?;
                 (self.state().held_count(index) < self.rules.game.limits.instances as usize)
                     .then_some(())?;
@@ -159,7 +159,7 @@ impl Sim<'_> {
                 );
                 instance.credit(source, origin);
                 self.view.state.insert_instance(instance);
-                self.moved(index, attribute, |base| base)
+                self.moved(index, attribute, self.state().value(index, attribute).base)
             }
             Plain::Periodic { .. } => return None,
         };
@@ -196,7 +196,7 @@ impl Sim<'_> {
         })?;
 
         self.work.budget.steps += 1;
-        
+
         self.view.state.set_landing(slot, next);
         let event = Event::new(EventKind::Period, Some(carrier), source).named(id);
         self.record(event.with_amount(Num::from_count(stacks.into())), &origin);
@@ -220,7 +220,11 @@ impl Sim<'_> {
         let event =
             Event::new(EventKind::Ended, Some(carrier), source).named(id).because(Reason::Expired);
         self.record(event.with_amount(Num::from_count(stacks.into())), &origin);
-        let moved = self.moved(carrier.index(), attribute, |base| base);
+        let moved = self.moved(
+            carrier.index(),
+            attribute,
+            self.state().value(carrier.index(), attribute).base,
+        );
         self.store(carrier, moved, &origin);
         Some(())
     }

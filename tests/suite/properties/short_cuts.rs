@@ -38,8 +38,13 @@ Hasten = { duration = "2t", intercepts = { on = "apply", amount = "amount - 1" }
 "#;
 
 fn rules() -> Rules {
-    let listener = |on| format!("On_{on} = {{ duration = \"3t\", triggers = {{ on = \"{on}\", do = {{ modify = \"Heard\", add = 1 }} }} }}\n");
-    let listeners = ["changed", "damaged", "dealt_damage", "applied", "period", "ended"].map(listener);
+    let listener = |on| {
+        format!(
+            "On_{on} = {{ duration = \"3t\", triggers = {{ on = \"{on}\", do = {{ modify = \"Heard\", add = 1 }} }} }}\n"
+        )
+    };
+    let listeners =
+        ["changed", "damaged", "dealt_damage", "applied", "period", "ended"].map(listener);
     Rules::from_toml(&(RULES.to_owned() + &listeners.concat())).unwrap()
 }
 
@@ -47,7 +52,11 @@ fn action(rules: &Rules, units: &[Entity], dice: &mut Dice) -> Action {
     let action = match dice.below(10) {
         0 => Action::revive(40),
         1 => Action::damage(Num::ratio(dice.between(-5, 90), 7)),
-        2 => Action::modify(dice.one_of(rules.attributes()), dice.pick(Operation::ALL), dice.between(-1, 30)),
+        2 => Action::modify(
+            dice.one_of(rules.attributes()),
+            dice.pick(Operation::ALL),
+            dice.between(-1, 30),
+        ),
         3 => Action::apply_stacks(dice.one_of(rules.effects()), 2),
         _ => Action::apply(dice.one_of(rules.effects())),
     };
