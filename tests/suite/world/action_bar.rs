@@ -1,4 +1,4 @@
-use lockcast::{Action, Order, Outcome, Reason};
+use lockcast::{Action, Decision, Order, Reason};
 
 use super::*;
 
@@ -69,8 +69,8 @@ fn a_preview_sees_the_cast_and_the_cooldown_that_end_on_the_next_tick() {
     world.submit(Order::activate(hero, world.rules().ability("Chant").unwrap())).unwrap();
     let poke = Order::activate(hero, world.rules().ability("Poke").unwrap()).at(hero);
     steps(&mut world, 3);
-    assert_eq!(world.preview(poke.clone()).unwrap().outcome, Outcome::Waits);
+    assert_eq!(world.preview(poke.clone()).unwrap().decision, Decision::Waits);
     world.step().unwrap();
     assert!(world.cast(hero).is_some());
-    assert_eq!(world.preview(poke).unwrap().outcome, Outcome::Starts);
+    assert_eq!(world.preview(poke).unwrap().decision, Decision::Starts);
 }

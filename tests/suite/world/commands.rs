@@ -54,7 +54,7 @@ fn commands_survive_their_bytes_and_a_players_bytes_carry_no_params() {
     let order = Order::activate(hero, rules.ability("Zap").unwrap()).at(hero).with_request(4);
     let boosted = order.clone().with_param("power", 9);
     let commands =
-        [order.clone().from_player(3), boosted.clone().into(), Action::heal(2).to(hero).into()];
+        [order.clone().sent_by(3), boosted.clone().into(), Action::heal(2).to(hero).into()];
 
     assert_eq!(
         Command::decode(&Command::encode(&commands, &rules).unwrap(), &rules).unwrap(),

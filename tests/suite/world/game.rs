@@ -29,10 +29,11 @@ impl Game for Archery {
         call.arguments[0] * 2.into()
     }
 
-    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) {
+    fn hook(&mut self, hook: &Hook<'_>, _: &View, outbox: &mut Outbox<'_>) -> Result<(), Error> {
         let situation = hook.situation;
         if hook.name == "Flag" {
-            return self.flags.push((hook.recipient, situation.point()));
+            self.flags.push((hook.recipient, situation.point()));
+            return Ok(());
         }
         let victim = hook.recipient.unwrap();
         self.volleys.push((
@@ -41,7 +42,7 @@ impl Game for Archery {
             situation.param("power"),
             hook.amount,
         ));
-        outbox.submit(Action::damage(hook.amount).to(victim)).unwrap();
+        outbox.submit(Action::damage(hook.amount).to(victim))
     }
 }
 

@@ -10,7 +10,7 @@ fn poke(world: &World, unit: Entity) -> Order {
 fn a_request_number_is_echoed_by_all_that_descends_from_it() {
     let mut world = world("");
     let hero = world.spawn(with_abilities(&world, &["Poke"]).player(1)).unwrap();
-    world.submit(poke(&world, hero).with_request(41).from_player(1)).unwrap();
+    world.submit(poke(&world, hero).with_request(41).sent_by(1)).unwrap();
     world.step().unwrap();
     let kinds: Vec<_> = world.events().map(|event| event.kind.code()).collect();
     assert_eq!(kinds, ["activated", "released", "completed", "damaged", "changed"]);
@@ -23,13 +23,13 @@ fn a_unit_obeys_its_new_player_once_it_is_handed_over() {
     let hero = world.spawn(with_abilities(&world, &["Poke"]).player(1)).unwrap();
     world.set_player(hero, Some(2)).unwrap();
     for player in [1, 2] {
-        world.submit(poke(&world, hero).with_request(player.into()).from_player(player)).unwrap();
+        world.submit(poke(&world, hero).with_request(player.into()).sent_by(player)).unwrap();
     }
     world.step().unwrap();
     let [refused] = events(&world, EventKind::Refused)[..] else { panic!("one refusal") };
     assert_eq!((refused.request, refused.reasons), (Some(1), Reason::NotControlled.into()));
 
-    world.submit(poke(&world, hero).from_player(1)).unwrap();
+    world.submit(poke(&world, hero).sent_by(1)).unwrap();
     world.submit(Action::hand_over(Some(1)).to(hero)).unwrap();
     world.step().unwrap();
     assert_eq!(value(&world, hero, "Health"), 98.into());
@@ -41,12 +41,11 @@ fn only_the_excess_of_one_players_orders_is_refused() {
     let units =
         [0, 1].map(|player| world.spawn(with_abilities(&world, &["Poke"]).player(player)).unwrap());
     for request in 0..3 {
-        world.submit(poke(&world, units[0]).with_request(request).from_player(0)).unwrap();
+        world.submit(poke(&world, units[0]).with_request(request).sent_by(0)).unwrap();
     }
-    world.submit(poke(&world, units[1]).from_player(1)).unwrap();
-    let verdicts = [0, 1].map(|player| {
-        world.preview(poke(&world, units[player]).from_player(player as u16)).unwrap()
-    });
+    world.submit(poke(&world, units[1]).sent_by(1)).unwrap();
+    let verdicts = [0, 1]
+        .map(|player| world.preview(poke(&world, units[player]).sent_by(player as u16)).unwrap());
     assert_eq!(
         verdicts.map(|verdict| verdict.reasons.first()),
         [Some(Reason::TooManyOrders), None]
@@ -65,7 +64,7 @@ fn no_player_goes_first_more_than_their_share() {
     let mut firsts = [0; 3];
     for _ in 0..900 {
         for (player, unit) in (0..).zip(units) {
-            world.submit(poke(&world, unit).from_player(player)).unwrap();
+            world.submit(poke(&world, unit).sent_by(player)).unwrap();
         }
         world.step().unwrap();
         firsts[world.events().next().unwrap().entity.unwrap().index() as usize] += 1;

@@ -8,7 +8,7 @@ struct Weather {
     systems: Systems<Self>,
     mana: AttributeId,
     soaked: TagId,
-    drawn: Vec<Num>,
+    drawn: Vec<i32>,
 }
 
 impl Game for Weather {
@@ -48,7 +48,7 @@ impl Weather {
     }
 
     fn fork(&mut self, turn: &mut Turn<'_>) -> Result<(), Error> {
-        self.drawn.push(turn.fork(0).roll(1, 1_000_000).into());
+        self.drawn.push(turn.fork(0).roll(1, 1_000_000));
         Ok(())
     }
 }
@@ -146,8 +146,8 @@ fn an_impossible_order_is_an_error_at_registration() {
     assert!(matches!(error(vec![named("a").after(Phase::Cues)]), Error::Meaningless(_)));
     assert_eq!(error(vec![named("a"), named("a")]), Error::DuplicateSystem("a".into()));
     assert_eq!(
-        error(vec![named("a").after("b")]),
-        Error::UnknownSystem { system: "a".into(), missing: "b".into() }
+        error(vec![named("a").after("b")]).to_string(),
+        "system a is placed beside b, which is not registered"
     );
 }
 
