@@ -12,6 +12,8 @@ mod definitions;
 mod docs;
 #[cfg(feature = "toml")]
 mod explain;
+#[cfg(all(feature = "toml", feature = "json"))]
+mod golden;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod layers;
 #[cfg(all(feature = "std", feature = "toml"))]
