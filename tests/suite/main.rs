@@ -14,6 +14,7 @@ mod docs;
 mod explain;
 #[cfg(all(feature = "toml", feature = "json"))]
 mod golden;
+mod install;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod layers;
 #[cfg(all(feature = "std", feature = "toml"))]
