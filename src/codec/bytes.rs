@@ -133,8 +133,12 @@ impl<'a> Reader<'a> {
         self.scripts.entry(source).or_insert_with(compile).clone()
     }
 
+    /// A long name is cut short, because one byte can repeat it and each repeat keeps a copy.
     pub(crate) fn note_unknown(&mut self, noun: &str, name: &str) {
-        self.unknown.get_or_insert_with(|| format!("{noun} {name}"));
+        const MOST_BYTES: usize = 96;
+        let (start, rest) = name.split_at(name.floor_char_boundary(MOST_BYTES));
+        let more = if rest.is_empty() { "" } else { "..." };
+        self.unknown.get_or_insert_with(|| format!("{noun} {start}{more}"));
     }
 
     /// The first unknown name since the last call, such as `effect Burn`.

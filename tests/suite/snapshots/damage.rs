@@ -82,6 +82,18 @@ fn a_tiny_snapshot_cannot_ask_for_a_large_table() {
 }
 
 #[test]
+fn a_long_unknown_name_is_not_copied_whole_each_time_that_it_is_repeated() {
+    let (world, _) = busy::world();
+    // No entities and 100 attributes: a name of 16,384 bytes, and 99 repeats of it.
+    let rows = [&[3, 0, 100, 0, 0x80, 0x80, 1][..], &[b'x'; 1 << 14], &[1; 99], &[0]].concat();
+    let bytes = Forgery { rows, ..Forgery::of(&world) }.seal();
+    assert!(refusal(&world, &bytes).to_string().len() < 300);
+    let other_rules = rules_with(&[("attributes.Power.default", "11")]);
+    let (_, report) = World::migrate(other_rules, &bytes).unwrap();
+    assert!((100 * 96..100 * 300).contains(&format!("{report:?}").len()));
+}
+
+#[test]
 fn repeated_keys_and_sections_are_refused() {
     let (world, _) = busy::world();
     let wall = [0, 1, 0, 0, 2, 2];
