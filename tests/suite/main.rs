@@ -29,5 +29,7 @@ mod rules;
 mod scenario;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod snapshots;
+#[cfg(feature = "toml")]
+mod version1;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod world;
