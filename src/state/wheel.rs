@@ -175,6 +175,21 @@ mod tests {
     }
 
     #[test]
+    fn a_far_timer_whose_row_is_no_longer_due_does_not_fire() {
+        let mut wheel = Wheel::default();
+        wheel.reschedule(0, 7, NEVER, 2000);
+        assert_eq!(fired_on(&mut wheel, 1..3000, NEVER).len(), 0);
+    }
+
+    #[test]
+    fn a_peek_sees_far_timers_and_every_chunk_of_near_ones() {
+        let mut wheel = Wheel::default();
+        wheel.reschedule(0, 100, NEVER, 2000);
+        (0..100).for_each(|timer| wheel.reschedule(1999, timer, NEVER, 2000));
+        assert_eq!(wheel.peek(2000).collect::<BTreeSet<u32>>(), (0..=100).collect());
+    }
+
+    #[test]
     fn a_far_timer_that_is_moved_leaves_nothing_behind() {
         let mut wheel = Wheel::default();
         wheel.reschedule(0, 7_u32, NEVER, 50_000);

@@ -171,6 +171,14 @@ fn impossible_casts_and_cooldowns_are_refused_with_the_reason() {
 }
 
 #[test]
+fn credit_for_a_target_that_a_cast_lacks_is_refused() {
+    assert_each_refused(&[("credit for a target that it lacks", |state| {
+        let ogre = state.entity_at(OGRE).unwrap();
+        first(state, |it: &mut Cast| it.credits = vec![(1, ogre)])
+    })]);
+}
+
+#[test]
 fn impossible_motion_is_refused_with_the_reason() {
     assert_each_refused(&[
         ("body: it is at its defaults", |state| state.put(MAGE, Body::default())),

@@ -94,6 +94,14 @@ fn a_long_unknown_name_is_not_copied_whole_each_time_that_it_is_repeated() {
 }
 
 #[test]
+fn bytes_after_the_last_section_are_refused_though_the_hashes_cover_them() {
+    let (world, _) = busy::world();
+    let mut forgery = Forgery::of(&world);
+    forgery.rows.push(0);
+    assert!(refusal(&world, &forgery.seal()).to_string().contains("past the end"));
+}
+
+#[test]
 fn repeated_keys_and_sections_are_refused() {
     let (world, _) = busy::world();
     let wall = [0, 1, 0, 0, 2, 2];
