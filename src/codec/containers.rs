@@ -11,7 +11,7 @@ use crate::rules::tables::Tables;
 impl<A: Field, B: Field> Field for (A, B) {
     const DISPENSABLE: bool = A::DISPENSABLE;
 
-    #[inline]
+    #[inline(always)]
     fn digest(&self, rules: &Tables) -> u64 {
         term(1, self.0.digest(rules)).wrapping_add(term(2, self.1.digest(rules)))
     }

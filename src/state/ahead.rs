@@ -14,8 +14,8 @@ use crate::vocabulary::AttributeId;
 /// How many steps' rows to read at a time: enough to overlap, and few enough to stay in the cache.
 pub(crate) const BATCH: usize = 64;
 
-/// A world this small stays in the cache anyway.
-const SMALL_WORLD: u32 = 1_500;
+/// A world this small stays in the nearer caches anyway.
+const SMALL_WORLD: u32 = 300;
 
 impl State {
     /// Touches what a step on each (entity, attribute) reads. It has no effect but on speed.

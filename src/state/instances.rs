@@ -68,7 +68,7 @@ fn hash(rules: &Tables, instance: &Instance) -> u64 {
     rest.wrapping_add(landing_hash(instance))
 }
 
-#[inline]
+#[inline(always)]
 fn landing_hash(instance: &Instance) -> u64 {
     if instance.lands == NEVER {
         0
@@ -226,7 +226,7 @@ impl State {
         Some(old)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reschedule(&mut self, slot: Slot, old: Option<&Instance>, new: Option<&Instance>) {
         let clocks =
             |held: Option<&Instance>| held.map_or((NEVER, NEVER), |held| (held.lands, held.ends));

@@ -33,7 +33,7 @@ impl Operation {
     }
 
     /// Applies the operation once for each stack, of which there is at least one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply_stacked(self, value: Num, magnitude: Num, stacks: u16) -> Num {
         let mut value = self.apply(value, magnitude);
         for _ in 1..stacks {

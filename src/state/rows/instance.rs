@@ -108,7 +108,7 @@ impl Instance {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn credit(&mut self, source: Option<Entity>, origin: &Origin) {
         (self.source, self.ability) = (source, origin.ability);
         if self.particulars.lineage != origin.lineage {

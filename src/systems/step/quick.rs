@@ -191,9 +191,9 @@ impl Sim<'_> {
         let next = self.in_ticks(instance.particulars.period.unwrap_or(period_ticks));
         self.is_quiet(carrier, hearing(EventKind::Period))?;
         (self.work.budget.steps < self.rules.game.limits.steps).then_some(())?;
-        let moved = self.harmless(carrier.index(), modifier.attribute, |base| {
-            modifier.operation.apply_stacked(base, magnitude, stacks)
-        })?;
+        let base = self.state().value(carrier.index(), modifier.attribute).base;
+        let changed = modifier.operation.apply_stacked(base, magnitude, stacks);
+        let moved = self.harmless(carrier.index(), modifier.attribute, |_| changed)?;
 
         self.work.budget.steps += 1;
 
