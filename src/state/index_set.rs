@@ -21,6 +21,11 @@ impl IndexSet {
     }
 
     #[inline]
+    pub(super) fn contains(&self, index: u32) -> bool {
+        self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+    }
+
+    #[inline]
     pub(crate) fn insert(&mut self, index: u32) {
         let word = index as usize / 64;
         if word >= self.words.len() {

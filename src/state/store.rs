@@ -44,6 +44,10 @@ impl<T> Column<T> {
 impl<T> Store<u32, T> for Column<T> {
     #[inline]
     fn get(&self, index: u32) -> Option<&T> {
+        // Large rows are mostly absent, and the set says so without fetching a line of the table.
+        if size_of::<T>() > 48 && !self.present.contains(index) {
+            return None;
+        }
         self.rows.get(index as usize)?.as_ref()
     }
 
