@@ -18,7 +18,6 @@ pub(in crate::systems) struct Queue {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
 pub(super) enum Entry {
     /// With its depth of causes.
     Job(Job, u32),

@@ -77,7 +77,7 @@ impl Sim<'_> {
                         passage.recipient,
                         Some(application.effect.into()),
                         reason,
-                        &context,
+                        context,
                     );
                 }
                 return None;
