@@ -13,6 +13,8 @@ const LEVEL_SHIFT: u32 = 2;
 const MOST_TO_SCAN: usize = 32;
 /// Looking in a cell costs about as much as scanning this many entries.
 const CELL_COST: u64 = 4;
+/// How many hits a search lists before it visits them.
+const MOST_LISTED: usize = 32;
 /// Added around a box, so that it holds whatever is in range once settled.
 const MARGIN: Num = Num::ratio(2, 10_000);
 
@@ -51,19 +53,32 @@ impl Grid {
             return;
         };
         let ([left, bottom], [right, top]) = (level.cell(low), level.cell(high));
+        // Hits are listed without a branch, since whether an entry is one cannot be predicted.
+        let (mut hits, mut count) = ([0; MOST_LISTED], 0);
         for y in bottom..=top {
             for x in left..=right {
                 let mut slot = level.heads[level.bucket([x, y])];
                 while slot != NONE {
-                    let (index, position) = self.entries[slot as usize];
+                    let position = self.entries[slot as usize].1;
                     // Cells share buckets, and an entry must come up only for its own.
-                    if holds(position) && level.cell(position) == [x, y] {
-                        visit(index, position);
+                    let [own_x, own_y] = level.cell(position);
+                    hits[count] = slot;
+                    count += usize::from(holds(position) & (own_x == x) & (own_y == y));
+                    if count == MOST_LISTED {
+                        self.visit_all(&hits, &mut visit);
+                        count = 0;
                     }
                     slot = level.links[slot as usize].next;
                 }
             }
         }
+        self.visit_all(&hits[..count], &mut visit);
+    }
+
+    #[inline]
+    fn visit_all(&self, slots: &[u32], visit: &mut impl FnMut(u32, Point)) {
+        let entries = slots.iter().map(|&slot| self.entries[slot as usize]);
+        entries.for_each(|(index, position)| visit(index, position));
     }
 
     /// The finest level at which the box is under 4 cells across, or `None` if a scan is cheaper.
@@ -144,13 +159,15 @@ impl Level {
         [position.x.to_bits() >> self.shift, position.y.to_bits() >> self.shift]
     }
 
+    /// A block of 4 by 4 cells has neighbouring buckets, so that a search reads few cache lines.
     /// The multipliers are from the plastic number, which spreads a plane's lattice evenly.
     #[inline]
     fn bucket(&self, [x, y]: [i64; 2]) -> usize {
-        let hash = (x as u64)
+        let block = ((x >> 2) as u64)
             .wrapping_mul(0xC13F_A9A9_02A6_328F)
-            .wrapping_add((y as u64).wrapping_mul(0x91E1_0DA5_C79E_7B1D));
-        (hash >> (64 - self.heads.len().trailing_zeros())) as usize
+            .wrapping_add(((y >> 2) as u64).wrapping_mul(0x91E1_0DA5_C79E_7B1D));
+        let within = ((y & 3) << 2 | x & 3) as usize;
+        (block >> (64 - self.heads.len().trailing_zeros())) as usize ^ within
     }
 
     fn link(&mut self, slot: u32, position: Point) {

@@ -8,8 +8,8 @@ use core::hint::black_box;
 use arrayvec::ArrayVec;
 
 use super::State;
-use super::rows::Identity;
-use crate::vocabulary::AttributeId;
+use super::rows::{Cooldown, Grant, Identity, Instance, Walk};
+use crate::vocabulary::{AttributeId, Id};
 
 /// How many steps' rows to read at a time: enough to overlap, and few enough to stay in the cache.
 pub(crate) const BATCH: usize = 64;
@@ -17,7 +17,86 @@ pub(crate) const BATCH: usize = 64;
 /// A world this small stays in the nearer caches anyway.
 const SMALL_WORLD: u32 = 300;
 
+/// Walks indices in order, and has each batch of them read before it gives the first.
+#[derive(Debug)]
+pub(crate) struct Cursor {
+    from: u32,
+    read_up_to: u32,
+}
+
+impl Cursor {
+    /// `next_from` gives the lowest member from an index on. It is asked afresh each time, so the
+    /// members may change on the way, and what was read ahead decides nothing.
+    #[inline]
+    pub(crate) fn next(
+        &mut self,
+        next_from: impl Fn(u32) -> Option<u32>,
+        read: impl FnOnce(&[u32]),
+    ) -> Option<u32> {
+        let index = next_from(self.from)?;
+        self.from = index + 1;
+        if index >= self.read_up_to {
+            let members = core::iter::successors(Some(index), |&last| next_from(last + 1));
+            let batch: ArrayVec<u32, BATCH> = members.take(BATCH).collect();
+            self.read_up_to = batch.last().unwrap_or(&index) + 1;
+            read(&batch);
+        }
+        Some(index)
+    }
+}
+
 impl State {
+    pub(crate) fn cursor(&self) -> Cursor {
+        let read_up_to = if self.entity_count() < SMALL_WORLD { u32::MAX } else { 0 };
+        Cursor { from: 0, read_up_to }
+    }
+
+    /// Touches what walking reads, for each of these units.
+    pub(crate) fn read_walkers_ahead(&self, units: &[u32]) {
+        let speed = self.rules.tables().game.speed;
+        for &index in units {
+            black_box(self.get::<Walk>(index).map(|walk| (walk.passed, walk.goal)));
+            black_box((self.entity_at(index), self.body(index).position.is_some()));
+            black_box(self.tags(index).next());
+            black_box(speed.map(|speed| self.value(index, speed).current));
+        }
+    }
+
+    /// Touches what a bot's decision reads of its own unit.
+    pub(crate) fn read_bots_ahead(&self, units: &[u32]) {
+        self.read_walkers_ahead(units);
+        for &index in units {
+            let (grants, cooldowns) =
+                (self.store::<Grant>().of(index), self.store::<Cooldown>().of(index));
+            black_box((grants.first().map(|row| row.0), grants.last().map(|row| row.0)));
+            black_box((cooldowns.first().map(|row| row.0), cooldowns.last().map(|row| row.0)));
+            black_box(self.touch_holdings(index));
+            for attribute in (0..self.rules.tables().attributes.len().min(16)).step_by(4) {
+                black_box(self.value(index, AttributeId::at(attribute)).current);
+            }
+        }
+    }
+
+    /// Touches the first instance that `held` gives for each carrier, and what it points to.
+    /// Each pass follows the pointers that the one before it has fetched.
+    pub(crate) fn read_instances_ahead<'s>(
+        &'s self,
+        carriers: &[u32],
+        held: impl Fn(u32) -> Option<&'s Instance>,
+    ) {
+        if self.entity_count() < SMALL_WORLD {
+            return;
+        }
+        for &index in carriers {
+            black_box(self.touch_holdings(index));
+        }
+        let instances: ArrayVec<_, BATCH> =
+            carriers.iter().take(BATCH).filter_map(|&index| held(index)).collect();
+        for instance in instances {
+            black_box((instance.particulars.holder, instance.particulars.lineage.level));
+        }
+    }
+
     /// Touches what a step on each (entity, attribute) reads. It has no effect but on speed.
     #[inline]
     pub(crate) fn read_ahead(&self, steps: impl Iterator<Item = (u32, Option<AttributeId>)>) {

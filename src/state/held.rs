@@ -1,6 +1,6 @@
 //! Finding the instances that an entity holds.
 
-use super::holdings::{BARE, Entry, attribute_bit};
+use super::holdings::{BARE, COVERED, Entry, attribute_bit};
 use super::rows::Instance;
 use super::{IndexSet, Slot, State};
 use crate::num::Num;
@@ -30,6 +30,10 @@ impl State {
         effect: EffectId,
     ) -> impl Iterator<Item = (Slot, &Instance)> {
         self.held_where(index, move |entry| entry.effect == effect)
+    }
+
+    pub(crate) fn held_by_auras(&self, index: u32) -> impl Iterator<Item = &Instance> {
+        self.held_where(index, |entry| entry.modifies & COVERED != 0).map(|(_, instance)| instance)
     }
 
     /// Those that hold a modifier of `attribute`, and perhaps others.

@@ -15,16 +15,18 @@ const SMALLEST_BLOCK: u32 = 16;
 pub(super) struct Entry {
     pub slot: Slot,
     pub effect: EffectId,
-    /// An [`attribute_bit`] for each attribute that it holds a modifier of, and perhaps [`BARE`].
+    /// An [`attribute_bit`] for each attribute that it holds a modifier of, and the flags below.
     pub modifies: u16,
 }
 
 /// It is one stack of a plain effect, so the effect alone says all that it does.
 pub(super) const BARE: u16 = 1 << 15;
+/// An aura holds it.
+pub(super) const COVERED: u16 = 1 << 14;
 
 #[inline]
 pub(super) fn attribute_bit(attribute: AttributeId) -> u16 {
-    1 << (attribute.index() % 16).min(14)
+    1 << (attribute.index() % 16).min(13)
 }
 
 #[derive(Clone, Copy, Debug, Default)]

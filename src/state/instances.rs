@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::holdings::{BARE, Entry, Holdings, attribute_bit};
+use super::holdings::{BARE, COVERED, Entry, Holdings, attribute_bit};
 use super::log::Log;
 use super::piles::{PILED, Pile};
 use super::rows::Instance;
@@ -283,7 +283,12 @@ fn entry_for(slot: Slot, instance: &Instance, effect: &Effect) -> Entry {
     } else {
         0
     };
-    Entry { slot, effect: instance.effect, modifies: bits.fold(bare, |all, bit| all | bit) }
+    let covered = if instance.is_held_by_aura() { COVERED } else { 0 };
+    Entry {
+        slot,
+        effect: instance.effect,
+        modifies: bits.fold(bare | covered, |all, bit| all | bit),
+    }
 }
 
 #[inline]

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Sim;
 use crate::command::Origin;
 use crate::rules::tables::{Magnitude, Traits};
+use crate::state::BATCH;
 use crate::state::rows::{Flags, Instance};
 use crate::vocabulary::Entity;
 
@@ -14,9 +15,13 @@ impl Sim<'_> {
         let mut carriers = core::mem::take(&mut self.work.spare.indices);
         let mut changed = core::mem::take(&mut self.work.spare.instances);
         self.view.state.take_stirred(&mut carriers);
-        for index in carriers.drain(..) {
-            self.evaluate_watched(index, &mut changed);
+        for batch in carriers.chunks(BATCH) {
+            let state = self.state();
+            let first = |index| Some(state.held_with(index, Traits::WATCHES, 0).next()?.1);
+            state.read_instances_ahead(batch, first);
+            batch.iter().for_each(|&index| self.evaluate_watched(index, &mut changed));
         }
+        carriers.clear();
         for of_one in changed.chunk_by(|a, b| a.0 == b.0) {
             self.take_effect(of_one[0].0, of_one.iter().map(|(_, instance)| instance));
         }

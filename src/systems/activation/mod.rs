@@ -66,13 +66,11 @@ impl Sim<'_> {
     }
 
     fn run_bots(&mut self) {
-        let mut from = 0;
-        while let Some(index) = self.state().store::<BotSeat>().present().next_from(from) {
-            from = index + 1;
-            let Some(unit) = self.state().entity_at(index).filter(|_| self.thinks_now(index))
-            else {
-                continue;
-            };
+        let mut cursor = self.state().cursor();
+        while let Some(index) =
+            cursor.next(|from| self.next_thinker(from), |batch| self.state().read_bots_ahead(batch))
+        {
+            let Some(unit) = self.state().entity_at(index) else { continue };
             let order = self.with_found(|sim, found| {
                 let mut draws = Draws::new(sim.state().clock.seed, sim.now());
                 Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now()).decide(unit, found)
@@ -81,6 +79,12 @@ impl Sim<'_> {
                 self.obey(order, Some(Sender::Host));
             }
         }
+    }
+
+    fn next_thinker(&self, from: u32) -> Option<u32> {
+        let seats = self.state().store::<BotSeat>().present();
+        core::iter::successors(seats.next_from(from), |&index| seats.next_from(index + 1))
+            .find(|&index| self.thinks_now(index))
     }
 
     /// Bots that think less often than each tick take turns, by index.

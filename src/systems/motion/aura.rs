@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::rules::tables::{Effect, Traits};
+use crate::state::State;
 use crate::state::rows::{Holder, Instance};
 use crate::systems::Sim;
 use crate::systems::query::{Found, Query, Search, Side};
@@ -17,6 +18,8 @@ pub(in crate::systems) struct Claim {
     age: u64,
     carrier: Entity,
     serial: u32,
+    /// Whether the recipient has its instance already.
+    is_held: bool,
 }
 
 impl Sim<'_> {
@@ -27,26 +30,42 @@ impl Sim<'_> {
         let mut claims = core::mem::take(&mut self.work.spare.claims);
         self.with_found(|sim, found| sim.query().list_claims(&mut claims, found));
         keep_oldest(&mut claims);
-        let mut from = 0;
-        while let Some(index) = self.state().covered().next_from(from) {
-            from = index + 1;
-            self.end_unclaimed(index, &claims);
-        }
-        for claim in claims.drain(..) {
+        self.end_all_unclaimed(&mut claims);
+        for claim in claims.drain(..).filter(|claim| !claim.is_held) {
             self.hold_claim(claim);
         }
         self.work.spare.claims = claims;
     }
 
-    fn end_unclaimed(&mut self, index: u32, claims: &[Claim]) {
-        let claims = &claims[claims.partition_point(|claim| claim.recipient.index() < index)..];
-        let claims =
-            &claims[..claims.iter().take_while(|claim| claim.recipient.index() == index).count()];
-        let unclaimed = |held: &Instance, _: &Effect| {
-            held.is_held_by_aura() && !claims.iter().any(|claim| claim.holds(held))
+    /// Walks the covered entities and the sorted claims side by side.
+    fn end_all_unclaimed(&mut self, mut claims: &mut [Claim]) {
+        let mut cursor = self.state().cursor();
+        let read = |state: &State, batch: &[u32]| {
+            state.read_instances_ahead(batch, |index| state.held_by_auras(index).next());
         };
-        if let Some(entity) = self.state().entity_at(index) {
-            self.end_each(entity, Reason::Removed, unclaimed);
+        while let Some(index) = cursor
+            .next(|from| self.state().covered().next_from(from), |batch| read(self.state(), batch))
+        {
+            let before = claims.iter().take_while(|it| it.recipient.index() < index).count();
+            claims = &mut claims[before..];
+            let own = claims.iter().take_while(|it| it.recipient.index() == index).count();
+            self.end_unclaimed(index, &mut claims[..own]);
+        }
+    }
+
+    /// `claims` are this entity's. Marks those whose instance it has already.
+    fn end_unclaimed(&mut self, index: u32, claims: &mut [Claim]) {
+        let mut loses_any = false;
+        for held in self.state().held_by_auras(index) {
+            match claims.iter_mut().find(|claim| claim.holds(held)) {
+                Some(claim) => claim.is_held = true,
+                None => loses_any = true,
+            }
+        }
+        if let Some(entity) = self.state().entity_at(index).filter(|_| loses_any) {
+            self.end_each(entity, Reason::Removed, |held: &Instance, _: &Effect| {
+                held.is_held_by_aura() && !claims.iter().any(|claim| claim.holds(held))
+            });
         }
         if claims.is_empty() {
             self.view.state.uncover(index);
@@ -55,12 +74,7 @@ impl Sim<'_> {
 
     fn hold_claim(&mut self, claim: Claim) -> Option<()> {
         let state = self.state();
-        if state
-            .held_of(state.index_of(claim.recipient)?, claim.effect)
-            .any(|(_, held)| claim.holds(held))
-        {
-            return None;
-        }
+        state.index_of(claim.recipient)?;
         let (_, aura) = state.find_instance(state.index_of(claim.carrier)?, claim.serial)?;
         let mut context = aura.context(claim.carrier);
         context.source = context.source.or(Some(claim.carrier));
@@ -88,12 +102,14 @@ impl Query<'_, '_> {
         let state = self.state();
         // A crowd in which everyone covers everyone would otherwise take memory by its square.
         let mut room = 1 << 16;
-        let carriers = state.projecting().iter().filter_map(|index| state.entity_at(index));
-        for carrier in carriers.filter(|&carrier| state.is_alive(carrier)) {
-            for (_, instance) in state
-                .held_with(carrier.index(), Traits::AURA, 0)
-                .filter(|(_, held)| held.is_active())
-            {
+        let auras = |index| state.held_with(index, Traits::AURA, 0).map(|(_, held)| held);
+        let read = |batch: &[u32]| state.read_instances_ahead(batch, |index| auras(index).next());
+        let mut cursor = state.cursor();
+        while let Some(index) = cursor.next(|from| state.projecting().next_from(from), read) {
+            let Some(carrier) = state.entity_at(index).filter(|&it| state.is_alive(it)) else {
+                continue;
+            };
+            for instance in auras(index).filter(|held| held.is_active()) {
                 found.clear();
                 self.list_claims_of(carrier, instance, claims, found);
                 if claims.len() > room {
@@ -127,7 +143,7 @@ impl Query<'_, '_> {
             if self.holds_for(aura.when.as_ref(), &context, recipient) {
                 let (effect, age, serial) =
                     (aura.effect, instance.particulars.age, instance.serial);
-                claims.push(Claim { recipient, effect, age, carrier, serial });
+                claims.push(Claim { recipient, effect, age, carrier, serial, is_held: false });
             }
         }
     }

@@ -14,9 +14,10 @@ use crate::state::rows::{Push, Walk};
 
 impl Sim<'_> {
     pub(super) fn move_all(&mut self) {
-        let mut from = 0;
-        while let Some(index) = self.next_mover(from) {
-            from = index + 1;
+        let mut cursor = self.state().cursor();
+        while let Some(index) = cursor
+            .next(|from| self.next_mover(from), |batch| self.state().read_walkers_ahead(batch))
+        {
             let Some(unit) = self.state().entity_at(index) else { continue };
             let pushed = self.carry_pushed(unit);
             self.walk(unit, pushed);
