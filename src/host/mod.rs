@@ -1,6 +1,7 @@
 //! What the game supplies, and the read-only view that it gets.
 
 mod game;
+mod placing;
 mod situation;
 mod status;
 mod systems;

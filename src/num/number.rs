@@ -1,10 +1,5 @@
 //! The simulation's one kind of number.
 
-use core::fmt;
-use core::iter::Sum;
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
-use core::str::FromStr;
-
 use fixed::types::I32F32;
 
 /// A fixed-point number with 32 whole and 32 fractional bits.
@@ -22,41 +17,12 @@ use fixed::types::I32F32;
 /// assert_eq!(damage.to_int(), 115);
 /// ```
 #[derive(Clone, Copy, Default, Eq)]
-pub struct Num(I32F32);
-
-// By bits, because `fixed` compares through code that is general over pairs of types, which is
-// slow in a debug build and hinders inlining in any.
-impl PartialEq for Num {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        self.to_bits() == other.to_bits()
-    }
-}
-
-impl Ord for Num {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> core::cmp::Ordering {
-        self.to_bits().cmp(&other.to_bits())
-    }
-}
-
-impl PartialOrd for Num {
-    #[inline(always)]
-    fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl core::hash::Hash for Num {
-    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
-        self.to_bits().hash(state);
-    }
-}
+pub struct Num(pub(super) I32F32);
 
 const FRACTION: u64 = 0xFFFF_FFFF;
 const HALF: u64 = 1 << 31;
 /// A settled value is a whole number of these steps in 1.
-const STEPS: u64 = 10_000;
+pub(super) const STEPS: u64 = 10_000;
 
 impl Num {
     /// 0.
@@ -228,7 +194,7 @@ impl Num {
     }
 
     /// The settled value, in ten-thousandths.
-    fn steps(self) -> i64 {
+    pub(super) fn steps(self) -> i64 {
         let size = self.to_bits().unsigned_abs();
         ((size >> 32) * STEPS + steps_in(size)) as i64 * self.to_bits().signum()
     }
@@ -251,85 +217,6 @@ pub(super) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i12
 fn floored_remainder(value: i64, divisor: i64) -> i64 {
     let rest = value.wrapping_rem(divisor);
     if rest != 0 && (rest < 0) != (divisor < 0) { rest + divisor } else { rest }
-}
-
-impl Add for Num {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
-    }
-}
-
-impl Sub for Num {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
-    }
-}
-
-impl Mul for Num {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, other: Self) -> Self {
-        Self::saturate((self.wide() * other.wide()) >> 32)
-    }
-}
-
-impl Div for Num {
-    type Output = Self;
-
-    #[inline]
-    fn div(self, other: Self) -> Self {
-        if other == Self::ZERO { Self::ZERO } else { Self(self.0.saturating_div(other.0)) }
-    }
-}
-
-impl Neg for Num {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        Self(self.0.saturating_neg())
-    }
-}
-
-impl AddAssign for Num {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl SubAssign for Num {
-    #[inline]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
-}
-
-impl MulAssign for Num {
-    #[inline]
-    fn mul_assign(&mut self, other: Self) {
-        *self = *self * other;
-    }
-}
-
-impl DivAssign for Num {
-    #[inline]
-    fn div_assign(&mut self, other: Self) {
-        *self = *self / other;
-    }
-}
-
-impl Sum for Num {
-    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        terms.fold(Self::ZERO, Add::add)
-    }
 }
 
 impl From<i32> for Num {
@@ -355,49 +242,5 @@ impl From<I32F32> for Num {
 impl From<Num> for I32F32 {
     fn from(value: Num) -> Self {
         value.0
-    }
-}
-
-/// Why some text is not a [`Num`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ParseNumError {
-    /// It is not a decimal.
-    #[error("not a decimal number")]
-    Invalid,
-    /// It is a decimal, but too large either way.
-    #[error("a number must be at least -2147483648 and below 2147483648")]
-    OutOfRange,
-}
-
-/// Reads a decimal as typed, to the nearest.
-impl FromStr for Num {
-    type Err = ParseNumError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match I32F32::overflowing_from_str(text) {
-            Ok((value, false)) => Ok(Self(value)),
-            Ok((_, true)) => Err(ParseNumError::OutOfRange),
-            Err(_) => Err(ParseNumError::Invalid),
-        }
-    }
-}
-
-/// Shows it settled, with no trailing zeros.
-impl fmt::Display for Num {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use fmt::Write;
-
-        let steps = self.steps();
-        let (whole, fraction) = (steps.unsigned_abs() / STEPS, steps.unsigned_abs() % STEPS);
-        let mut text = arrayvec::ArrayString::<16>::new();
-        write!(text, "{whole}.{fraction:04}")?;
-        f.pad_integral(steps >= 0, "", text.trim_end_matches('0').trim_end_matches('.'))
-    }
-}
-
-impl fmt::Debug for Num {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

@@ -4,7 +4,7 @@ use super::rows::{
     Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, Waiting, Walk,
 };
 use super::{Slot, State, Value};
-use crate::num::{Grid, Num, Point, Walls};
+use crate::num::{Direction, Grid, Num, Point, Walls};
 use crate::rules::tables::{Traits, Unit};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, TagId};
 
@@ -163,6 +163,10 @@ impl State {
 
     pub(crate) fn set_position(&mut self, index: u32, position: Point) {
         self.set_body(index, Body { position: Some(position), ..self.body(index) });
+    }
+
+    pub(crate) fn set_facing(&mut self, index: u32, facing: Direction) {
+        self.set_body(index, Body { facing, ..self.body(index) });
     }
 
     pub(crate) fn set_reservation(

@@ -1,8 +1,5 @@
-//! What happened on the last tick. The simulation never reads it back on a later one.
+//! What the simulation tells the game.
 
-use alloc::vec::Vec;
-
-use super::reserve_total;
 use super::rows::EventNumbers;
 use crate::command::Origin;
 use crate::num::{Num, Point};
@@ -50,9 +47,30 @@ pub struct Event {
 }
 
 impl Event {
+    /// Every field at the value that means it does not apply. The kind is arbitrary.
+    pub(super) const BLANK: Self = Self {
+        kind: EventKind::Limit,
+        entity: None,
+        other: None,
+        name: None,
+        amount: Num::ZERO,
+        point: None,
+        ability: None,
+        request: None,
+        reasons: Reasons::NONE,
+        lacking: None,
+        phase: None,
+        link: None,
+        absorbed: Num::ZERO,
+        overkill: Num::ZERO,
+        overheal: Num::ZERO,
+        crit: false,
+        closes_active_cue: false,
+    };
+
     #[inline]
     pub(crate) fn new(kind: EventKind, entity: Option<Entity>, other: Option<Entity>) -> Self {
-        Self::unpack(&Brief { kind, entity, other, ..Brief::NONE }, &Details::NONE)
+        Self { kind, entity, other, ..Self::BLANK }
     }
 
     #[inline]
@@ -84,204 +102,5 @@ impl Event {
         EventNumbers { absorbed: self.absorbed, crit: self.crit, ..EventNumbers::of(self.amount) }
             .with_excess(EventNumbers::OVERKILL, self.overkill)
             .with_excess(EventNumbers::OVERHEAL, self.overheal)
-    }
-
-    #[inline]
-    fn unpack(brief: &Brief, details: &Details) -> Self {
-        let Brief { kind, entity, other, name, amount, ability, reasons, .. } = *brief;
-        let Details {
-            point,
-            request,
-            lacking,
-            phase,
-            link,
-            absorbed,
-            overkill,
-            overheal,
-            crit,
-            closes_active_cue,
-        } = *details;
-        Self {
-            kind,
-            entity,
-            other,
-            name,
-            amount,
-            point,
-            ability,
-            request,
-            reasons,
-            lacking,
-            phase,
-            link,
-            absorbed,
-            overkill,
-            overheal,
-            crit,
-            closes_active_cue,
-        }
-    }
-}
-
-/// What most events have. The few that have more keep it apart, so that the rest stay small.
-#[derive(Clone, Copy, Debug)]
-struct Brief {
-    kind: EventKind,
-    entity: Option<Entity>,
-    other: Option<Entity>,
-    name: Option<Subject>,
-    amount: Num,
-    ability: Option<AbilityId>,
-    reasons: Reasons,
-    /// Whether it has the next of the log's details.
-    detailed: bool,
-}
-
-impl Brief {
-    const NONE: Self = Self {
-        kind: EventKind::Limit,
-        entity: None,
-        other: None,
-        name: None,
-        amount: Num::ZERO,
-        ability: None,
-        reasons: Reasons::NONE,
-        detailed: false,
-    };
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Details {
-    point: Option<Point>,
-    request: Option<u32>,
-    lacking: Option<AttributeId>,
-    phase: Option<CuePhase>,
-    link: Option<Entity>,
-    absorbed: Num,
-    overkill: Num,
-    overheal: Num,
-    crit: bool,
-    closes_active_cue: bool,
-}
-
-impl Details {
-    /// Spelt out, so that it folds to a constant where a caller sets none of them.
-    #[inline(always)]
-    fn has_any(&self) -> bool {
-        let Self {
-            point,
-            request,
-            lacking,
-            phase,
-            link,
-            absorbed,
-            overkill,
-            overheal,
-            crit,
-            closes_active_cue,
-        } = *self;
-        point.is_some()
-            | request.is_some()
-            | lacking.is_some()
-            | phase.is_some()
-            | link.is_some()
-            | crit
-            | closes_active_cue
-            | (absorbed.to_bits() | overkill.to_bits() | overheal.to_bits() != 0)
-    }
-
-    const NONE: Self = Self {
-        point: None,
-        request: None,
-        lacking: None,
-        phase: None,
-        link: None,
-        absorbed: Num::ZERO,
-        overkill: Num::ZERO,
-        overheal: Num::ZERO,
-        crit: false,
-        closes_active_cue: false,
-    };
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct EventLog {
-    briefs: Vec<Brief>,
-    details: Vec<Details>,
-    /// The most events that a tick has given, or that room was reserved for.
-    room: usize,
-}
-
-impl EventLog {
-    pub(crate) fn reserve(&mut self, events: usize) {
-        self.room = self.room.max(events);
-        reserve_total(&mut self.briefs, events);
-        reserve_total(&mut self.details, events / 32 + 16);
-    }
-
-    pub(crate) fn close_tick(&mut self) {
-        self.room = self.room.max(self.briefs.len());
-    }
-
-    pub(crate) fn clear(&mut self) {
-        // Filling a world gives many more events than any tick does, so that room is given back.
-        let flooded = self.briefs.len() > 2 * self.room + 1024;
-        self.briefs.clear();
-        self.details.clear();
-        if flooded {
-            self.briefs.shrink_to(self.room);
-            self.details.shrink_to(self.room / 32 + 16);
-        }
-    }
-
-    /// Inlined, so that the fields which a caller leaves alone cost nothing.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, event: Event) {
-        let Event { kind, entity, other, name, amount, ability, reasons, .. } = event;
-        let Event {
-            point,
-            request,
-            lacking,
-            phase,
-            link,
-            absorbed,
-            overkill,
-            overheal,
-            crit,
-            closes_active_cue,
-            ..
-        } = event;
-        let details = Details {
-            point,
-            request,
-            lacking,
-            phase,
-            link,
-            absorbed,
-            overkill,
-            overheal,
-            crit,
-            closes_active_cue,
-        };
-        let detailed = details.has_any();
-        if detailed {
-            self.details.push(details);
-        }
-        self.briefs.push(Brief { kind, entity, other, name, amount, ability, reasons, detailed });
-    }
-
-    pub(crate) fn last(&self) -> Option<Event> {
-        let brief = self.briefs.last()?;
-        let details = self.details.last().filter(|_| brief.detailed);
-        Some(Event::unpack(brief, details.unwrap_or(&Details::NONE)))
-    }
-
-    #[inline]
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Event> + Clone {
-        let mut details = self.details.iter();
-        self.briefs.iter().map(move |brief| {
-            let own = if brief.detailed { details.next() } else { None };
-            Event::unpack(brief, own.unwrap_or(&Details::NONE))
-        })
     }
 }

@@ -6,7 +6,6 @@ use super::{Scratch, Sim};
 use crate::error::Error;
 use crate::host::{Edit, Game, Hook, Outbox, Situation, System, Turn, View};
 use crate::rules::tables::Tables;
-use crate::state::rows::Body;
 
 /// Runs them all, and gives the first error.
 pub(super) fn run_hooks(
@@ -58,9 +57,7 @@ impl Sim<'_> {
             Edit::NextTick(command) => self.work.spare.commands.push(command),
             Edit::Position(entity, _) | Edit::Facing(entity, _) if !state.exists(entity) => {}
             Edit::Position(entity, position) => state.set_position(entity.index(), position),
-            Edit::Facing(entity, facing) => {
-                state.set_body(entity.index(), Body { facing, ..state.body(entity.index()) })
-            }
+            Edit::Facing(entity, facing) => state.set_facing(entity.index(), facing),
         }
     }
 }

@@ -69,10 +69,22 @@ impl From<AbilityId> for CooldownId {
     }
 }
 
-/// Whatever an event can name. [`Rules::name`](crate::Rules::name) gives its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Subject {
+macro_rules! subjects {
+    ($($(#[$doc:meta])* $variant:ident($inner:ty),)*) => {
+        /// Whatever an event can name. [`Rules::name`](crate::Rules::name) gives its text.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Subject { $($(#[$doc])* $variant($inner),)* }
+
+        $(impl From<$inner> for Subject {
+            fn from(inner: $inner) -> Self {
+                Self::$variant(inner)
+            }
+        })*
+    };
+}
+
+subjects! {
     /// An attribute.
     Attribute(AttributeId),
     /// A tag.
@@ -94,26 +106,3 @@ pub enum Subject {
     /// One of `game.limits`.
     Limit(Limit),
 }
-
-macro_rules! subjects {
-    ($($variant:ident($inner:ty)),*) => {$(
-        impl From<$inner> for Subject {
-            fn from(inner: $inner) -> Self {
-                Self::$variant(inner)
-            }
-        }
-    )*};
-}
-
-subjects!(
-    Attribute(AttributeId),
-    Tag(TagId),
-    Effect(EffectId),
-    Ability(AbilityId),
-    Cooldown(CooldownId),
-    Damage(DamageId),
-    Projectile(ProjectileId),
-    Unit(UnitId),
-    Name(Name),
-    Limit(Limit)
-);

@@ -7,7 +7,7 @@ use super::World;
 use crate::command::{check_point, known};
 use crate::error::Error;
 use crate::num::{Direction, Num, Point, Wall, Walls};
-use crate::state::rows::{Body, BotSeat, Identity, Terrain, UserData};
+use crate::state::rows::{BotSeat, Identity, Terrain, UserData};
 use crate::vocabulary::{AttributeId, Entity, Name, Player};
 
 impl World {
@@ -84,7 +84,7 @@ impl World {
     /// [`Error::NoSuchEntity`].
     pub fn set_facing(&mut self, entity: Entity, degrees: impl Into<Num>) -> Result<(), Error> {
         let (index, facing) = (self.index_of(entity)?, Direction::from_degrees(degrees.into()));
-        self.view.state.set_body(index, Body { facing, ..self.view.state.body(index) });
+        self.view.state.set_facing(index, facing);
         Ok(())
     }
 

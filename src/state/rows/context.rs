@@ -1,11 +1,11 @@
 //! Who and what an action or a formula is about.
 
+use alloc::vec::Vec;
+
 use crate::codec::{Blank, Few, Shared, record};
 use crate::command::{Origin, Work};
 use crate::num::{Num, Point};
 use crate::vocabulary::Entity;
-
-use alloc::vec::Vec;
 
 record! {
     pub(crate) struct Context {

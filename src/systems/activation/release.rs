@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::orders::Refusal;
+use crate::codec::Few;
 use crate::command::{ActionRef, Aim};
 use crate::num::Num;
 use crate::rules::tables::{Ability, InterceptKind, TargetKind};
@@ -120,8 +121,7 @@ impl Sim<'_> {
                         .judge_target(caster, targeting, Some(target), &context.aimed_at(target))
                         .is_empty()
                 };
-                let targets: crate::codec::Few<_> =
-                    cast.aim.targets.iter().copied().filter(passes).collect();
+                let targets: Few<_> = cast.aim.targets.iter().copied().filter(passes).collect();
                 // A cast that fizzles keeps its targets, for its event to name.
                 !targets.is_empty() && {
                     cast.aim.targets = targets;

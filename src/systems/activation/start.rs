@@ -9,7 +9,7 @@ use crate::codec::Shared;
 use crate::num::Direction;
 use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
 use crate::state::Event;
-use crate::state::rows::{Body, Cast, Context, Stage, Targets, Walk};
+use crate::state::rows::{Cast, Context, Stage, Targets, Walk};
 use crate::systems::Sim;
 use crate::systems::query::Plan;
 use crate::vocabulary::{AbilityId, Entity, EventKind, NEVER, Reason};
@@ -105,7 +105,7 @@ impl Sim<'_> {
         let position = self.state().position(caster);
         if let Some(facing) = position.zip(goal).and_then(|(from, to)| Direction::between(from, to))
         {
-            self.view.state.set_body(caster.index(), Body { position, facing });
+            self.view.state.set_facing(caster.index(), facing);
         }
     }
 

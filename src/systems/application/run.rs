@@ -1,6 +1,7 @@
 //! Running one action: its repeats, its recipients, and lists that run at once.
 
 use alloc::borrow::Cow;
+use alloc::vec::Vec;
 
 use crate::command::{ActionRef, Work};
 use crate::formula::{Formula, Role, Who};
@@ -85,7 +86,7 @@ impl Sim<'_> {
         let present = (0..)
             .zip(targets.entities.iter().copied())
             .filter(|&(_, target)| self.state().exists(target));
-        let present: alloc::vec::Vec<(u32, Entity)> = present.collect();
+        let present: Vec<(u32, Entity)> = present.collect();
         let mut each = context.clone();
         (1..).zip(&present).all(|(number, &(position, target))| {
             running.number(&mut each, target, number, present.len());

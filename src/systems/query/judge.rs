@@ -2,13 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::{Firing, Occurrence, Query, Side};
-use crate::codec::{Few, Shared};
+use super::{Firing, Occurrence, Query};
+use crate::codec::Shared;
 use crate::command::{Activation, Aim, Lineage, Origin};
-use crate::host::Site;
 use crate::num::Num;
-use crate::rules::tables::{Ability, InterceptKind, Magnitude, TargetKind, Targeting};
-use crate::state::rows::{Cast, Context, Cost, EventNumbers, Sender, Targets};
+use crate::rules::tables::{Ability, InterceptKind};
+use crate::state::rows::{Cast, Context, Cost, Sender, Targets};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons, Tick};
 
 /// What becomes of an order.
@@ -74,18 +73,6 @@ impl Plan<'_> {
         } else {
             Decision::Refused
         }
-    }
-}
-
-impl Targeting {
-    /// What is left of an order's aim once it is fitted to this kind of target.
-    pub(in crate::systems) fn fit(&self, caster: Entity, aim: &Aim) -> Aim {
-        let targets = match self.kind {
-            TargetKind::Caster => Few::One(caster),
-            TargetKind::Entity => aim.targets.clone(),
-            TargetKind::Point => Few::Empty,
-        };
-        Aim { targets, point: aim.point }
     }
 }
 
@@ -203,151 +190,5 @@ impl<'r> Query<'r, '_> {
             }
         }
         plan.blocker.is_some()
-    }
-
-    fn price(&mut self, caster: Entity, ability: &Ability, plan: &mut Plan<'r>) {
-        for (attribute, formula) in &ability.cost {
-            let mut amount = self.number(formula, &plan.context).max(Num::ZERO);
-            if self.may_intercept(caster.index(), InterceptKind::Cost) {
-                let mut occurrence = Occurrence::of_cast(caster, &plan.context);
-                (occurrence.attribute, occurrence.numbers) =
-                    (Some(*attribute), EventNumbers::of(amount));
-                amount = self
-                    .intercept_quietly(InterceptKind::Cost, occurrence, &mut plan.firings)
-                    .unwrap_or_default();
-            }
-            plan.costs.push(Cost {
-                attribute: *attribute,
-                direct: amount.settled(),
-                by_effect: Num::ZERO,
-            });
-        }
-        self.price_effect(caster, ability, &plan.context, &mut plan.costs);
-    }
-
-    /// Sets what the ability's `cost_effect` would take, if it were applied now.
-    pub(in crate::systems) fn price_effect(
-        &mut self,
-        caster: Entity,
-        ability: &Ability,
-        context: &Context,
-        costs: &mut Vec<Cost>,
-    ) {
-        let Some(effect) = ability.cost_effect.map(|effect| &self.rules.effects[effect]) else {
-            return;
-        };
-        let mut context = context.aimed_at(caster);
-        context.origin.lineage = self.bind(&effect.lets, &context);
-        costs.iter_mut().for_each(|cost| cost.by_effect = Num::ZERO);
-        for modifier in &effect.modifiers {
-            let attribute = modifier.attribute;
-            let at = costs.partition_point(|cost| cost.attribute < attribute);
-            if costs.get(at).is_none_or(|cost| cost.attribute != attribute) {
-                costs.insert(at, Cost { attribute, direct: Num::ZERO, by_effect: Num::ZERO });
-            }
-            costs[at].by_effect =
-                (costs[at].by_effect - self.magnitude(&modifier.magnitude, &context)).settled();
-        }
-    }
-
-    #[inline]
-    pub(in crate::systems) fn magnitude(
-        &mut self,
-        magnitude: &Magnitude,
-        context: &Context,
-    ) -> Num {
-        match magnitude {
-            Magnitude::Constant(value) => *value,
-            Magnitude::Captured { formula, .. } => self.number(formula, context),
-        }
-    }
-
-    /// `cast_lets_go` is for when what the running cast has reserved is about to be free.
-    pub(in crate::systems) fn first_lacking(
-        &self,
-        index: u32,
-        costs: &[Cost],
-        cast_lets_go: bool,
-    ) -> Option<AttributeId> {
-        let state = self.state();
-        let short = |cost: &&Cost| {
-            let by_cast = if cast_lets_go {
-                Num::ZERO
-            } else {
-                state.reserved_by_cast(index, cost.attribute)
-            };
-            let reserved = by_cast + state.reserved_by_game(index, cost.attribute);
-            let value = state.value(index, cost.attribute);
-            let left = value.base.min(value.current) - reserved - cost.total();
-            let floor =
-                crate::systems::step::minimum(state, index, cost.attribute).unwrap_or_default();
-            cost.total().settled() > Num::ZERO && left.settled() < floor
-        };
-        costs.iter().find(short).map(|cost| cost.attribute)
-    }
-
-    /// The reasons that are about an aim, and the first part of it that is too far away.
-    pub(in crate::systems) fn judge_aim(
-        &mut self,
-        caster: Entity,
-        targeting: &Targeting,
-        aim: &Aim,
-        context: &Context,
-    ) -> (Reasons, Option<(Option<Entity>, Num)>) {
-        let (mut reasons, mut too_far) = (Reasons::NONE, None);
-        let mut judge = |query: &mut Self, target: Option<Entity>, context: &Context| {
-            reasons = reasons.union(query.judge_target(caster, targeting, target, context));
-            let sites = query.site(caster).zip(query.aimed_site(target, context));
-            if let Some((range, (from, to))) =
-                query.optional(targeting.range.as_ref(), context).zip(sites)
-                && !query.in_range(from, to, range)
-            {
-                too_far = too_far.or(Some((target, range)));
-            }
-        };
-        match targeting.kind {
-            TargetKind::Caster => {}
-            TargetKind::Point if aim.point.is_some() => judge(self, None, context),
-            TargetKind::Entity if aim.targets.len() == 1 => judge(self, context.target, context),
-            TargetKind::Entity if !aim.targets.is_empty() => {
-                aim.targets
-                    .iter()
-                    .for_each(|&target| judge(self, Some(target), &context.aimed_at(target)));
-                let most = self.number(&targeting.count, context).count().max(1) as usize;
-                let repeated =
-                    (1..aim.targets.len()).any(|at| aim.targets[..at].contains(&aim.targets[at]));
-                reasons.add_if(aim.targets.len() > most, Reason::TooManyTargets);
-                reasons.add_if(repeated, Reason::InvalidTarget);
-            }
-            TargetKind::Point | TargetKind::Entity => reasons = Reason::NoTarget.into(),
-        }
-        reasons.add_if(too_far.is_some(), Reason::OutOfRange);
-        (reasons, too_far)
-    }
-
-    /// Everything but range, for one target or for the point. `context` is aimed at it.
-    pub(in crate::systems) fn judge_target(
-        &mut self,
-        caster: Entity,
-        targeting: &Targeting,
-        target: Option<Entity>,
-        context: &Context,
-    ) -> Reasons {
-        let side = Side::of(self.state(), Some(caster));
-        let valid = target.is_none_or(|target| {
-            self.qualifies(target, side, targeting.relation, targeting.dead)
-                && self.tag_objections(&targeting.gate, target.index()).is_empty()
-        }) && self.holds(targeting.gate.when.as_ref(), context);
-        let sites = self.site(caster).zip(self.aimed_site(target, context));
-        let hidden =
-            targeting.line_of_sight && sites.is_some_and(|(from, to)| !self.sees(from, to));
-        let mut reasons = Reasons::NONE;
-        reasons.add_if(!valid, Reason::InvalidTarget);
-        reasons.add_if(hidden, Reason::NoLineOfSight);
-        reasons
-    }
-
-    fn aimed_site(&self, target: Option<Entity>, context: &Context) -> Option<Site> {
-        target.map_or(context.point.map(Site::from), |target| self.site(target))
     }
 }

@@ -1,6 +1,8 @@
 //! Everything that the systems work out without writing: formulas, space, selectors, verdicts.
 
+mod aim;
 mod bot;
+mod cost;
 mod detour;
 mod judge;
 mod listen;
@@ -19,7 +21,7 @@ use crate::command::Lineage;
 use crate::formula::{Formula, Role, Who};
 use crate::host::{Game, View};
 use crate::num::Num;
-use crate::rules::tables::{Bindings, Gate, Tables};
+use crate::rules::tables::{Bindings, Gate, Magnitude, Tables};
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
 use crate::vocabulary::{Entity, Reason, Reasons, Tick};
@@ -62,6 +64,14 @@ impl<'r, 's> Query<'r, 's> {
     #[inline]
     pub(super) fn optional(&mut self, formula: Option<&Formula>, context: &Context) -> Option<Num> {
         formula.map(|formula| self.number(formula, context))
+    }
+
+    #[inline]
+    pub(super) fn magnitude(&mut self, magnitude: &Magnitude, context: &Context) -> Num {
+        match magnitude {
+            Magnitude::Constant(value) => *value,
+            Magnitude::Captured { formula, .. } => self.number(formula, context),
+        }
     }
 
     /// An absent condition holds.

@@ -1,7 +1,6 @@
 //! Making an instance, or joining the one that is there, with all that it captures.
 
 use super::{Application, Holding};
-
 use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Refresh, Stacking};
 use crate::state::Slot;

@@ -4,8 +4,8 @@ use super::{Passage, Passed};
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{DamageType, InterceptKind, Traits};
-use crate::state::Event;
 use crate::state::rows::{Context, EventNumbers, Instance};
+use crate::state::{Event, Slot};
 use crate::systems::Sim;
 use crate::systems::query::Occurrence;
 use crate::vocabulary::{AttributeId, DamageId, Entity, EventKind, Reason, Subject, TagId};
@@ -152,7 +152,7 @@ impl Sim<'_> {
         index: u32,
         kind: Option<DamageId>,
         after: u32,
-    ) -> Option<(crate::state::Slot, &Instance)> {
+    ) -> Option<(Slot, &Instance)> {
         self.state().held_with(index, Traits::SHIELD, after).find(|(_, instance)| {
             let types = self.rules.effects[instance.effect]
                 .absorb

@@ -3,6 +3,7 @@
 use super::{Application, Holding};
 use crate::num::Num;
 use crate::rules::tables::Effect;
+use crate::state::Slot;
 use crate::state::rows::{Context, Grant, Holder, Instance, LooseTag};
 use crate::systems::Sim;
 use crate::vocabulary::{AbilityId, Entity, Name, Reason, TagId};
@@ -133,7 +134,7 @@ impl Sim<'_> {
     }
 
     /// A passive follows its ability's level, and keeps its place and its clocks.
-    fn recapture(&mut self, carrier: Entity, slot: crate::state::Slot, mut context: Context) {
+    fn recapture(&mut self, carrier: Entity, slot: Slot, mut context: Context) {
         let level = context.origin.lineage.level;
         let held =
             self.state().instance(slot).filter(|held| held.particulars.lineage.level != level);

@@ -1,5 +1,7 @@
 //! Death, revival and leaving the world.
 
+use alloc::vec::Vec;
+
 use super::Chore;
 use crate::command::Origin;
 use crate::num::Num;
@@ -72,7 +74,7 @@ impl Sim<'_> {
             .state()
             .held(index)
             .map(|(_, instance)| (instance.effect, instance.context(entity)));
-        let held: alloc::vec::Vec<_> = held.collect();
+        let held: Vec<_> = held.collect();
         self.view.state.remove_entity(index);
         if let Some(cast) = cast {
             self.announce_interruption(entity, &cast, Reason::Interrupted);

@@ -5,7 +5,6 @@
 //! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
 
 use super::aggregate::value_of;
-
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{Hears, InterceptKind, Plain, Traits};
@@ -196,7 +195,6 @@ impl Sim<'_> {
         let moved = self.harmless(carrier.index(), modifier.attribute, |_| changed)?;
 
         self.work.budget.steps += 1;
-
         self.view.state.set_landing(slot, next);
         let event = Event::new(EventKind::Period, Some(carrier), source).named(id);
         self.record(event.with_amount(Num::from_count(stacks.into())), &origin);
