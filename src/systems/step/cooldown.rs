@@ -29,30 +29,44 @@ impl Sim<'_> {
         ability: AbilityId,
         context: &Context,
     ) {
-        let definition = &self.rules.abilities[ability];
-        let id = ability.into();
-        let ticks = if self.cooldown(caster, id).is_none() {
-            self.charge_ticks(caster, ability, context)
-        } else {
-            0
-        };
-        let Some(index) = self.state().index_of(caster) else { return };
-        // Only a later charge can need the cast's level and params.
-        let recurs = definition.charges.constant().is_none_or(|charges| charges.count() > 1);
-        let lineage = if recurs { context.origin.lineage.clone() } else { Shared::BLANK };
-        if self.cooldown(caster, id).is_some() {
-            let take_one = |row: &mut Cooldown| {
-                (row.spent, row.lineage) = (row.spent + u32::from(recurs), lineage)
-            };
-            self.view.state.update((index, id), take_one);
-        } else if ticks > 0 {
-            self.set_cooldown(caster, id, ticks, Cooldown { lineage, ..Cooldown::of(ticks) });
+        self.take_charge(caster, ability, context);
+        if !self.state().exists(caster) {
+            return;
         }
-        for (key, formula) in &definition.shared_cooldowns {
+        for (key, formula) in &self.rules.abilities[ability].shared_cooldowns {
             let ticks = self.number(formula, context).ticks();
-            if ticks > self.query().cooldown_left(index, *key) {
-                self.set_cooldown(caster, *key, ticks, Cooldown::of(ticks));
-            }
+            self.lengthen(caster, *key, ticks, Shared::BLANK);
+        }
+    }
+
+    /// A `modify_cooldown` may have taken the last charge since the activation was judged. Then,
+    /// as for a shared key, the longer of old and new stays.
+    fn take_charge(&mut self, caster: Entity, ability: AbilityId, context: &Context) {
+        let charges = self.rules.abilities[ability].charges.constant();
+        let (id, most) = (ability.into(), charges.map_or(u32::MAX, Num::count));
+        // Only a later charge can need the cast's level and params.
+        let lineage = if most > 1 { context.origin.lineage.clone() } else { Shared::BLANK };
+        let has_spare = |sim: &Self| sim.cooldown(caster, id).is_some_and(|row| row.spent < most);
+        let ticks = if has_spare(self) { 0 } else { self.charge_ticks(caster, ability, context) };
+        // A `cooldown` intercept may have changed anything, so both are asked again.
+        if has_spare(self) {
+            let take_one = |row: &mut Cooldown| (row.spent, row.lineage) = (row.spent + 1, lineage);
+            self.view.state.update((caster.index(), id), take_one);
+        } else if self.state().exists(caster) {
+            self.lengthen(caster, id, ticks, lineage);
+        }
+    }
+
+    /// Makes `ticks` the time left, unless more is. The caster must exist.
+    fn lengthen(&mut self, caster: Entity, id: CooldownId, ticks: Tick, lineage: Shared<Lineage>) {
+        if ticks > self.query().cooldown_left(caster.index(), id) {
+            let spent = self.cooldown(caster, id).map_or(1, |row| row.spent);
+            self.set_cooldown(
+                caster,
+                id,
+                ticks,
+                Cooldown { spent, lineage, ..Cooldown::of(ticks) },
+            );
         }
     }
 
