@@ -11,7 +11,20 @@ const PHASES: usize = Phase::ALL.len();
 
 /// For each system, the phase that it runs just before, and its rank among those that do.
 pub(super) fn places(systems: Vec<&Declaration>) -> Result<Vec<(Phase, usize)>, Error> {
-    Graph::new(systems)?.places()
+    let graph = Graph::new(systems)?;
+    let next_phases = graph.next_phases()?;
+    if next_phases.contains(&PHASES) {
+        return Err(Error::Meaningless("no system can run after the cues phase"));
+    }
+    let mut places = vec![(Phase::Cues, 0); graph.systems.len()];
+    for &phase in Phase::ALL {
+        // Sorted apart from the rest, so that no system elsewhere in the tick breaks their ties.
+        let together = (PHASES..graph.len()).filter(|&node| next_phases[node] == phase as usize);
+        for (rank, node) in graph.sorted(together.collect())?.into_iter().enumerate() {
+            places[node - PHASES] = (phase, rank);
+        }
+    }
+    Ok(places)
 }
 
 /// The phases are the first nodes, and the systems follow.
@@ -48,6 +61,10 @@ impl<'a> Graph<'a> {
         Ok(Self { systems, edges })
     }
 
+    fn len(&self) -> usize {
+        PHASES + self.systems.len()
+    }
+
     fn earlier(&self, node: usize) -> impl Iterator<Item = usize> {
         self.edges.iter().filter(move |edge| edge.1 == node).map(|edge| edge.0)
     }
@@ -56,8 +73,8 @@ impl<'a> Graph<'a> {
         self.edges.iter().filter(move |edge| edge.0 == node).map(|edge| edge.1)
     }
 
-    fn sorted(&self) -> Result<Vec<usize>, Error> {
-        let mut left: Vec<usize> = (0..PHASES + self.systems.len()).collect();
+    /// Some nodes, each after those of them that it follows, and otherwise as given.
+    fn sorted(&self, mut left: Vec<usize>) -> Result<Vec<usize>, Error> {
         let mut sorted = Vec::new();
         while !left.is_empty() {
             let ready = left
@@ -85,28 +102,28 @@ impl<'a> Graph<'a> {
         Error::SystemCycle(path.into_iter().map(name).collect())
     }
 
-    fn places(&self) -> Result<Vec<(Phase, usize)>, Error> {
-        let sorted = self.sorted()?;
-        let systems = || sorted.iter().copied().filter(|&node| node >= PHASES);
-        let mut next_phase: Vec<Option<usize>> = vec![None; sorted.len()];
-        for node in systems() {
-            let after =
-                |other: usize| if other < PHASES { Some(other + 1) } else { next_phase[other] };
-            next_phase[node] = self.earlier(node).filter_map(after).max();
+    /// For each node, the phase that it runs just before. That is a phase's own number, and may be
+    /// past the last for a system.
+    fn next_phases(&self) -> Result<Vec<usize>, Error> {
+        let mut systems = self.sorted((0..self.len()).collect())?;
+        systems.retain(|&node| node >= PHASES);
+        let past = |node: usize, next_phase: usize| next_phase + usize::from(node < PHASES);
+
+        // What phases fix: the earliest place for a system that follows one, or else its latest.
+        let mut fixed: Vec<_> =
+            (0..self.len()).map(|node| (node < PHASES).then_some(node)).collect();
+        for &node in &systems {
+            fixed[node] = self.earlier(node).filter_map(|it| Some(past(it, fixed[it]?))).max();
         }
-        for node in systems().rev() {
-            let before =
-                |other: usize| if other < PHASES { Some(other) } else { next_phase[other] };
-            let latest = self.later(node).filter_map(before).min();
-            next_phase[node] = next_phase[node].or(latest).or(Some(Phase::Effects as usize));
+        for &node in systems.iter().rev() {
+            fixed[node] = fixed[node].or(self.later(node).filter_map(|it| fixed[it]).min());
         }
-        let mut places = vec![(Phase::Cues, 0); self.systems.len()];
-        for (rank, node) in systems().enumerate() {
-            let phase = next_phase[node].and_then(|phase| Phase::ALL.get(phase));
-            let phase =
-                phase.ok_or(Error::Meaningless("no system can run after the cues phase"))?;
-            places[node - PHASES] = (*phase, rank);
+        let mut next: Vec<_> =
+            fixed.iter().map(|it| it.unwrap_or(Phase::Effects as usize)).collect();
+        for &node in &systems {
+            next[node] =
+                self.earlier(node).map(|it| past(it, next[it])).max().unwrap_or(next[node]);
         }
-        Ok(places)
+        Ok(next)
     }
 }

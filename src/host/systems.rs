@@ -87,8 +87,8 @@ pub(crate) struct Declaration {
 /// A function of the game `G` that runs once in each tick.
 ///
 /// It runs as soon as all that it comes after has run. With nothing to come after, it runs just
-/// before what it precedes, and failing that after [`Phase::Hooks`]. Ties keep the order in which
-/// the systems were listed.
+/// before what it precedes, or after [`Phase::Hooks`] if no phase bears on that. Between two
+/// phases, the next to run is always the first listed that waits for no other.
 #[must_use]
 pub struct System<G> {
     pub(crate) declaration: Declaration,

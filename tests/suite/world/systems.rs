@@ -130,6 +130,27 @@ fn systems_are_placed_among_the_phases_and_one_another() {
 }
 
 #[test]
+fn a_system_runs_right_after_the_one_that_it_follows_wherever_that_is() {
+    for &phase in Phase::ALL {
+        let systems =
+            Systems::new([named("second").after("first"), named("first").before(phase)]).unwrap();
+        assert_eq!(systems.order().collect::<Vec<_>>(), [("first", phase), ("second", phase)]);
+    }
+}
+
+#[test]
+fn ties_keep_the_listed_order_whatever_runs_elsewhere_in_the_tick() {
+    let systems = Systems::new([
+        named("first").after(Phase::Motion),
+        named("second").before(Phase::Application),
+        named("elsewhere").before(Phase::Motion),
+    ])
+    .unwrap();
+    let names: Vec<_> = systems.order().map(|(name, _)| name).collect();
+    assert_eq!(names, ["elsewhere", "first", "second"]);
+}
+
+#[test]
 fn an_impossible_order_is_an_error_at_registration() {
     let error = |systems: Vec<System<Weather>>| Systems::new(systems).unwrap_err();
     let Error::SystemCycle(mut names) =
