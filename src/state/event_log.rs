@@ -94,7 +94,7 @@ impl EventLog {
 
     pub(crate) fn clear(&mut self) {
         // Filling a world gives many more events than any tick does, so that room is given back.
-        let flooded = self.briefs.len() > 2 * self.room + 1024;
+        let flooded = self.briefs.len().saturating_sub(1024).div_ceil(2) > self.room;
         self.briefs.clear();
         self.details.clear();
         if flooded {

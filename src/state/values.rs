@@ -69,8 +69,10 @@ impl State {
     /// Reads the cell, and the entity's first and last, where its bounds may be.
     #[inline]
     pub(super) fn touch_values(&self, index: u32, attribute: AttributeId) -> u32 {
-        let first = index as usize * self.values.per_entity;
-        let cells = [first, first + attribute.index(), first + self.values.per_entity - 1];
+        // The index is from a handle that is yet to be checked, so it can overflow a 32-bit `usize`.
+        let first = (index as usize).wrapping_mul(self.values.per_entity);
+        let last = first.wrapping_add(self.values.per_entity - 1);
+        let cells = [first, first.wrapping_add(attribute.index()), last];
         let read = |cell| {
             self.values.cells.get(cell).map_or(0, |value: &Value| value.base.to_bits() as u32)
         };

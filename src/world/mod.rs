@@ -60,7 +60,8 @@ impl World {
     }
 
     /// Makes room ahead of time, so that ticks which stay within it need not allocate for
-    /// entities, instances, timers, commands or events. It changes no result.
+    /// entities, instances, timers, commands or events. It changes no result, and room that
+    /// cannot be had is no error.
     pub fn reserve_capacity(&mut self, capacity: Capacity) {
         let state = &mut self.view.state;
         state.reserve(capacity.entities, capacity.instances);

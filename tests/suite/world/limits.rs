@@ -1,6 +1,6 @@
 //! Rules that loop or explode cost bounded work, and say so.
 
-use lockcast::{Action, Error, Limit, Subject};
+use lockcast::{Action, Capacity, Error, Limit, Subject};
 
 use super::*;
 
@@ -72,4 +72,16 @@ fn the_hosts_spawn_past_the_limit_is_an_error() {
     let mut world = world("game.limits.entities = 1");
     world.spawn(Spawn::new()).unwrap();
     assert_eq!(world.spawn(Spawn::new()), Err(Error::TooManyEntities(1)));
+}
+
+#[test]
+fn asking_for_more_room_than_there_is_changes_nothing() {
+    let (mut world, mut capacity) = (world(""), Capacity::default());
+    (capacity.entities, capacity.instances) = (usize::MAX, usize::MAX);
+    (capacity.commands_per_tick, capacity.steps_per_tick) = (usize::MAX, usize::MAX);
+    world.reserve_capacity(capacity);
+    let hero = world.spawn(Spawn::new()).unwrap();
+    world.submit(Action::damage(1).to(hero)).unwrap();
+    world.step().unwrap();
+    assert_eq!(value(&world, hero, "Health"), 99.into());
 }
