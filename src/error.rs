@@ -13,7 +13,8 @@ pub enum Error {
     /// The handle is stale.
     #[error("entity {0} is not in the world")]
     NoSuchEntity(Entity),
-    /// An id or a compiled action came from other rules.
+    /// A compiled action came from other rules, or an id is beyond those of the world's. An id
+    /// from other rules that is not beyond them goes unnoticed, and names something else.
     #[error("this {0} belongs to other rules")]
     OtherRules(&'static str),
     /// A coordinate is beyond [`Point::LIMIT`].
@@ -25,7 +26,7 @@ pub enum Error {
     /// Untyped damage, healing or reviving was asked of rules that have no `game.life`.
     #[error("this action needs `game.life`, which the rules do not set")]
     NoLife,
-    /// An order or action is put together in a way that means nothing.
+    /// A command, an edit or the placing of a system means nothing.
     #[error("{0}")]
     Meaningless(&'static str),
     /// The world has `game.limits.entities` already.

@@ -120,7 +120,7 @@ impl Turn<'_> {
     /// Changes an attribute's base.
     ///
     /// # Errors
-    /// [`Error::Undeclared`] or [`Error::Derived`].
+    /// [`Error::Undeclared`], [`Error::Derived`] or [`Error::OtherRules`].
     pub fn modify(
         &mut self,
         entity: Entity,
@@ -134,7 +134,7 @@ impl Turn<'_> {
     /// Adds a loose tag.
     ///
     /// # Errors
-    /// [`Error::Undeclared`].
+    /// [`Error::Undeclared`] or [`Error::OtherRules`].
     pub fn add_tag(&mut self, entity: Entity, tag: TagId) -> Result<(), Error> {
         self.write(Action::add_tag(tag).to(entity))
     }
@@ -142,7 +142,7 @@ impl Turn<'_> {
     /// Removes a loose tag.
     ///
     /// # Errors
-    /// [`Error::Undeclared`].
+    /// [`Error::Undeclared`] or [`Error::OtherRules`].
     pub fn remove_tag(&mut self, entity: Entity, tag: TagId) -> Result<(), Error> {
         self.write(Action::remove_tag(tag).to(entity))
     }

@@ -116,6 +116,7 @@ impl View {
 
     /// How much of an attribute its cast and the game hold back.
     pub fn reserved(&self, entity: Entity, attribute: AttributeId) -> Option<Num> {
+        self.rules().tables().attributes.get(attribute)?;
         let (state, index) = (&self.state, self.state.index_of(entity)?);
         Some(
             (state.reserved_by_game(index, attribute) + state.reserved_by_cast(index, attribute))
@@ -155,6 +156,7 @@ impl View {
 
     /// Its stacks of an effect, summed over instances.
     pub fn stacks(&self, entity: Entity, effect: EffectId) -> Option<u32> {
+        self.rules().tables().effects.get(effect)?;
         let held = self.state.held_of(self.state.index_of(entity)?, effect);
         Some(held.fold(0, |sum: u32, (_, instance)| sum.saturating_add(instance.stacks.into())))
     }

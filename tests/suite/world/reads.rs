@@ -74,3 +74,17 @@ fn a_stale_handle_reads_as_nothing_even_when_its_index_is_taken() {
         (0, 0, None)
     );
 }
+
+#[test]
+fn an_id_from_larger_rules_reads_as_nothing() {
+    let larger = world(MORE).rules().clone();
+    let (mana, ward) = (larger.attribute("Mana").unwrap(), larger.effect("Ward").unwrap());
+    let mut bare = World::new(Rules::from_toml("attributes.A = {}").unwrap(), 0);
+    let hero = bare.spawn(Spawn::new()).unwrap();
+
+    let numbers = [bare.current(hero, mana), bare.reserved(hero, mana), bare.maximum(hero, mana)];
+    assert_eq!((numbers, bare.explain(hero, mana)), ([None; 3], None));
+    assert_eq!(bare.stacks(hero, ward), None);
+    assert_eq!(bare.cooldown(hero, larger.ability("Zap").unwrap()), None);
+    assert!(!bare.has_tag(hero, larger.tag("State.Wet").unwrap()));
+}
