@@ -61,7 +61,7 @@ impl Replay {
     }
 
     /// The world as it was just after a tick: the [evidence](Self::evidence) if there is any, and
-    /// otherwise what playing up to it gives.
+    /// otherwise what [playing](Self::play) up to it with no game gives.
     ///
     /// # Errors
     /// [`ReplayError::NoSuchTick`], or as for [`Playback::step`](super::Playback::step).

@@ -19,7 +19,7 @@ pub enum ReplayError {
     /// The bytes are not as they were written.
     #[error("the replay is corrupt: {0}")]
     Corrupt(String),
-    /// It is intact, but has a format or a record that this version lacks.
+    /// It is intact, but has a format, a record or a command that this version lacks.
     #[error("the replay needs a newer lockcast: {0}")]
     Newer(String),
     /// A snapshot in it does not load.

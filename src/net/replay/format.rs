@@ -10,7 +10,6 @@ use crate::command::Command;
 use crate::error::Error;
 use crate::net::{Input, pack, unpack};
 use crate::rules::Rules;
-use crate::sync::SIMULATION_VERSION;
 use crate::vocabulary::Tick;
 use crate::world::World;
 
@@ -128,7 +127,6 @@ impl Encoder {
 pub(crate) struct Decoder {
     chain: u64,
     rules: Rules,
-    simulation_version: u32,
     /// The last tick read.
     pub tick: Tick,
 }
@@ -153,8 +151,7 @@ impl Decoder {
         }
         let (simulation_version, snapshot, saved) = unpack(payload).ok_or_else(corrupt)?;
         let world = World::open(snapshot)?;
-        let decoder =
-            Self { chain, rules: world.rules().clone(), simulation_version, tick: world.tick() };
+        let decoder = Self { chain, rules: world.rules().clone(), tick: world.tick() };
         *bytes = rest;
         Ok(Some((decoder, Start { simulation_version, world, saved })))
     }
@@ -193,10 +190,9 @@ impl Decoder {
             return Ok(Input::default());
         }
         let (commands, messages, departed) = unpack(bytes).ok_or_else(|| self.damaged())?;
+        // The record is intact, and a recorder writes no command that its own version cannot read.
         let commands = Command::decode(commands, &self.rules).map_err(|error| {
-            let why = format!("the input after tick {}: {error}", self.tick);
-            let newer = self.simulation_version > SIMULATION_VERSION;
-            if newer { ReplayError::Newer(why) } else { ReplayError::Corrupt(why) }
+            ReplayError::Newer(format!("the input after tick {}: {error}", self.tick))
         })?;
         Ok(Input { commands, messages, departed })
     }

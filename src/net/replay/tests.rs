@@ -3,7 +3,7 @@
 
 use super::format::Encoder;
 use super::{Replay, ReplayError};
-use crate::net::Input;
+use crate::net::{Input, pack};
 use crate::{Rules, SIMULATION_VERSION, World};
 
 /// Two idle ticks, of which the second's checksum is off by `error`.
@@ -40,4 +40,15 @@ fn another_version_that_plays_alike_is_no_error() {
 fn an_unknown_record_is_skipped_only_if_it_is_optional() {
     assert_eq!(recorded(SIMULATION_VERSION, 0, Some(15)).unwrap().last_tick(), 2);
     assert!(matches!(recorded(SIMULATION_VERSION, 0, Some(7)), Err(ReplayError::Newer(_))));
+}
+
+#[test]
+fn an_unknown_command_is_newer_even_under_the_same_simulation_version() {
+    const TICK: u64 = 2;
+    let world = World::new(Rules::from_toml("attributes.Health = {}").unwrap(), 1);
+    let mut encoder = Encoder::start(SIMULATION_VERSION, &world, &[]);
+    let (one_command_with_field_99, none): (&[u8], &[u8]) = (&[1, 99, 0, 0], &[]);
+    encoder.record(TICK, &pack(&([0_u8; 8], one_command_with_field_99, none, none)));
+    let read = Replay::from_bytes(&encoder.bytes).map(|replay| replay.last_tick());
+    assert!(matches!(read, Err(ReplayError::Newer(_))), "{read:?}");
 }

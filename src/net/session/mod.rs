@@ -141,7 +141,8 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// `observe` sees the simulation after every tick that runs, again or for the first time.
     ///
     /// # Errors
-    /// As for [`poll`](Self::poll), or whatever the simulation gives.
+    /// As for [`poll`](Self::poll), [`SessionError::World`] with whatever the simulation gives, or
+    /// [`SessionError::Misuse`] if it does not run one tick at a time.
     pub fn advance(
         &mut self,
         now: Duration,

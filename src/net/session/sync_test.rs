@@ -15,7 +15,7 @@ use crate::vocabulary::Tick;
 ///
 /// # Errors
 /// [`SessionError::Unrepeatable`], [`SessionError::World`], or [`SessionError::Misuse`] for a
-/// distance that is not from 2 to 64.
+/// distance that is not from 2 to 64, or a simulation that does not run one tick at a time.
 pub fn sync_test<S: Simulation>(
     simulation: S,
     ticks: Tick,
