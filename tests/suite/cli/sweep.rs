@@ -132,3 +132,10 @@ fn bad_seeds_and_settings_are_refused_before_any_run() {
     let many = ["1"; 101].join(",");
     sweep(&format!("{JAB}={many} --set scenario.ticks={many}")).assert(2, &["10000 combinations"]);
 }
+
+#[test]
+fn the_number_of_threads_is_bounded() {
+    for threads in ["0", "65535"] {
+        sweep(&format!("--threads {threads}")).assert(2, &["1..=1024"]);
+    }
+}

@@ -6,10 +6,10 @@ mod print;
 mod statistics;
 mod trial;
 
-use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use lockcast::scenario::Source;
 use lockcast::{Error, Scenario};
@@ -25,6 +25,9 @@ use trial::Trial;
 
 /// How many trials are held in memory at once.
 const BATCH: usize = 4096;
+
+/// Idle threads look for work in each other, so many more than this never get to it.
+const MOST_THREADS: i64 = 1024;
 
 /// Play a scenario over many seeds and settings, and measure its balance
 ///
@@ -44,8 +47,8 @@ pub struct Args {
     #[arg(long, value_name = "KEY=A,B,...", value_parser = Axis::parse)]
     set: Vec<Axis>,
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroU16>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
     #[command(flatten)]
     format: print::Format,
 }
@@ -68,7 +71,7 @@ impl Args {
         if !scenarios.iter().all(Scenario::has_ending) {
             out.note("note: nobody wins a scenario that has no `until`; try \"one_team_left\"");
         }
-        let threads = self.threads.map_or(0, |threads| threads.get().into());
+        let threads = self.threads.map_or(0, usize::from);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Fault::bad_input(format!("cannot start threads: {error}")))?;
