@@ -1,6 +1,5 @@
 //! `lockcast diff`: where two runs part.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use lockcast::net::{Replay, ReplayError};
@@ -8,7 +7,7 @@ use lockcast::{Difference, Entity, Rules, SnapshotError, SnapshotHeader, World};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::recording;
+use crate::{files, recording};
 
 /// Name the first tick on which two replays or snapshots differ, and the rows that do
 ///
@@ -23,7 +22,7 @@ pub struct Args {
     a: PathBuf,
     /// Another
     b: PathBuf,
-    /// The rules of snapshots that do not carry their own
+    /// The rules of snapshots that do not carry their own: a file, a folder or a scenario
     #[arg(long, value_name = "PATH")]
     rules: Option<PathBuf>,
 }
@@ -40,7 +39,7 @@ impl Args {
         if let (File::Replay(a), File::Replay(b)) = (&a, &b) {
             return self.compare_replays(a, b, &names, out);
         }
-        let given = self.rules.as_ref().map(Rules::load).transpose()?;
+        let given = self.rules.as_deref().map(files::rules).transpose()?;
         let rules = given.or_else(|| a.rules()).or_else(|| b.rules());
         let (left, right) = if let File::Replay(_) = a {
             let right = b.world(&self.b, rules.clone(), None)?;
@@ -129,7 +128,7 @@ fn note_other_rules(left: &World, right: &World, out: &mut Output) -> bool {
 
 impl File {
     fn read(path: &Path, out: &mut Output) -> Result<Self, Fault> {
-        let bytes = fs::read(path).map_err(|error| Fault::bad_file(path, error))?;
+        let bytes = files::read(path)?;
         match Replay::from_bytes(&bytes) {
             Ok(replay) => {
                 recording::note_if_cut_short(path, &replay, out);
@@ -181,7 +180,12 @@ impl File {
             .map_err(|error| Fault::bad_file(path, error)),
             Self::Replay(replay) => {
                 let tick = other.map_or(replay.last_tick(), |other| other.tick());
-                replay.world_at(tick).map_err(|error| Fault::bad_file(path, error))
+                replay.world_at(tick).map_err(|error| match error {
+                    ReplayError::Desync { .. } => {
+                        Fault::failed(format_args!("{}: {error}", path.display()))
+                    }
+                    _ => Fault::bad_file(path, error),
+                })
             }
         }
     }

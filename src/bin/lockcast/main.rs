@@ -1,10 +1,12 @@
 //! The `lockcast` command line. It uses the library's public API only.
 
+mod account;
 mod check;
 mod diagnostics;
 mod diff;
 mod exit;
 mod explain;
+mod files;
 mod log;
 mod migrate;
 mod new;

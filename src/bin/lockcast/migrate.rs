@@ -1,12 +1,11 @@
 //! `lockcast migrate`: carry a snapshot over to rules that have changed.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use lockcast::scenario::Source;
-use lockcast::{LoadError, Rules, World};
+use lockcast::World;
 
 use crate::exit::{Exit, Fault};
+use crate::files::{self, Destination, Kind};
 use crate::log;
 use crate::output::Output;
 
@@ -30,25 +29,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let bytes =
-            fs::read(&self.snapshot).map_err(|error| Fault::bad_file(&self.snapshot, error))?;
-        let (world, report) = World::migrate(rules_at(&self.rules)?, &bytes)
+        let bytes = files::read(&self.snapshot)?;
+        let (world, report) = World::migrate(files::rules(&self.rules)?, &bytes)
             .map_err(|error| Fault::bad_file(&self.snapshot, error))?;
         if let Some(path) = &self.output {
-            fs::write(path, world.snapshot_with_rules())
-                .map_err(|error| Fault::bad_file(path, error))?;
+            Destination::new(path, Kind::Snapshot)?.write(&world.snapshot_with_rules())?;
         }
         report.changes.iter().for_each(|change| out.line(change));
         let dropped = report.changes.iter().filter(|change| change.dropped).count();
         out.line(format_args!("{} repaired, {dropped} dropped", report.changes.len() - dropped));
         out.line(log::last_line(&world));
         Ok(Exit::Success)
-    }
-}
-
-fn rules_at(path: &Path) -> Result<Rules, LoadError> {
-    match path.is_file().then(|| Source::load(path)).filter(Source::is_scenario) {
-        Some(source) => Ok(source.compile()?.rules().clone()),
-        None => Rules::load(path),
     }
 }

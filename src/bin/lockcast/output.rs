@@ -35,11 +35,6 @@ impl Output {
         }
     }
 
-    /// Whether nobody reads it any more.
-    pub fn is_closed(&self) -> bool {
-        self.error.is_some()
-    }
-
     /// Reports lost output, unless its reader simply stopped, as `head` does.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush();

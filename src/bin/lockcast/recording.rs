@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lockcast::net::{Input, Recorder, Replay};
 use lockcast::scenario::Scenario;
 use lockcast::{Entity, Tick, World};
 
 use crate::exit::Fault;
+use crate::files::{Destination, Kind};
 use crate::output::Output;
 
 /// Starts the note that names a scenario's entities, as JSON. A game's own notes lack it.
@@ -19,13 +20,14 @@ const NAMES_NOTE: &[u8] = b"lockcast names ";
 pub struct Recording {
     recorder: Recorder,
     file: File,
-    path: PathBuf,
+    destination: Destination,
 }
 
 impl Recording {
     pub fn create(path: &Path, scenario: &Scenario, world: &World) -> Result<Self, Fault> {
-        let file = File::create(path).map_err(|error| Fault::bad_file(path, error))?;
-        let mut recording = Self { recorder: Recorder::new(world), file, path: path.into() };
+        let destination = Destination::new(path, Kind::Replay)?;
+        let file = destination.create()?;
+        let mut recording = Self { recorder: Recorder::new(world), file, destination };
         let names: Vec<_> =
             scenario.entities().map(|(name, entity)| (name, entity.to_bits())).collect();
         let names = serde_json::json!(names).to_string();
@@ -35,7 +37,7 @@ impl Recording {
 
     pub fn tick(&mut self, tick: Tick, input: &Input, checksum: u64) -> Result<(), Fault> {
         let recorded = self.recorder.record(tick, input, checksum);
-        recorded.map_err(|error| Fault::bad_file(&self.path, error))?;
+        recorded.map_err(|error| self.destination.fault(error))?;
         self.write()
     }
 
@@ -46,12 +48,12 @@ impl Recording {
 
     pub fn finish(mut self) -> Result<(), Fault> {
         let written = self.file.write_all(&self.recorder.finish());
-        written.map_err(|error| Fault::bad_file(&self.path, error))
+        written.map_err(|error| self.destination.fault(error))
     }
 
     fn write(&mut self) -> Result<(), Fault> {
         let written = self.file.write_all(&self.recorder.take_bytes());
-        written.map_err(|error| Fault::bad_file(&self.path, error))
+        written.map_err(|error| self.destination.fault(error))
     }
 }
 

@@ -1,15 +1,15 @@
 //! `lockcast replay`: play a recording again, and check every tick.
 
-use std::fs;
 use std::path::PathBuf;
 
 use lockcast::net::{Replay, ReplayError};
 use lockcast::{Tick, World};
 
 use crate::exit::{Exit, Fault};
-use crate::log::{self, Log, Names};
+use crate::files::{self, Destination, Kind};
+use crate::log::Names;
 use crate::output::Output;
-use crate::{diff, recording, report};
+use crate::{account, diff, recording};
 
 /// Play a recording again, and check every tick against it
 ///
@@ -30,57 +30,55 @@ pub struct Args {
     #[arg(long, value_name = "SNAPSHOT")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    report: report::Options,
-    #[command(flatten)]
-    log: log::Options,
+    account: account::Options,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let bytes = fs::read(&self.file).map_err(|error| self.bad_file(error))?;
-        let replay = Replay::from_bytes(&bytes).map_err(|error| self.bad_file(error))?;
-        let (first, last) = (replay.start().tick(), replay.last_tick());
-        if let Some(to) = self.to.filter(|to| !(first..=last).contains(to)) {
-            return Err(self.bad_file(format_args!("it has ticks {first} to {last}, and not {to}")));
-        }
-
-        let mut playback = replay.play();
+        let replay = self.read()?;
+        let save = self.save.as_deref().map(|path| Destination::new(path, Kind::Snapshot));
+        let save = save.transpose()?;
         let names = recording::names(&replay);
         let names = names.iter().map(|(name, entity)| (name.as_str(), *entity));
         let names = Names::new(replay.start().rules(), names);
-        let mut report = self.report.start(&self.file, playback.simulation(), &names)?;
-        let mut log = Log::new(names, self.log);
-        log.tick(playback.simulation(), out);
+        let mut account = self.account.start(&self.file, replay.start(), names, out)?;
+
+        let mut playback = replay.play();
         while Some(playback.simulation().tick()) != self.to {
             match playback.step() {
-                Ok(true) => {
-                    log.tick(playback.simulation(), out);
-                    report.iter_mut().for_each(|report| report.tick(playback.simulation()));
-                }
+                Ok(true) => account.tick(playback.simulation(), out),
                 Ok(false) => break,
-                Err(error) => return Err(self.explain(error, &replay, playback.simulation())),
+                Err(desync @ ReplayError::Desync { .. }) => {
+                    account.tick(playback.simulation(), out);
+                    account.finish_at_desync(playback.simulation(), out);
+                    return Err(explain(&desync, &replay, playback.simulation()));
+                }
+                Err(error) => return Err(Fault::bad_file(&self.file, error)),
             }
         }
 
         let world = playback.simulation();
-        if let Some(path) = &self.save {
-            fs::write(path, world.snapshot_with_rules())
-                .map_err(|error| Fault::bad_file(path, error))?;
-        }
+        save.map_or(Ok(()), |save| save.write(&world.snapshot_with_rules()))?;
         recording::note_if_cut_short(&self.file, &replay, out);
-        log.finish(world, None, out);
-        report.map_or(Ok(()), |report| report.finish(world, None))?;
-        Ok(Exit::Success)
+        account.finish(world, None, out).map(|()| Exit::Success)
     }
 
-    fn explain(&self, error: ReplayError, replay: &Replay, played: &World) -> Fault {
-        let ReplayError::Desync { tick, .. } = error else { return self.bad_file(error) };
-        let Some(recorded) = replay.evidence(tick) else { return Fault::failed(error) };
-        let rows = diff::rows(&recorded.diff(played), &recording::names(replay));
-        Fault::failed(format_args!("{error}\nas recorded vs as played:\n{rows}"))
+    /// The replay, if it has the tick to stop on.
+    fn read(&self) -> Result<Replay, Fault> {
+        let replay = Replay::from_bytes(&files::read(&self.file)?);
+        let replay = replay.map_err(|error| Fault::bad_file(&self.file, error))?;
+        let (first, last) = (replay.start().tick(), replay.last_tick());
+        if let Some(to) = self.to.filter(|to| !(first..=last).contains(to)) {
+            let why = format!("it has ticks {first} to {last}, and not {to}");
+            return Err(Fault::bad_file(&self.file, why));
+        }
+        Ok(replay)
     }
+}
 
-    fn bad_file(&self, why: impl std::fmt::Display) -> Fault {
-        Fault::bad_file(&self.file, why)
-    }
+/// Adds the rows that differ, if the recording kept its world on that tick.
+fn explain(desync: &ReplayError, replay: &Replay, played: &World) -> Fault {
+    let Some(recorded) = replay.evidence(played.tick()) else { return Fault::failed(desync) };
+    let rows = diff::rows(&recorded.diff(played), &recording::names(replay));
+    Fault::failed(format_args!("{desync}\nas recorded vs as played:\n{rows}"))
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use lockcast::Check;
-use lockcast::scenario::{Outcome, Scenario};
+use lockcast::scenario::{Outcome, Play, Scenario};
+use lockcast::{Check, CheckError, Desync};
 
+use crate::account::{self, Account};
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
-use crate::log::{self, Log, Names};
+use crate::log::Names;
 use crate::output::Output;
 use crate::playing::Variation;
 use crate::recording::Recording;
-use crate::report;
 
 /// Play a scenario, and print its combat log and final state
 ///
@@ -30,9 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    report: report::Options,
-    #[command(flatten)]
-    log: log::Options,
+    account: account::Options,
 }
 
 impl Args {
@@ -40,29 +38,50 @@ impl Args {
         let (scenario, seed) = self.variation.load(&self.scenario)?;
         let mut play = scenario.play_with(seed, (), &[Check::Peer])?;
         let names = Names::of(&scenario);
-        let mut report = self.report.start(&self.scenario, play.world(), &names)?;
-        let mut log = Log::new(names, self.log);
-        log.tick(play.world(), out);
+        let mut account = self.account.start(&self.scenario, play.world(), names, out)?;
         let create = |path: &PathBuf| Recording::create(path, &scenario, play.world());
         let mut recording = self.record.as_ref().map(create).transpose()?;
-        let writes_a_file = recording.is_some() || report.is_some();
-        while (writes_a_file || !out.is_closed()) && play.step()? {
-            log.tick(play.world(), out);
-            if let Some(recording) = &mut recording {
-                let (tick, checksum) = (play.world().tick(), play.world().checksum());
-                recording.tick(tick, &scenario.commands(tick).to_vec().into(), checksum)?;
-            }
-            report.iter_mut().for_each(|report| report.tick(play.world()));
-        }
+        let desync = play_out(&scenario, &mut play, &mut account, &mut recording, out)?;
         recording.map(Recording::finish).transpose()?;
+        if let Some(desync) = desync {
+            account.finish_at_desync(play.world(), out);
+            return Err(Fault::failed(desync));
+        }
         for failure in play.failures() {
             out.note(diagnostics::render_failure(failure));
         }
         let result = play.outcome().and_then(|outcome| result(&scenario, outcome));
-        log.finish(play.world(), result.as_deref(), out);
-        report.map_or(Ok(()), |report| report.finish(play.world(), result.as_deref()))?;
+        account.finish(play.world(), result.as_deref(), out)?;
         Ok(if play.failures().is_empty() { Exit::Success } else { Exit::Failed })
     }
+}
+
+/// Plays to the end, or through the first tick that desyncs. It goes on when nobody reads the log,
+/// since the exit status depends on every tick.
+fn play_out(
+    scenario: &Scenario,
+    play: &mut Play<'_>,
+    account: &mut Account,
+    recording: &mut Option<Recording>,
+    out: &mut Output,
+) -> Result<Option<Desync>, Fault> {
+    let mut desync = None;
+    while desync.is_none() && play.outcome().is_none() {
+        desync = match play.step() {
+            Ok(_) => None,
+            Err(CheckError::Desync(desync)) => Some(desync),
+            Err(error) => return Err(error.into()),
+        };
+        let (world, tick) = (play.world(), play.world().tick());
+        account.tick(world, out);
+        if let Some(recording) = recording {
+            recording.tick(tick, &scenario.commands(tick).to_vec().into(), world.checksum())?;
+            if desync.is_some() {
+                recording.evidence(world);
+            }
+        }
+    }
+    Ok(desync)
 }
 
 fn result(scenario: &Scenario, outcome: Outcome) -> Option<String> {

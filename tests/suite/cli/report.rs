@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{DUEL, RULES, Sandbox};
 
 /// The summary and the details that a page holds.
-fn data(sandbox: &Sandbox, page: &str) -> (Value, Value) {
+pub(super) fn data(sandbox: &Sandbox, page: &str) -> (Value, Value) {
     let page = fs::read_to_string(sandbox.path(page)).unwrap();
     assert_eq!(page.matches("</script").count(), 3);
     let element = |id: &str| {

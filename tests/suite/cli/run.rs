@@ -70,10 +70,15 @@ fn bad_input_is_status_2_and_names_the_cause() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let sandbox = Sandbox::with(&[RULES, DUEL]);
-    let output = sandbox.command(&["run", DUEL.0]).stdout(writer).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+fn a_closed_pipe_is_no_error_and_hides_no_failure() {
+    // The log outgrows its buffer long before the expectation.
+    let jabs = (1..900).map(|at| format!("{{ at = {at}, damage = 0, to = 'rat' }},"));
+    let late = DUEL.1.replace("{ at = 3,", &format!("{}{{ at = 900,", jabs.collect::<String>()));
+    for (health, status) in [("== 90", 0), ("== 80", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let sandbox = Sandbox::with(&[RULES, (DUEL.0, &late.replace("== 90", health))]);
+        let output = sandbox.command(&["run", DUEL.0]).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr.is_empty()), (Some(status), status == 0));
+    }
 }

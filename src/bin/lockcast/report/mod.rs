@@ -6,67 +6,21 @@ mod series;
 mod track;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lockcast::{Subject, Team, Tick, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::exit::Fault;
+use crate::files::{Destination, Kind};
 use crate::log::Names;
 use crate::tally::{Credit, Tally, Totals};
 use history::History;
 
-/// Whether to write a report, and where.
-#[derive(Clone, Debug, clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Also write the match as a web page, with a map, graphs, a timeline and the log
-    #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
-}
-
-impl Options {
-    /// Starts a report, if one is wanted, on the match in the file `played`, which is at its start.
-    pub fn start(
-        &self,
-        played: &Path,
-        world: &World,
-        names: &Names,
-    ) -> Result<Option<Report>, Fault> {
-        let Some(path) = self.report.clone() else { return Ok(None) };
-        check_destination(&path)?;
-        let mut report = Report {
-            path,
-            title: played.file_stem().unwrap_or_default().to_string_lossy().into(),
-            first_tick: world.tick(),
-            names: names.clone(),
-            tally: Tally::new(world),
-            history: History::new(world),
-        };
-        report.tick(world);
-        Ok(Some(report))
-    }
-}
-
-/// Catches the usual slips before the match is played, and keeps one from costing a scenario.
-fn check_destination(path: &Path) -> Result<(), Fault> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_page = extension == "html" || extension == "htm";
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let why = match fs::metadata(path) {
-        Ok(found) if found.is_dir() => "this is a folder",
-        Ok(found) if found.len() > 0 && !is_page => "a report overwrites only an .html file",
-        Err(_) if folder.is_some_and(|folder| !folder.is_dir()) => "there is no such folder",
-        _ => return Ok(()),
-    };
-    Err(Fault::bad_file(path, why))
-}
-
 #[derive(Debug)]
 pub struct Report {
-    path: PathBuf,
+    destination: Destination,
     title: String,
     first_tick: Tick,
     names: Names,
@@ -75,7 +29,19 @@ pub struct Report {
 }
 
 impl Report {
-    /// Takes the tick just run.
+    /// A report for `path`, on the match in the file `played`, whose `world` is at its start.
+    pub fn new(path: &Path, played: &Path, world: &World, names: &Names) -> Result<Self, Fault> {
+        Ok(Self {
+            destination: Destination::new(path, Kind::Report)?,
+            title: played.file_stem().unwrap_or_default().to_string_lossy().into(),
+            first_tick: world.tick(),
+            names: names.clone(),
+            tally: Tally::new(world),
+            history: History::new(world),
+        })
+    }
+
+    /// Takes the tick just run. Call it for the start too.
     pub fn tick(&mut self, world: &World) {
         self.names.learn(world);
         self.tally.tick(world);
@@ -86,9 +52,8 @@ impl Report {
     pub fn finish(self, world: &World, result: Option<&str>) -> Result<(), Fault> {
         let (damage, healing) = (&self.tally.damage, &self.tally.healing);
         let details = (&self.history, self.credited(damage), self.credited(healing));
-        html::page(&self.summary(world, result), &details)
-            .and_then(|page| fs::write(&self.path, page))
-            .map_err(|error| Fault::bad_file(&self.path, error))
+        let page = html::page(&self.summary(world, result), &details);
+        self.destination.write(page.map_err(|error| self.destination.fault(error))?.as_bytes())
     }
 
     /// The `Summary` of `page/data.js`.

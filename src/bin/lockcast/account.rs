@@ -1,0 +1,71 @@
+//! What `run` and `replay` tell of a match: the log, and a report if one is wanted.
+
+use std::path::{Path, PathBuf};
+
+use lockcast::World;
+
+use crate::exit::Fault;
+use crate::log::{self, Log, Names};
+use crate::output::Output;
+use crate::report::Report;
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Also write the match as a web page, with a map, graphs, a timeline and the log
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    log: log::Options,
+}
+
+impl Options {
+    /// Starts on the match in the file `played`, whose `world` is at its start.
+    pub fn start(
+        &self,
+        played: &Path,
+        world: &World,
+        names: Names,
+        out: &mut Output,
+    ) -> Result<Account, Fault> {
+        let report = self.report.as_deref().map(|path| Report::new(path, played, world, &names));
+        let mut account = Account { report: report.transpose()?, log: Log::new(names, self.log) };
+        account.tick(world, out);
+        Ok(account)
+    }
+}
+
+#[derive(Debug)]
+pub struct Account {
+    log: Log,
+    report: Option<Report>,
+}
+
+impl Account {
+    /// Takes the tick just run.
+    pub fn tick(&mut self, world: &World, out: &mut Output) {
+        self.log.tick(world, out);
+        self.report.iter_mut().for_each(|report| report.tick(world));
+    }
+
+    /// `result` is a line on how the match ended.
+    pub fn finish(
+        self,
+        world: &World,
+        result: Option<&str>,
+        out: &mut Output,
+    ) -> Result<(), Fault> {
+        self.log.finish(world, result, out);
+        self.report.map_or(Ok(()), |report| report.finish(world, result))
+    }
+
+    /// Ends on a tick that desynced. The report shows how it came to that, but the log gives no
+    /// final state or checksum, since they are in doubt.
+    pub fn finish_at_desync(self, world: &World, out: &mut Output) {
+        let result = format!("desync on tick {}", world.tick());
+        if let Some(Err(fault)) = self.report.map(|report| report.finish(world, Some(&result))) {
+            // The desync is still to be told, and decides the exit status.
+            fault.report(out);
+        }
+    }
+}
