@@ -13,8 +13,8 @@ const LEVEL_SHIFT: u32 = 2;
 const MOST_TO_SCAN: usize = 32;
 /// Looking in a cell costs about as much as scanning this many entries.
 const CELL_COST: u64 = 4;
-/// How many hits a search lists before it visits them.
-const MOST_LISTED: usize = 32;
+/// How many cells a search follows at once. A box mostly covers 25 or fewer.
+const MOST_CHAINS: usize = 26;
 /// Added around a box, so that it holds whatever is in range once settled.
 const MARGIN: Num = Num::ratio(2, 10_000);
 
@@ -53,32 +53,51 @@ impl Grid {
             return;
         };
         let ([left, bottom], [right, top]) = (level.cell(low), level.cell(high));
-        // Hits are listed without a branch, since whether an entry is one cannot be predicted.
-        let (mut hits, mut count) = ([0; MOST_LISTED], 0);
+        let (mut chains, mut count) = ([Chain::default(); MOST_CHAINS], 0);
         for y in bottom..=top {
             for x in left..=right {
-                let mut slot = level.heads[level.bucket([x, y])];
-                while slot != NONE {
-                    let position = self.entries[slot as usize].1;
-                    // Cells share buckets, and an entry must come up only for its own.
-                    let [own_x, own_y] = level.cell(position);
-                    hits[count] = slot;
-                    count += usize::from(holds(position) & (own_x == x) & (own_y == y));
-                    if count == MOST_LISTED {
-                        self.visit_all(&hits, &mut visit);
-                        count = 0;
-                    }
-                    slot = level.links[slot as usize].next;
+                let slot = level.heads[level.bucket([x, y])];
+                chains[count] = Chain { slot, cell: [x as i32, y as i32] };
+                count += usize::from(slot != NONE);
+                if count == MOST_CHAINS {
+                    self.follow(level, &mut chains, holds, &mut visit);
+                    count = 0;
                 }
             }
         }
-        self.visit_all(&hits[..count], &mut visit);
+        self.follow(level, &mut chains[..count], holds, &mut visit);
     }
 
+    /// Takes a step along every chain by turns, so that their waits for memory overlap. It counts
+    /// instead of branching, since neither a hit nor a chain's end can be predicted.
     #[inline]
-    fn visit_all(&self, slots: &[u32], visit: &mut impl FnMut(u32, Point)) {
-        let entries = slots.iter().map(|&slot| self.entries[slot as usize]);
-        entries.for_each(|(index, position)| visit(index, position));
+    fn follow(
+        &self,
+        level: &Level,
+        mut chains: &mut [Chain],
+        holds: impl Fn(Point) -> bool,
+        visit: &mut impl FnMut(u32, Point),
+    ) {
+        let mut hits = [0; MOST_CHAINS];
+        while !chains.is_empty() {
+            let (mut found, mut unfinished) = (0, 0);
+            for at in 0..chains.len() {
+                let Chain { slot, cell } = chains[at];
+                let (position, next) =
+                    (self.entries[slot as usize].1, level.links[slot as usize].next);
+                // Cells share buckets, and an entry must come up only for its own.
+                let [x, y] = level.cell(position).map(|part| part as i32);
+                hits[found] = slot;
+                found += usize::from(holds(position) & (x == cell[0]) & (y == cell[1]));
+                chains[unfinished] = Chain { slot: next, cell };
+                unfinished += usize::from(next != NONE);
+            }
+            chains = &mut chains[..unfinished];
+            for &slot in &hits[..found] {
+                let (index, position) = self.entries[slot as usize];
+                visit(index, position);
+            }
+        }
     }
 
     /// The finest level at which the box is under 4 cells across, or `None` if a scan is cheaper.
@@ -128,6 +147,14 @@ impl Grid {
             }
         }
     }
+}
+
+/// Where a search is in one cell's bucket.
+#[derive(Clone, Copy, Debug, Default)]
+struct Chain {
+    slot: u32,
+    /// The low bits, which tell apart all the cells of one box.
+    cell: [i32; 2],
 }
 
 /// Cells of one size, hashed into buckets that are doubly linked lists of slots.

@@ -124,11 +124,15 @@ impl Path {
         self.way.cross(self.from.to(point))
     }
 
-    fn touches(&self, Bounds { low, high }: Bounds) -> bool {
-        let own = self.bounds;
-        if high.x < own.low.x || own.high.x < low.x || high.y < own.low.y || own.high.y < low.y {
+    fn touches(&self, bounds: Bounds) -> bool {
+        if !self.bounds.overlaps(bounds) {
             return false;
         }
+        // True of most nodes on the way down for a short path, and it spares the products.
+        if bounds.holds(self.from) {
+            return true;
+        }
+        let Bounds { low, high } = bounds;
         // The two corners that lie furthest to each side of the line.
         let rises = (self.way.x < 0) == (self.way.y < 0);
         let corners = if rises {
@@ -151,6 +155,17 @@ impl Bounds {
         Self { low: a, high: a }.union(Self { low: b, high: b })
     }
 
+    fn overlaps(self, Self { low, high }: Self) -> bool {
+        (self.low.x <= high.x)
+            & (low.x <= self.high.x)
+            & (self.low.y <= high.y)
+            & (low.y <= self.high.y)
+    }
+
+    fn holds(self, point: Point) -> bool {
+        self.overlaps(Self { low: point, high: point })
+    }
+
     fn union(self, other: Self) -> Self {
         Self {
             low: Point::new(self.low.x.min(other.low.x), self.low.y.min(other.low.y)),
@@ -170,9 +185,9 @@ struct Tree {
 struct Node {
     bounds: Bounds,
     /// The first node that is not under this one.
-    after: usize,
+    after: u32,
     /// Indices into the walls. Only a leaf has any.
-    walls: arrayvec::ArrayVec<usize, MOST_IN_LEAF>,
+    walls: arrayvec::ArrayVec<u32, MOST_IN_LEAF>,
 }
 
 impl Tree {
@@ -190,7 +205,7 @@ impl Tree {
         let node = self.nodes.len();
         self.nodes.push(Node { bounds, after: 0, walls: arrayvec::ArrayVec::new() });
         if boxes.len() <= MOST_IN_LEAF {
-            self.nodes[node].walls.extend(boxes.iter().map(|it| it.0));
+            self.nodes[node].walls.extend(boxes.iter().map(|it| it.0 as u32));
         } else {
             let middle = |it: Bounds| Point::new(it.low.x + it.high.x, it.low.y + it.high.y);
             let middles = boxes.iter().map(|it| Bounds::between(middle(it.1), middle(it.1)));
@@ -204,7 +219,7 @@ impl Tree {
             self.grow(lower);
             self.grow(upper);
         }
-        self.nodes[node].after = self.nodes.len();
+        self.nodes[node].after = self.nodes.len() as u32;
     }
 
     /// Gives how far along the path each blocking wall is, and its index.
@@ -216,10 +231,10 @@ impl Tree {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
             if !path.touches(node.bounds) {
-                next = node.after;
+                next = node.after as usize;
                 continue;
             }
-            for &index in &node.walls {
+            for index in node.walls.iter().map(|&index| index as usize) {
                 if let Some(share) = self.walls[index].crossing(path) {
                     visit(share, index)?;
                 }
