@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Format, Node, Table, Value};
 use crate::diagnostic::{Code, Path, Problem, Report, Step};
 
-/// `text` as a TOML value, or else as a string. It has no spans, being in no file.
+/// `text` as a TOML value, or else as a string. Its spans are of a file that no document has.
 pub(super) fn value(text: &str) -> Node {
     let parsed = Format::Toml.parse(usize::MAX, &format!("value = {text}"), &mut Report::default());
     match parsed.as_ref().and_then(|table| table.get("value")) {

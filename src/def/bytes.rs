@@ -3,6 +3,7 @@
 //! A value is a LEB128 number, `length << 3 | kind`, and then its content: UTF-8 for a number or a
 //! string, values for a list, and for a table a string and a value for each key, in order of key.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -50,9 +51,7 @@ fn put_text(kind: u64, text: &str, bytes: &mut Vec<u8>) {
 }
 
 /// The `N` values that are all of `bytes`.
-pub(crate) fn decode<const N: usize>(
-    mut bytes: &[u8],
-) -> Result<[Node; N], alloc::boxed::Box<Problem>> {
+pub(crate) fn decode<const N: usize>(mut bytes: &[u8]) -> Result<[Node; N], Box<Problem>> {
     let nodes: Result<Vec<Node>, _> = (0..N).map(|_| take(&mut bytes, Node::DEEPEST)).collect();
     let nodes = nodes.and_then(|nodes| {
         nodes.try_into().ok().filter(|_| bytes.is_empty()).ok_or("go on past their end")

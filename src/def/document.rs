@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use super::{Entry, Format, Node, Table, Value, mismatch};
 use crate::diagnostic::{
     Code, Diagnostic, Focus, LoadError, Location, Problem, Report, Reporting, SourceFile, Span,
-    Step,
 };
 
 /// Adding a source never fails: its problems wait in `report` for all the others.
@@ -113,19 +112,10 @@ impl Document {
     }
 
     /// Gives a problem its place. Where its path leaves the tree, that is the last value on it.
-    pub(crate) fn locate(&self, problem: Problem) -> Diagnostic {
+    fn locate(&self, problem: Problem) -> Diagnostic {
         let location = self.span_of(&problem).and_then(|span| self.location(span));
         let related = problem.related.and_then(|span| self.location(span));
         Diagnostic { problem: problem.into(), location, related }
-    }
-
-    /// Places the errors of something that was compiled apart, and that is written at `prefix`.
-    pub(crate) fn relocate(&self, error: LoadError, prefix: &[Step]) -> LoadError {
-        let problems = error.diagnostics.into_iter().map(|Diagnostic { mut problem, .. }| {
-            problem.path.0.splice(..0, prefix.iter().cloned());
-            *problem
-        });
-        LoadError { diagnostics: self.locate_all(problems) }
     }
 
     /// In order of file and line.
@@ -144,7 +134,9 @@ impl Document {
 
     /// `value` unless `report`, of reading this document, has errors.
     pub(crate) fn finish<T>(&self, report: Report, value: Option<T>) -> Result<T, LoadError> {
-        report.finish(value).map_err(|error| self.relocate(error, &[]))
+        report.finish(value).map_err(|error| LoadError {
+            diagnostics: self.locate_all(error.diagnostics.into_iter().map(|it| *it.problem)),
+        })
     }
 
     fn span_of(&self, problem: &Problem) -> Option<Span> {

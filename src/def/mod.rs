@@ -15,6 +15,7 @@
 
 mod assign;
 mod bytes;
+mod choice;
 mod data;
 mod document;
 #[cfg(feature = "std")]
@@ -31,6 +32,7 @@ mod shape;
 mod types;
 
 pub(crate) use bytes::{decode, encode};
+pub(crate) use choice::{Choice, choice};
 pub(crate) use data::{Data, Spelling, mismatch};
 pub(crate) use document::Document;
 #[cfg(feature = "std")]
@@ -38,7 +40,7 @@ pub use files::source_files;
 pub(crate) use format::Format;
 pub(crate) use name::composed;
 pub(crate) use node::{Entry, Node, Table, Value};
-pub(crate) use record::{Choice, Record, choice, read_into, record, write_into};
+pub(crate) use record::{Record, read_into, record, write_into};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};

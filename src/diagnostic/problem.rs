@@ -192,6 +192,11 @@ pub(crate) trait Reporting: Sized {
         self.at(step, |this| this.raise(problem));
     }
 
+    /// Notes that `key` means nothing `because`.
+    fn meaningless(&mut self, key: &'static str, because: &str) {
+        self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
+    }
+
     /// Notes a problem that leaves no value.
     fn fail<T>(&mut self, problem: Problem) -> Option<T> {
         self.raise(problem);

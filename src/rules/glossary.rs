@@ -65,10 +65,8 @@ impl Glossary {
         let keys: BTreeSet<_> =
             shared.chain(&game.cooldowns).filter(|key| !abilities.contains_key(*key)).collect();
         let given = given_tags(definitions);
-        let lineage = given.iter().flat_map(|(tag, _)| {
-            tag.match_indices('.').map(|(dot, _)| &tag[..dot]).chain([tag.as_str()])
-        });
-        let mut tags: Vec<&str> = lineage.collect::<BTreeSet<_>>().into_iter().collect();
+        let tags: BTreeSet<&str> = given.iter().flat_map(|(tag, _)| with_parents(tag)).collect();
+        let mut tags = Vec::from_iter(tags);
         tags.sort_by(|a, b| a.split('.').cmp(b.split('.')));
         for (tag, path) in given
             .iter()
@@ -117,10 +115,8 @@ impl Glossary {
     pub(super) fn tag_extents(&self) -> Vec<Tag> {
         let mut extents: Vec<Tag> = self.tags.iter().map(|(last, _)| Tag { last }).collect();
         for (last, text) in self.tags.iter() {
-            for parent in
-                text.match_indices('.').filter_map(|(dot, _)| self.tags.find(&text[..dot]))
-            {
-                extents[parent.index()].last = last;
+            for tag in with_parents(text).filter_map(|text| self.tags.find(text)) {
+                extents[tag.index()].last = last;
             }
         }
         extents
@@ -144,6 +140,11 @@ fn names<I: Id>(
 
 fn ids_where<I: Id>(tests: impl Iterator<Item = bool>) -> BTreeSet<I> {
     tests.enumerate().filter(|&(_, holds)| holds).map(|(index, _)| I::at(index)).collect()
+}
+
+/// `A`, `A.B` and `A.B.C`, for `A.B.C`.
+pub(super) fn with_parents(tag: &str) -> impl Iterator<Item = &str> {
+    tag.match_indices('.').map(|(dot, _)| &tag[..dot]).chain([tag])
 }
 
 /// Every tag that something gives or is described by, and where.

@@ -13,7 +13,6 @@ use crate::formula::Formula;
 use crate::vocabulary::Entity;
 
 // The errors of all these have paths that start at the action or formula, and no location.
-// `Document::relocate` gives them one.
 impl Rules {
     /// Each name in `entities` becomes a fixed role, and hides a role of that name.
     pub(crate) fn compile_script(

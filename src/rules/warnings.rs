@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::glossary::{Declared, Glossary, given_tags};
+use super::glossary::{Declared, Glossary, given_tags, with_parents};
 use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables, Verb};
 use crate::def::{Definitions, Node, Value};
 use crate::diagnostic::{Code, Path, Problem, Report, Step};
@@ -69,9 +69,7 @@ impl Survey<'_> {
         };
         let mut warned = BTreeSet::new();
         for (tag, path) in given_tags(self.definitions) {
-            let mut lineage =
-                tag.match_indices('.').map(|(dot, _)| &tag[..dot]).chain([tag.as_str()]);
-            if !lineage.any(is_tested) && warned.insert(tag) {
+            if !with_parents(tag).any(is_tested) && warned.insert(tag) {
                 let problem = Problem::new(
                     Code::UntestedTag,
                     format!("the tag `{tag}` is given but never tested"),

@@ -179,8 +179,7 @@ impl Data for Line {
     #[cfg(feature = "schema")]
     fn shape() -> Shape {
         let fields = || {
-            let Shape::Record { fields, .. } = def::Action::shape() else { return Vec::new() };
-            let mut fields = fields();
+            let mut fields = def::Action::shape().fields();
             fields
                 .iter_mut()
                 .filter(|field| field.key == "at")

@@ -196,17 +196,13 @@ impl Compiler<'_> {
     }
 
     fn targeting(&mut self, target: &def::Target) -> Targeting {
-        let of_entities = ["count", "requires", "blocked_by", "dead"];
-        let kind = match target.kind {
-            def::TargetKind::Caster => {
-                let aimed = ["relation", "range", "line_of_sight", "approach", "when"];
-                self.forbid(target, &aimed, "needs `kind = \"entity\"` or `kind = \"point\"`");
-                TargetKind::Caster
-            }
-            def::TargetKind::Entity => TargetKind::Entity,
-            def::TargetKind::Point => TargetKind::Point,
-        };
+        let kind = target.kind;
+        if kind == TargetKind::Caster {
+            let aimed = ["relation", "range", "line_of_sight", "approach", "when"];
+            self.forbid(target, &aimed, "needs `kind = \"entity\"` or `kind = \"point\"`");
+        }
         if kind != TargetKind::Entity {
+            let of_entities = ["count", "requires", "blocked_by", "dead"];
             self.forbid(target, &of_entities, "needs `kind = \"entity\"`");
         }
         if kind != TargetKind::Caster && target.approach && target.range.is_none() {

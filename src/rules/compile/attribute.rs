@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::Compiler;
 use super::numbers::Use;
 use crate::def::{self, MaxChange};
-use crate::diagnostic::{Code, Path, Problem, Step};
+use crate::diagnostic::{Code, Path, Problem, Reporting, Step};
 use crate::formula::{Allowed, AttributeValues, Formula, Read};
 use crate::num::Num;
 use crate::rules::graph;
@@ -102,7 +102,7 @@ fn link(attributes: &mut [Attribute], effects: &Catalog<EffectId, Effect>) {
 
 impl Attribute {
     /// The index of each attribute that its formulas read, and the key of the formula.
-    pub(in crate::rules) fn reads(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
+    fn reads(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
         let base = match &self.base {
             Base::Stored(formula) => ("default", Some(formula)),
             Base::Derived(formula) => ("derived", Some(formula)),

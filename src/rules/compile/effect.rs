@@ -2,22 +2,19 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use super::Compiler;
 use super::numbers::{Use, magnitude_use};
 use super::space::relation;
-use crate::def::{self, Definitions, TriggerKind};
-use crate::diagnostic::{Code, Path, Problem, Reporting};
+use crate::def::{self, TriggerKind};
+use crate::diagnostic::{Code, Problem, Reporting};
 use crate::formula::Formula;
-use crate::rules::graph;
 use crate::rules::tables::{
-    Absorb, Aura, Catalog, Cues, Duration, Effect, Expire, Gate, Magnitude, Modifier, Period,
-    Plain, Refresh, Stacking, Traits,
+    Absorb, Aura, Cues, Duration, Effect, Gate, Magnitude, Modifier, Period, Plain, Refresh,
+    Stacking, Traits,
 };
-use crate::vocabulary::{EffectId, EventKind, Id};
+use crate::vocabulary::EventKind;
 
 /// The keys that only an instance can honour.
 const LASTING: [&str; 12] = [
@@ -213,7 +210,7 @@ impl Compiler<'_> {
                 def::Refresh::Longer => Refresh::Longer,
             },
             reset_period: stacking.reset_period,
-            expire: if stacking.expire == def::Expire::One { Expire::One } else { Expire::All },
+            expire: stacking.expire,
             on_full: self.actions("on_full", &stacking.on_full),
         }
     }
@@ -227,63 +224,4 @@ impl Compiler<'_> {
             ended: names(&cues.ended),
         }
     }
-
-    /// Checks what auras and passives hold: infinite effects for auras, and no cycle.
-    pub(super) fn check_holding(
-        &mut self,
-        definitions: &Definitions,
-        effects: &Catalog<EffectId, Effect>,
-    ) {
-        let glossary = self.glossary;
-        let effect = |name: &String| glossary.effects.find(name).map(Id::index);
-        // The nodes are the effects, and then the abilities.
-        let ability =
-            |name: &String| glossary.abilities.find(name).map(|id| effects.len() + id.index());
-        let mut holds: Vec<Vec<usize>> = Vec::new();
-        for (name, holder) in &definitions.effects {
-            let held =
-                holder.aura.as_ref().and_then(|aura| Some((&aura.effect, effect(&aura.effect)?)));
-            if let Some(problem) =
-                held.and_then(|(name, index)| unfit_for_aura(name, &effects[EffectId::at(index)]))
-            {
-                self.report.raise_on(
-                    Path(["effects".into(), name.into(), "aura".into(), "effect".into()].into()),
-                    problem,
-                );
-            }
-            let granted = holder.grants_abilities.iter().filter_map(ability);
-            holds.push(granted.chain(held.map(|(_, index)| index)).collect());
-        }
-        holds.extend(
-            definitions.abilities.values().map(|it| it.passive.iter().filter_map(effect).collect()),
-        );
-        let names: Vec<&String> =
-            definitions.effects.keys().chain(definitions.abilities.keys()).collect();
-        for cycle in graph::order(&holds).cycles {
-            let key =
-                if cycle[1 % cycle.len()] < effects.len() { "aura" } else { "grants_abilities" };
-            let chain = graph::describe(&cycle, |node| names[node]);
-            let problem = Problem::new(
-                Code::Cycle,
-                format!("passives or auras hold each other in a cycle: {chain}"),
-            );
-            self.report.raise_on(
-                Path(["effects".into(), names[cycle[0]].into(), key.into()].into()),
-                problem,
-            );
-        }
-    }
-}
-
-fn unfit_for_aura(name: &str, effect: &Effect) -> Option<Problem> {
-    if !matches!(effect.duration, Duration::Infinite) {
-        let message = format!("an aura holds `{name}`, so it needs `duration = \"infinite\"`");
-        return Some(Problem::new(Code::Meaningless, message));
-    }
-    effect.gate.when.as_ref().filter(|when| when.uses_chance()).map(|_| {
-        Problem::new(
-            Code::MisplacedChance,
-            format!("the `when` of `{name}` uses chance, which an aura may not"),
-        )
-    })
 }

@@ -67,15 +67,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn intercept(&mut self, intercept: &def::Intercept) -> Intercept {
-        use def::InterceptKind as On;
-        let (on, kinds, amount): (_, &[Kind], _) = match intercept.on {
-            On::Damage => (InterceptKind::Damage, &[Kind::Damage], Use::NUMBER),
-            On::Heal => (InterceptKind::Heal, &[], Use::NUMBER),
-            On::Apply => (InterceptKind::Apply, &[Kind::Effect], Use::TIME),
-            On::Cost => (InterceptKind::Cost, &[Kind::Ability, Kind::Attribute], Use::NUMBER),
-            On::Cooldown => (InterceptKind::Cooldown, &[Kind::Ability], Use::TIME),
-            On::Activate => (InterceptKind::Activate, &[Kind::Ability], Use::NUMBER),
-            On::Targeted => (InterceptKind::Targeted, &[Kind::Ability], Use::NUMBER),
+        use InterceptKind as On;
+        let (kinds, amount): (&[Kind], _) = match intercept.on {
+            On::Damage => (&[Kind::Damage], Use::NUMBER),
+            On::Heal => (&[], Use::NUMBER),
+            On::Apply => (&[Kind::Effect], Use::TIME),
+            On::Cost => (&[Kind::Ability, Kind::Attribute], Use::NUMBER),
+            On::Cooldown => (&[Kind::Ability], Use::TIME),
+            On::Activate => (&[Kind::Ability], Use::NUMBER),
+            On::Targeted => (&[Kind::Ability], Use::NUMBER),
         };
         let word = intercept.on.word();
         if matches!(intercept.on, On::Activate | On::Targeted) {
@@ -104,7 +104,7 @@ impl Compiler<'_> {
             if is_check { usage.sure("an intercept of an activation check") } else { usage }
         };
         Intercept {
-            on,
+            on: intercept.on,
             filter: filter!(self, intercept, kinds, usage(Use::NUMBER)),
             amount: self.maybe("amount", &intercept.amount, usage(amount)),
             block: intercept.block,

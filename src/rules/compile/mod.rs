@@ -8,6 +8,7 @@ mod action;
 mod attribute;
 mod effect;
 mod game;
+mod holding;
 mod listener;
 mod names;
 mod numbers;
@@ -94,7 +95,8 @@ impl<'a> Compiler<'a> {
         let projectiles = self.catalog("projectiles", &definitions.projectiles, Self::projectile);
         let units =
             self.catalog("units", &definitions.units, |this, unit| this.unit(unit, &abilities));
-        self.check_holding(definitions, &effects);
+        self.check_auras(definitions, &effects);
+        self.check_holding_cycles(definitions);
         self.word("default");
         Tables {
             fingerprint,
@@ -163,11 +165,6 @@ impl<'a> Compiler<'a> {
         compile: impl FnOnce(&mut Self, &D) -> T,
     ) -> Option<T> {
         value.as_ref().map(|value| self.at(key, |this| compile(this, value)))
-    }
-
-    /// `key` means nothing `because`.
-    fn meaningless(&mut self, key: &'static str, because: &str) {
-        self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
     }
 
     /// Each of `keys` that `record` states means nothing `because`.

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{Actions, Bindings, Gate, Relation};
+use super::{Actions, Bindings, Gate, Relation, TargetKind};
 use crate::formula::Formula;
 use crate::vocabulary::{AttributeId, CooldownId, EffectId, TagId};
 
@@ -79,11 +79,4 @@ pub(crate) struct Targeting {
     pub gate: Gate,
     pub dead: bool,
     pub recheck: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TargetKind {
-    Caster,
-    Entity,
-    Point,
 }

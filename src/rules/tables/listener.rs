@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::Actions;
+use super::{Actions, InterceptKind};
 use crate::formula::{Formula, Who};
 use crate::vocabulary::{AbilityId, EventKind, ListenerId, Reasons, Subject, TagId};
 
@@ -31,17 +31,6 @@ pub(crate) struct Intercept {
     /// Only on `damage`, `heal`, `apply` and `targeted`.
     pub redirect: Option<Who>,
     pub actions: Actions,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum InterceptKind {
-    Damage,
-    Heal,
-    Apply,
-    Cost,
-    Cooldown,
-    Activate,
-    Targeted,
 }
 
 /// An empty list passes everything. Otherwise one match in it is enough.

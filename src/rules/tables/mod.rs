@@ -9,6 +9,7 @@ mod catalog;
 mod effect;
 mod listener;
 mod plain;
+mod traits;
 mod unit;
 
 use alloc::boxed::Box;
@@ -17,20 +18,21 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-pub(crate) use ability::{Ability, Channel, Commit, Delay, TargetKind, Targeting};
+pub(crate) use ability::{Ability, Channel, Commit, Delay, Targeting};
 pub(crate) use action::{
     Action, Actions, Bindings, Place, Program, PushAim, Relation, Script, Selector, Shape, To, Verb,
 };
 pub(crate) use attribute::{Attribute, Base, DamageType};
 pub(crate) use catalog::{Catalog, Names};
 pub(crate) use effect::{
-    Absorb, Aura, Cues, Duration, Effect, Expire, Gate, Magnitude, Modifier, Period, Refresh,
-    Stacking, Traits,
+    Absorb, Aura, Cues, Duration, Effect, Gate, Magnitude, Modifier, Period, Refresh, Stacking,
 };
-pub(crate) use listener::{Filter, Hears, Intercept, InterceptKind, Trigger};
+pub(crate) use listener::{Filter, Hears, Intercept, Trigger};
 pub(crate) use plain::Plain;
+pub(crate) use traits::Traits;
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
 
+pub(crate) use crate::def::{Expire, InterceptKind, TargetKind};
 use crate::num::Num;
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ListenerId, Name, ProjectileId,

@@ -17,9 +17,7 @@ use super::roster::Roster;
 use super::table::ScenarioTable;
 use crate::command::check_point;
 use crate::def::{self, Document};
-use crate::diagnostic::{
-    Code, Focus, LoadError, Problem, Report, Reporting, Step, UnknownName, nearest,
-};
+use crate::diagnostic::{Code, LoadError, Problem, Report, Reporting, UnknownName, nearest};
 use crate::error::Error;
 use crate::formula::Formula;
 use crate::num::{Num, Point, Wall};
@@ -135,10 +133,6 @@ impl<'a> Compiler<'a> {
         self.fail(Problem::new(code, format!("{error}")))
     }
 
-    fn meaningless(&mut self, key: &'static str, because: &str) {
-        self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
-    }
-
     fn find<I>(
         &mut self,
         name: &str,
@@ -181,12 +175,7 @@ impl<'a> Compiler<'a> {
     ) -> Vec<(K, Num)> {
         self.at(key, |this| {
             let entry = |(name, text): (&String, _)| {
-                this.at(Step::from(name), |this| {
-                    let faults = this.report.problems.len();
-                    let key = look_up(this, name);
-                    this.report.problems[faults..].iter_mut().for_each(|it| it.focus = Focus::Key);
-                    key.zip(this.number(text))
-                })
+                this.at(name, |this| this.on_key(|this| look_up(this, name)).zip(this.number(text)))
             };
             table.iter().filter_map(entry).collect()
         })
