@@ -22,7 +22,7 @@ macro_rules! listener {
                 ability: Names,
                 /// Only for what descends from an ability with one of these tags.
                 ability_tags: Names,
-                /// Only for an event with one of these reasons.
+                /// Only for a `refused`, `rejected`, `ended` or `interrupted` with one of these.
                 reason: BTreeSet<Reason>,
                 /// Only if this holds at that moment.
                 when: Option<Formula>,
@@ -52,7 +52,7 @@ listener! {
         on: InterceptKind where required,
         /// Replaces the amount, which the formula reads as `amount`.
         amount: Option<Formula>,
-        /// Cancels it.
+        /// Cancels it, and so goes with neither `amount` nor `redirect`.
         block: bool,
         /// Sends it to this role instead, once at most.
         redirect: Option<Role>,

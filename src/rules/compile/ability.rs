@@ -198,7 +198,7 @@ impl Compiler<'_> {
     fn targeting(&mut self, target: &def::Target) -> Targeting {
         let kind = target.kind;
         if kind == TargetKind::Caster {
-            let aimed = ["relation", "range", "line_of_sight", "approach", "when"];
+            let aimed = ["relation", "range", "line_of_sight", "approach", "when", "recheck"];
             self.forbid(target, &aimed, "needs `kind = \"entity\"` or `kind = \"point\"`");
         }
         if kind != TargetKind::Entity {

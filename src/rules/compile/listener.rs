@@ -1,5 +1,6 @@
 //! Triggers and intercepts.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -7,12 +8,13 @@ use alloc::vec::Vec;
 use super::Compiler;
 use super::numbers::Use;
 use crate::def::{self, Choice, TriggerKind};
-use crate::diagnostic::{Code, Problem, Reporting};
+use crate::diagnostic::{Code, Problem, Reporting, Step, either};
 use crate::formula::Found;
 use crate::rules::glossary::Declared;
 use crate::rules::tables::{Filter, Hears, Intercept, InterceptKind, Trigger};
 use crate::vocabulary::{
-    AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Subject, TagId, UnitId,
+    AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Reason, Reasons, Subject,
+    TagId, UnitId,
 };
 
 /// A kind of thing that an event can name.
@@ -30,7 +32,7 @@ enum Kind {
 
 /// Triggers and intercepts have the same filter keys, in structs of their own.
 macro_rules! filter {
-    ($this:ident, $listener:ident, $kinds:expr, $usage:expr) => {{
+    ($this:ident, $listener:ident, $kinds:expr, $reasons:expr, $usage:expr) => {{
         let (on, kinds): (_, &[Kind]) = ($listener.on.word(), $kinds);
         $this.check_filter(on, kinds, !$listener.name.is_empty(), !$listener.tags.is_empty());
         let names = $this.members("name", &$listener.name, |this, name| this.subjects(name, kinds));
@@ -40,7 +42,7 @@ macro_rules! filter {
             tags: $this.ids("tags", &$listener.tags),
             abilities: $this.ids("ability", &$listener.ability),
             ability_tags: $this.ids("ability_tags", &$listener.ability_tags),
-            reasons: $listener.reason.iter().copied().collect(),
+            reasons: $this.reasons(on, &$listener.reason, $reasons),
             when: $this.maybe("when", &$listener.when, $usage),
             min_interval: $this.maybe("min_interval", &$listener.min_interval, Use::TIME),
             recursive: $listener.recursive,
@@ -61,7 +63,7 @@ impl Compiler<'_> {
         }
         Trigger {
             on,
-            filter: filter!(self, trigger, named_by(event), Use::NUMBER),
+            filter: filter!(self, trigger, named_by(event), reasons_of(event), Use::NUMBER),
             actions: self.actions("do", &trigger.actions),
         }
     }
@@ -77,20 +79,39 @@ impl Compiler<'_> {
             On::Activate => (&[Kind::Ability], Use::NUMBER),
             On::Targeted => (&[Kind::Ability], Use::NUMBER),
         };
+        self.check_intercept(intercept);
+        let is_check = matches!(intercept.on, On::Cost | On::Activate);
+        let usage = |usage: Use| {
+            if is_check { usage.sure("an intercept of an activation check") } else { usage }
+        };
+        Intercept {
+            on: intercept.on,
+            filter: filter!(self, intercept, kinds, &[], usage(Use::NUMBER)),
+            amount: self.maybe("amount", &intercept.amount, usage(amount)),
+            block: intercept.block,
+            redirect: self.optional("redirect", &intercept.redirect, Self::who),
+            actions: self.actions("do", &intercept.actions),
+        }
+    }
+
+    fn check_intercept(&mut self, intercept: &def::Intercept) {
+        use InterceptKind as On;
         let word = intercept.on.word();
+        let blocked = "means nothing beside `block`, which cancels it all";
         if matches!(intercept.on, On::Activate | On::Targeted) {
             self.forbid(
                 intercept,
                 &["amount"],
                 &format!("means nothing on `{word}`, which has none"),
             );
+        } else if intercept.block {
+            self.forbid(intercept, &["amount"], blocked);
         }
         if matches!(intercept.on, On::Cost | On::Cooldown | On::Activate) {
-            self.forbid(
-                intercept,
-                &["redirect"],
-                &format!("means nothing on `{word}`, which has no recipient"),
-            );
+            let because = format!("means nothing on `{word}`, which has no recipient");
+            self.forbid(intercept, &["redirect"], &because);
+        } else if intercept.block {
+            self.forbid(intercept, &["redirect"], blocked);
         }
         if intercept.amount.is_none()
             && !intercept.block
@@ -98,18 +119,6 @@ impl Compiler<'_> {
             && intercept.actions.is_empty()
         {
             self.missing("an intercept needs `amount`, `block`, `redirect` or `do`");
-        }
-        let is_check = matches!(intercept.on, On::Cost | On::Activate);
-        let usage = |usage: Use| {
-            if is_check { usage.sure("an intercept of an activation check") } else { usage }
-        };
-        Intercept {
-            on: intercept.on,
-            filter: filter!(self, intercept, kinds, usage(Use::NUMBER)),
-            amount: self.maybe("amount", &intercept.amount, usage(amount)),
-            block: intercept.block,
-            redirect: self.optional("redirect", &intercept.redirect, Self::who),
-            actions: self.actions("do", &intercept.actions),
         }
     }
 
@@ -125,6 +134,20 @@ impl Compiler<'_> {
             let help = "filter by `name`, `ability_tags`, or `when` with `has(...)`";
             self.raise_at("tags", Problem::new(Code::Meaningless, message).help(help).on_key());
         }
+    }
+
+    /// Refuses each of `wanted` that is not `possible`.
+    fn reasons(&mut self, on: &str, wanted: &BTreeSet<Reason>, possible: &[Reason]) -> Reasons {
+        for reason in wanted.iter().filter(|reason| !possible.contains(reason)) {
+            let help = match possible {
+                [] => format!("`{on}` has no reasons"),
+                _ => format!("write {}", either(possible.iter().map(|it| it.code()))),
+            };
+            let message = format!("`{reason}` is never a reason of `{on}`");
+            let problem = Problem::new(Code::Meaningless, message).help(help);
+            self.at("reason", |this| this.raise_at(Step::Member(reason.code().into()), problem));
+        }
+        wanted.iter().copied().collect()
     }
 
     /// Whatever has this name, of these kinds.
@@ -172,5 +195,19 @@ fn named_by(event: EventKind) -> &'static [Kind] {
         Changed => &[Kind::Attribute],
         Signal | Hook | Cue => &[Kind::Word],
         Healed | Died | Revived | Reached | Exited | Limit => &[],
+    }
+}
+
+fn reasons_of(event: EventKind) -> &'static [Reason] {
+    use Reason::*;
+    match event {
+        // Refusals are declared first.
+        EventKind::Refused => &Reason::ALL[..=NoLineOfSight as usize],
+        EventKind::Rejected => &[Dead, Immune, Blocked, MissingTag, Condition, Intercepted],
+        EventKind::Ended => &[Expired, Removed, Spent, Died, Despawned],
+        EventKind::Interrupted => {
+            &[Cancelled, Moved, Disabled, Died, Revoked, Fizzled, Interrupted]
+        }
+        _ => &[],
     }
 }

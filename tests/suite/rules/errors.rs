@@ -111,6 +111,13 @@ fn combinations_that_mean_nothing_are_refused() {
         ("effects.A = { duration = '1s', triggers = { on = 'cue', do.heal = 1 } }", "unknown_choice", "'cue'", "cue"),
         ("effects.A = { duration = '1s', triggers = { on = 'applied', name = 'Jab', do.heal = 1 } }", "unknown_name", "'Jab'", "effect"),
         ("effects.A = { duration = '1s', intercepts = { on = 'cost', redirect = 'source' } }", "meaningless", "redirect", "recipient"),
+        ("game.intercepts = { on = 'damage', block = true, amount = 1 }", "meaningless", "amount", "`block`"),
+        ("game.intercepts = { on = 'heal', block = true, redirect = 'other' }", "meaningless", "redirect", "`block`"),
+        ("game.intercepts = { on = 'apply', block = true, reason = 'immune' }", "meaningless", "'immune'", "no reasons"),
+        ("effects.A = { duration = '1s', triggers = { on = 'damaged', reason = 'dead', do.heal = 1 } }", "meaningless", "'dead'", "no reasons"),
+        ("effects.A = { duration = '1s', triggers = { on = 'ended', reason = ['spent', 'dead'], do.heal = 1 } }", "meaningless", "'dead'", "`died`"),
+        ("effects.A = { duration = '1s', triggers = { on = 'refused', reason = 'immune', do.heal = 1 } }", "meaningless", "'immune'", "or `no_line_of_sight`"),
+        ("abilities.A.target.recheck = false", "meaningless", "recheck", "`kind"),
         ("effects.A = { duration = 'infinite', aura = { effect = 'A', relation = 'any' } }", "cycle", "{ effect = 'A', relation = 'any' }", "`A` -> `A`"),
         ("effects.A = { duration = '1s', grants_abilities = 'B' }\nabilities.B.passive = 'A'", "cycle", "'B'", "`A` -> `B` -> `A`"),
         ("attributes = { A.max = 'B', B.default = 'A', C.min = 'A' }", "cycle", "'B'", "`A` -> `B` -> `A`"),
@@ -147,6 +154,8 @@ fn combinations_that_mean_nothing_are_refused() {
 fn what_is_odd_but_has_a_meaning_loads() {
     for text in [
         "effects.A.cues = 'Flash'",
+        "effects.A = { duration = '1s', triggers = { on = 'rejected', reason = ['dead', 'intercepted'], do.heal = 1 } }",
+        "effects.A = { duration = '1s', triggers = { on = 'interrupted', reason = ['died', 'disabled'], do.heal = 1 } }",
         "effects.A = { duration = '1s', triggers = { on = 'tag_gained', tags = 'State', do.heal = 1 } }",
         "effects.A = { duration = '1s', period = '1t', cues.period = 'Tick' }",
         "effects.A = { duration = '1s - 2s', on_apply.heal = 'event.amount + elapsed + index' }",
