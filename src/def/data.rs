@@ -63,14 +63,8 @@ macro_rules! whole_numbers {
                 let Some(text) = node.as_text() else {
                     return report.fail(mismatch("a whole number", node));
                 };
-                canonical(text).parse().ok().or_else(|| {
-                    if text.contains(',') {
-                        return report.fail(Problem::decimal_comma());
-                    }
-                    let (least, most) = (Self::MIN, Self::MAX);
-                    let message = format!("`{text}` is not a whole number from {least} to {most}");
-                    report.fail(Problem::new(Code::OutOfRange, message))
-                })
+                let fault = || not_whole(text, Self::MIN.into(), Self::MAX.into());
+                canonical(text).parse().ok().or_else(|| report.fail(fault()))
             }
 
             fn write(&self, _: Spelling) -> Node {
@@ -86,6 +80,18 @@ macro_rules! whole_numbers {
 }
 
 whole_numbers!(u16, u32, u64, i32);
+
+fn not_whole(text: &str, least: i128, most: i128) -> Problem {
+    if !canonical(text).chars().all(|c| c.is_ascii_digit() || "-.,".contains(c)) {
+        Problem::new(Code::WrongType, format!("`{text}` is not a plain whole number"))
+            .help("this key takes no formula and no unit")
+    } else if text.contains(',') {
+        Problem::decimal_comma()
+    } else {
+        let message = format!("`{text}` is not a whole number from {least} to {most}");
+        Problem::new(Code::OutOfRange, message)
+    }
+}
 
 /// Every plain string in a definition is a name.
 impl Data for String {
