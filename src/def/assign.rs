@@ -11,7 +11,8 @@ use crate::diagnostic::{Code, Path, Problem, Report, Step};
 /// `text` as a TOML value, or else as a string. Its spans are of a file that no document has.
 pub(super) fn value(text: &str) -> Node {
     let parsed = Format::Toml.parse(usize::MAX, &format!("value = {text}"), &mut Report::default());
-    match parsed.as_ref().and_then(|table| table.get("value")) {
+    let alone = parsed.filter(|root| root.as_table().is_some_and(|table| table.len() == 1));
+    match alone.as_ref().and_then(|root| root.get("value")) {
         Some(node) => node.clone(),
         None if text == "true" || text == "false" => Value::Bool(text == "true").into(),
         None => text.into(),

@@ -125,10 +125,7 @@ impl Document {
     ) -> Vec<Diagnostic> {
         let mut diagnostics: Vec<_> =
             problems.into_iter().map(|problem| self.locate(problem)).collect();
-        diagnostics.sort_by_cached_key(|diagnostic| {
-            let place = diagnostic.location().map(|at| (String::from(at.file()), at.span().start));
-            (place.is_none(), place)
-        });
+        Diagnostic::sort(&mut diagnostics);
         diagnostics
     }
 

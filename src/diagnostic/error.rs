@@ -144,6 +144,14 @@ impl Diagnostic {
     pub fn related(&self) -> Option<&Location> {
         self.related.as_ref()
     }
+
+    /// By file and line. Those with no place come last.
+    pub(crate) fn sort(diagnostics: &mut [Self]) {
+        diagnostics.sort_by_cached_key(|diagnostic| {
+            let place = diagnostic.location().map(|at| (String::from(at.file()), at.span().start));
+            (place.is_none(), place)
+        });
+    }
 }
 
 impl From<Problem> for Diagnostic {

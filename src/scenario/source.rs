@@ -1,6 +1,7 @@
 //! A scenario's text, read but not yet compiled.
 
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 use super::compile;
 use super::table::ScenarioTable;
@@ -96,6 +97,11 @@ impl Source {
         self.document.root.get("scenario")?.get(key)
     }
 
+    fn named_rules(&self) -> Vec<String> {
+        let items = self.key("rules").into_iter().flat_map(Node::items);
+        items.filter_map(Node::as_text).map(String::from).collect()
+    }
+
     /// Whether it has a `[scenario]` table, or is too broken to rule one out.
     pub fn is_scenario(&self) -> bool {
         self.is_scenario
@@ -108,11 +114,12 @@ impl Source {
 
     /// Overrides one key of the rules or the scenario, as in
     /// `set("abilities.Fireball.cooldown", "2s")` or `set("scenario.entities[0].count", "50")`.
-    /// See [`RulesBuilder::set`](crate::RulesBuilder::set).
+    /// See [`RulesBuilder::set`](crate::RulesBuilder::set). Changing `scenario.rules` is an error.
     #[must_use]
     pub fn set(mut self, path: &str, value: &str) -> Self {
+        let before = self.named_rules();
         self.document.set(path, value);
-        if path.starts_with("scenario.rules") {
+        if self.named_rules() != before {
             let message = "cannot set `scenario.rules`: its files are read already";
             self.document.report.raise(Problem::new(Code::Meaningless, message));
         }
@@ -144,6 +151,7 @@ impl Source {
             Ok(rules) => compile::scenario(&table, rules, &self.document, report),
             Err(mut error) => {
                 error.diagnostics.extend(self.document.locate_all(report.problems));
+                Diagnostic::sort(&mut error.diagnostics);
                 Err(error)
             }
         }

@@ -7,15 +7,15 @@ use alloc::vec::Vec;
 use super::line::Line;
 #[cfg(feature = "schema")]
 use crate::def::Shape;
-use crate::def::{Data, Formula, Node, Spelling, record};
-use crate::diagnostic::Report;
+use crate::def::{Data, Formula, Node, Spelling, Value, mismatch, record};
+use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::rules::Additions;
 
 record! {
     /// A starting world, a script of commands, and what is expected of them.
     pub(crate) struct ScenarioTable {
         /// Files and folders of rules, relative to this file. They are merged with its own.
-        rules: Vec<String>,
+        rules: Vec<Text>,
         /// The seed of chance. Default 0.
         seed: u64,
         /// How many ticks to run. By default, up to the last `at`.
@@ -29,7 +29,7 @@ record! {
         /// Commands and expectations. They need not be sorted.
         script: Vec<Line>,
         /// The scenario passes if it fails to load with this in the error.
-        expect_error: Option<String>,
+        expect_error: Option<Text>,
     }
 
     /// One entity, or a block of them.
@@ -65,6 +65,31 @@ record! {
         columns: Option<u32>,
         /// The step between columns and between rows: one number or `[x, y]`. Default 1.
         spacing: Vec<Formula>,
+    }
+}
+
+/// A string that is no name, and so may be long or have space around it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Text(String);
+
+impl Data for Text {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        match &node.value {
+            Value::Text(text) if text.is_empty() => {
+                report.fail(Problem::new(Code::WrongType, "this string may not be empty"))
+            }
+            Value::Text(text) => Some(Self(text.clone())),
+            _ => report.fail(mismatch("a string", node)),
+        }
+    }
+
+    fn write(&self, _: Spelling) -> Node {
+        self.0.as_str().into()
+    }
+
+    #[cfg(feature = "schema")]
+    fn shape() -> Shape {
+        Shape::Text
     }
 }
 

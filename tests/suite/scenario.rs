@@ -127,6 +127,33 @@ fn an_expected_error_may_be_in_the_rules_or_the_script_but_not_the_path() {
 }
 
 #[test]
+fn an_expected_error_is_never_met_by_its_own_spelling() {
+    assert!(matches!(
+        source("expect_error = 'Hex '").test(),
+        Err(TestError::ErrorExpected { found: None, .. })
+    ));
+}
+
+#[test]
+fn errors_of_the_table_and_of_the_rules_come_in_order_of_line() {
+    let error = source("sede = 1\n[effects.Odd]\nduration = 3").compile().unwrap_err();
+    let codes: Vec<Code> = error.diagnostics().iter().map(|it| it.code()).collect();
+    assert_eq!(codes, [Code::UnknownKey, Code::MissingUnit]);
+}
+
+#[test]
+fn no_override_can_name_other_rules() {
+    for (path, value) in [
+        ("scenario.rules", "more"),
+        ("scenario.'rules'", "more"),
+        ("scenario", "{ rules = 'more' }"),
+    ] {
+        let error = source("").set(path, value).compile().unwrap_err();
+        assert!(error.to_string().contains("read already"), "{path}: {error}");
+    }
+}
+
+#[test]
 fn a_block_is_laid_out_in_rows_and_its_name_stands_for_all() {
     let source = source(
         r#"entities = [

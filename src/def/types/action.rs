@@ -139,14 +139,21 @@ impl Action {
     #[cfg(feature = "toml")]
     pub fn from_toml(text: &str) -> Result<Self, crate::diagnostic::LoadError> {
         use crate::def::{Data, Document, Format};
+        use crate::diagnostic::{Code, Focus, Problem, Reporting};
         let mut document = Document::default();
         let inline = text.trim_start().starts_with('{');
         let keyed = inline.then(|| alloc::format!("action = {}", text.trim_start()));
         document.add_text("action", keyed.as_deref().unwrap_or(text), Format::Toml);
+        let mut report = core::mem::take(&mut document.report);
         if let Some(node) = document.root.get("action").filter(|_| inline) {
+            let entries = document.root.as_table().into_iter().flatten();
+            for (key, entry) in entries.filter(|(key, _)| *key != "action") {
+                let message = alloc::format!("`{key}` is outside the action's braces");
+                let focus = entry.key_span.map_or(Focus::Key, Focus::Exactly);
+                report.raise(Problem::new(Code::Syntax, message).focus(focus));
+            }
             document.root = node.clone();
         }
-        let mut report = core::mem::take(&mut document.report);
         let action = Self::read(&document.root, &mut report);
         document.finish(report, action)
     }

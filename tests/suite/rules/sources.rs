@@ -65,6 +65,8 @@ fn an_action_is_read_from_keys_or_from_an_inline_table() {
     assert_eq!(action.damage, Some(5.into()));
     let error = def::Action::from_toml("{ damge = 5 }").unwrap_err();
     assert_eq!(underlined(&error.diagnostics()[0]), "damge");
+    let error = def::Action::from_toml("{ damage = 5 }\nto = 'self'").unwrap_err();
+    assert_eq!(underlined(&error.diagnostics()[0]), "to");
 }
 
 #[test]
@@ -97,6 +99,7 @@ fn an_override_that_misses_says_why() {
         ("abilities.Bolt.coldown", "2s", "did you mean `cooldown`"),
         ("abilities.Bolt.cooldown", "2", "no unit"),
         ("projectiles.Bolt.on_hit[2].damage", "1", "no place for `[2]`"),
+        ("projectiles.Bolt.speed", "2\nturn = 3", "not a unit"),
         ("abilities..x", "1", "not a path"),
     ] {
         let error = Rules::builder().toml("broad", BROAD).set(path, value).build().unwrap_err();
