@@ -116,6 +116,18 @@ fn mistakes_in_the_setting_are_underlined() {
 }
 
 #[test]
+fn blocks_cannot_multiply_a_short_text_without_bound() {
+    let tags = "['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J']";
+    let crowd = source(&format!("entities = {{ count = 1_000_000, tags = {tags} }}"));
+    assert_eq!(fault(&crowd), (Code::TooLarge, "1_000_000".into()));
+
+    let by = "'rat', ".repeat(10);
+    let line = format!("{{ at = 1, activate = 'Jab', by = [{by}], target = 'rat' }}");
+    let brawl = source(&format!("entities = {{ name = 'rat', count = 1000 }}\nscript = {line}"));
+    assert_eq!(fault(&brawl), (Code::TooLarge, line));
+}
+
+#[test]
 fn an_expected_error_may_be_in_the_rules_or_the_script_but_not_the_path() {
     let script = "script = { at = 1, apply = 'Hex', to = { relation = 'any' } }";
     source(&format!("expect_error = 'Hex'\n{script}")).test().unwrap();

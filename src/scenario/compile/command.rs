@@ -23,7 +23,7 @@ const VERBS: [(&str, &[&str]); 6] = [
     ("stop", &[]),
 ];
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     /// One for each unit in `by`.
     pub(super) fn orders(&mut self, line: &OrderLine) -> Vec<Command> {
         let Some(verb) = self.verb(line) else { return Vec::new() };
@@ -39,6 +39,10 @@ impl Compiler<'_> {
         let waypoints = self.optional("move", &line.move_to, Self::waypoints);
         let quarry = self.optional("chase", &line.chase, |this, name| this.entity(name));
         let reach = self.optional("reach", &line.reach, Self::number).unwrap_or_default();
+        let parts = size(&targets) + (params.len() + waypoints.as_ref().map_or(0, Vec::len)) as u64;
+        if self.make_room(size(&units), parts).is_none() {
+            return Vec::new();
+        }
         let command = |unit| {
             let mut order = match verb {
                 "activate" => Order::activate(unit, ability?),
@@ -48,7 +52,7 @@ impl Compiler<'_> {
                 "chase" => Order::chase(unit, quarry?, reach),
                 _ => Order::stop(unit),
             };
-            order = point.into_iter().fold(order.at_each(targets.iter().copied()), Order::at_point);
+            order = point.into_iter().fold(order.at_each(each_of(&targets)), Order::at_point);
             order =
                 params.iter().fold(order, |order, &(name, value)| order.with_param(name, value));
             order = line.request.into_iter().fold(order, Order::with_request);
@@ -59,7 +63,7 @@ impl Compiler<'_> {
             };
             self.accepted(command.check(self.rules.tables()).map(|()| command))
         };
-        units.into_iter().map_while(command).collect()
+        each_of(&units).map_while(command).collect()
     }
 
     /// The line's one verb. Reports the keys that do not go with it.
@@ -78,8 +82,8 @@ impl Compiler<'_> {
         Some(verb)
     }
 
-    fn all_members(&mut self, key: &'static str, names: &[String]) -> Vec<Entity> {
-        self.each(key, names, |this, name| this.members(name)).concat()
+    fn all_members(&mut self, key: &'static str, names: &[String]) -> Vec<&'a [Entity]> {
+        self.each(key, names, |this, name| this.members(name))
     }
 
     fn waypoints(&mut self, route: &Route) -> Option<Vec<Point>> {
@@ -126,12 +130,21 @@ impl Compiler<'_> {
         }
         let action = source.into_iter().fold(action, Action::by);
         match recipients {
+            Some(members) if self.make_room(members.len() as u64, 0).is_none() => Vec::new(),
             Some(members) => {
                 members.iter().map(|&member| action.clone().to(member).into()).collect()
             }
             None => [action.into()].into(),
         }
     }
+}
+
+fn size(blocks: &[&[Entity]]) -> u64 {
+    blocks.iter().map(|block| block.len() as u64).sum()
+}
+
+fn each_of(blocks: &[&[Entity]]) -> impl Iterator<Item = Entity> {
+    blocks.iter().copied().flatten().copied()
 }
 
 fn plain(role: &Role) -> Option<&str> {

@@ -72,13 +72,7 @@ impl Compiler<'_> {
     /// Even with faults it gives what it can, so that the script's names still resolve.
     fn block(&mut self, table: &EntityTable, already: usize) -> Vec<Spawn> {
         let spawn = self.spawn(table);
-        let most = self.rules.tables().game.limits.entities.min(MOST_ENTITIES);
-        let mut count = table.count.unwrap_or(1);
-        if count as usize > most as usize - already.min(most as usize) {
-            let message = format!("this scenario can start with {most} entities at most");
-            self.raise_at("count", Problem::new(Code::TooLarge, message));
-            count = u32::from(already < most as usize);
-        }
+        let count = self.at("count", |this| this.count(table.count.unwrap_or(1), &spawn, already));
         let spacing = self.spacing(table);
         let square = count.saturating_sub(1).isqrt() + 1;
         let columns = table.columns.unwrap_or(square).max(1);
@@ -92,6 +86,20 @@ impl Compiler<'_> {
             self.at("spacing", |this| this.bounded(outside));
         }
         (0..count).map(|member| spawn.clone().at(place(member).clamped())).collect()
+    }
+
+    /// `wanted`, or 1 at most if there is no room for so many.
+    fn count(&mut self, wanted: u32, spawn: &Spawn, already: usize) -> u32 {
+        let most = self.rules.tables().game.limits.entities.min(MOST_ENTITIES);
+        let room = (most as usize).saturating_sub(already);
+        if wanted as usize > room {
+            let message = format!("this scenario can start with {most} entities at most");
+            self.raise(Problem::new(Code::TooLarge, message));
+            return u32::from(room > 0);
+        }
+        let Spawn { attributes, tags, effects, abilities, .. } = spawn;
+        let parts = attributes.len() + tags.len() + effects.len() + abilities.len();
+        self.make_room(wanted.into(), parts as u64).map_or(1, |()| wanted)
     }
 
     fn spacing(&mut self, table: &EntityTable) -> Point {

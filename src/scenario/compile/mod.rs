@@ -24,6 +24,9 @@ use crate::num::{Num, Point, Wall};
 use crate::rules::Rules;
 use crate::vocabulary::{Entity, Tick};
 
+/// A block multiplies whatever is said of it, so a short text could otherwise take all memory.
+const MOST_ITEMS: u64 = 10_000_000;
+
 /// `report` has the faults of reading `table`.
 pub(super) fn scenario(
     table: &ScenarioTable,
@@ -34,7 +37,7 @@ pub(super) fn scenario(
     report.path.0.push("scenario".into());
     let nobody = Roster::default();
     let mut compiler =
-        Compiler { rules: &rules, document, report, roster: &nobody, named: Vec::new() };
+        Compiler { rules: &rules, document, report, roster: &nobody, named: Vec::new(), items: 0 };
     let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
     let (spawns, roster) = compiler.entities(&table.entities);
 
@@ -73,6 +76,8 @@ struct Compiler<'a> {
     roster: &'a Roster,
     /// The roster's entities, as formulas and actions take them.
     named: Vec<(&'a str, Entity)>,
+    /// How many entities, commands and parts of them it has made.
+    items: u64,
 }
 
 impl Reporting for Compiler<'_> {
@@ -101,6 +106,18 @@ impl<'a> Compiler<'a> {
         compile: impl FnOnce(&mut Self, &D) -> Option<T>,
     ) -> Option<T> {
         self.at(key, |this| compile(this, value.as_ref()?))
+    }
+
+    /// Counts `copies` of an entity or a command with this many `parts`, if there is room.
+    fn make_room(&mut self, copies: u64, parts: u64) -> Option<()> {
+        let items = copies.saturating_mul(1 + parts).saturating_add(self.items);
+        if items > MOST_ITEMS {
+            let message = format!("a scenario may expand to {MOST_ITEMS} items at most");
+            let help = "each member of a block counts, with all that it is given";
+            return self.fail(Problem::new(Code::TooLarge, message).help(help));
+        }
+        self.items = items;
+        Some(())
     }
 
     /// Takes over the errors of something that was compiled apart.
