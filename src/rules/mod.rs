@@ -32,7 +32,8 @@ use tables::Tables;
 
 /// A game's rules, checked and compiled. They never change, and a clone shares them.
 ///
-/// Ids are in order of name within their kind, and mean something only to the rules that gave them.
+/// Ids mean something only to the rules that gave them. Within a kind they are in order of name,
+/// but a tag's descendants follow it directly, and shared cooldown keys follow the abilities.
 #[derive(Clone)]
 pub struct Rules(Arc<Shared>);
 
@@ -96,7 +97,7 @@ impl Rules {
     ///
     /// It is the same on every platform and in every later version. Layout does not change it:
     /// format, files, key order, comments, white space, quotes around numbers, the order of a set
-    /// of names, a key stated at its default, and `[cues]`.
+    /// of names, most keys stated at their defaults, `[cues]` and `game.external`.
     pub fn fingerprint(&self) -> u64 {
         self.tables().fingerprint
     }

@@ -58,7 +58,7 @@ impl From<i32> for Formula {
     }
 }
 
-/// The formula gives exactly this number, unsettled.
+/// The formula gives exactly this number, unsettled. Only [`Num::MIN`] is out of its range.
 impl From<Num> for Formula {
     fn from(number: Num) -> Self {
         Self(fixed::types::I32F32::from_bits(number.to_bits()).to_string())
