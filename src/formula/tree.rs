@@ -60,12 +60,16 @@ impl Formula {
     }
 
     /// Whether its value can change with no write to the entities in its roles: it reads a clock,
-    /// or something that the game may answer.
+    /// something that the game may answer, or `charges`, whose own formula may read either.
     pub(crate) fn is_restless(&self) -> bool {
-        use Read::{Cooldown, Distance, Enemy, Remaining};
+        use Read::{Charges, Cooldown, Distance, Enemy, Remaining};
         self.reads_far()
             || self.any(&mut |part| {
-                matches!(part, Self::Read(Remaining(..) | Cooldown(..) | Distance(..) | Enemy(..)))
+                let Self::Read(read) = part else { return false };
+                matches!(
+                    read,
+                    Remaining(..) | Cooldown(..) | Charges(..) | Distance(..) | Enemy(..)
+                )
             })
     }
 }
