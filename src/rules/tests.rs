@@ -97,11 +97,16 @@ fn captured_slots_follow_priority_and_then_the_period() {
     let effect = &rules.tables().effects[rules.effect("E").unwrap()];
     let slots =
         effect.modifiers.iter().chain(effect.period_modifiers()).map(|it| match it.magnitude {
-            Magnitude::Captured { slot, .. } => (it.priority, Some(slot)),
-            Magnitude::Constant(_) => (it.priority, None),
+            Magnitude::Captured { slot, .. } => (it.priority.constant().unwrap(), Some(slot)),
+            Magnitude::Constant(_) => (it.priority.constant().unwrap(), None),
         });
-    assert_eq!(slots.collect::<Vec<_>>(), [(0, None), (0, Some(0)), (5, Some(1)), (0, Some(2))]);
-    assert_eq!(*rules.tables().attributes[rules.attribute("A").unwrap()].priorities, [0, 5]);
+    let (low, high) = (0.into(), 5.into());
+    assert_eq!(
+        slots.collect::<Vec<_>>(),
+        [(low, None), (low, Some(0)), (high, Some(1)), (low, Some(2))]
+    );
+    let attribute = &rules.tables().attributes[rules.attribute("A").unwrap()];
+    assert_eq!(attribute.priorities.as_deref(), Some(&[low, high][..]));
 }
 
 #[test]

@@ -117,9 +117,8 @@ impl Survey<'_> {
             ability.cost.iter().filter_map(|(id, cost)| Some(("cost", *id, cost.constant()?)));
         let modifiers =
             ability.cost_effect.iter().flat_map(|&id| &self.tables.effects[id].modifiers);
-        let through_effect = modifiers.filter_map(|modifier| match modifier.magnitude {
-            Magnitude::Constant(change) => Some(("cost_effect", modifier.attribute, -change)),
-            Magnitude::Captured { .. } => None,
+        let through_effect = modifiers.filter_map(|modifier| {
+            Some(("cost_effect", modifier.attribute, -modifier.magnitude.constant()?))
         });
         direct.chain(through_effect).collect()
     }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use crate::codec::{Field, record};
 use crate::num::Num;
-use crate::rules::tables::{Magnitude, Tables};
+use crate::rules::tables::Tables;
 use crate::state::State;
 use crate::state::rows::Instance;
 use crate::vocabulary::{EffectId, Name};
@@ -20,6 +20,7 @@ record! {
     pub(super) struct Captures {
         1 => effect: EffectId,
         /// For each magnitude, a hash of its attribute, its operation and whether it is a period's.
+        /// For a priority, the complement of that.
         2 => slots: Vec<u64>,
         3 => lets: Vec<Name>,
         4 => shield: bool,
@@ -43,14 +44,13 @@ impl Captures {
         let effect = &rules.effects[id];
         let held = effect.modifiers.iter().map(|modifier| (false, modifier));
         let landing = effect.period_modifiers().iter().map(|modifier| (true, modifier));
-        let captured = held
-            .chain(landing)
-            .filter(|(_, it)| matches!(it.magnitude, Magnitude::Captured { .. }));
+        let slots = held.chain(landing).flat_map(|(lands, it)| {
+            let meaning = (lands, (it.attribute, it.operation)).digest(rules);
+            it.numbers().into_iter().zip([meaning, !meaning])
+        });
         Self {
             effect: id,
-            slots: captured
-                .map(|(lands, it)| (lands, (it.attribute, it.operation)).digest(rules))
-                .collect(),
+            slots: slots.filter(|(it, _)| it.constant().is_none()).map(|(_, hash)| hash).collect(),
             lets: effect.lets.iter().map(|&(name, _)| name).collect(),
             shield: effect.absorb.is_some(),
             period: effect.constant_period_ticks().is_none(),

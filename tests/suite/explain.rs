@@ -62,7 +62,7 @@ fn modifiers_are_listed_in_order_with_running_values_and_then_clamped() {
 fn a_higher_priority_comes_last_and_an_inactive_effect_is_set_apart() {
     let (speed, rules, _) = speed_after(&["Rage", "Root", "Boots"]);
     let lines: Vec<_> = speed.modifiers.iter().map(|line| (line.priority, line.value)).collect();
-    assert_eq!(lines, [(0, 7.into()), (1, 0.into())]);
+    assert_eq!(lines, [(0.into(), 7.into()), (1.into(), 0.into())]);
     let inactive: Vec<_> = speed.inactive.iter().map(|held| rules.name(held.effect)).collect();
     assert_eq!(inactive, [Some("Rage")]);
 }

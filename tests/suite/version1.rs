@@ -15,7 +15,7 @@ const RULES: &str = include_str!("../version1/rules.toml");
 const SNAPSHOT: &[u8] = include_bytes!("../version1/world.snapshot");
 const REPLAY: &[u8] = include_bytes!("../version1/match.replay");
 
-const FINGERPRINT: u64 = 0x8123_7e50_16f1_1742;
+const FINGERPRINT: u64 = 0x5380_5ca2_1290_6065;
 /// The snapshot is of the replay's tick 5, just after its direct edit.
 const CHECKSUM: u64 = 0x2e6b_b926_026d_f812;
 

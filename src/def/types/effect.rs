@@ -75,9 +75,8 @@ record! {
         at_least: Option<Formula>,
         /// Lowers the value to this, if it is higher.
         at_most: Option<Formula>,
-        /// It comes after all modifiers with a lower one. A whole number, never a formula.
-        /// Default 0.
-        priority: i32,
+        /// It comes after all modifiers with a lower one. It is captured on application. Default 0.
+        priority: Formula,
         /// The magnitude is evaluated again on each tick or landing, and not captured once.
         live: bool,
     }

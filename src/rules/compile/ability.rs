@@ -163,10 +163,11 @@ impl Compiler<'_> {
             );
             return self.fail(Problem::new(Code::Meaningless, message));
         }
-        let magnitudes = effect.modifiers.iter().filter_map(|modifier| match &modifier.magnitude {
-            Magnitude::Captured { formula, .. } => Some(formula),
-            Magnitude::Constant(_) => None,
-        });
+        let magnitudes =
+            effect.modifiers.iter().flat_map(|it| it.numbers()).filter_map(|number| match number {
+                Magnitude::Captured { formula, .. } => Some(formula),
+                Magnitude::Constant(_) => None,
+            });
         let mut formulas =
             magnitudes.chain(effect.lets.iter().map(|(_, it)| it)).chain(&effect.gate.when);
         if formulas.any(|formula| formula.uses_chance()) {

@@ -62,7 +62,7 @@ impl Compiler<'_> {
             scales,
             rank: 0,
             dependents: Box::default(),
-            priorities: Box::default(),
+            priorities: None,
             absent: Num::ZERO,
         }
     }
@@ -91,7 +91,7 @@ fn link(attributes: &mut [Attribute], effects: &Catalog<EffectId, Effect>) {
     let lasting = effects.iter().filter(|(_, effect)| !effect.is_instant());
     for modifier in lasting.flat_map(|(_, effect)| &effect.modifiers) {
         if let Some((_, priorities)) = links.get_mut(modifier.attribute.index()) {
-            priorities.insert(modifier.priority);
+            priorities.insert(modifier.priority.constant());
         }
     }
     for (attribute, (dependents, priorities)) in attributes.iter_mut().zip(links) {

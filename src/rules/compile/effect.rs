@@ -153,9 +153,11 @@ impl Compiler<'_> {
     ) -> Box<[Modifier]> {
         let mut modifiers =
             self.list(key, modifiers, |this, modifier| this.modifier(modifier, landing));
-        modifiers.sort_by_key(|modifier| modifier.priority);
-        for modifier in &mut modifiers {
-            if let Magnitude::Captured { slot, .. } = &mut modifier.magnitude {
+        if modifiers.iter().all(|modifier| modifier.priority.constant().is_some()) {
+            modifiers.sort_by_key(|modifier| modifier.priority.constant());
+        }
+        for number in modifiers.iter_mut().flat_map(|it| [&mut it.magnitude, &mut it.priority]) {
+            if let Magnitude::Captured { slot, .. } = number {
                 *slot = *captures;
                 *captures += 1;
             }
@@ -183,7 +185,11 @@ impl Compiler<'_> {
             Formula::Constant(value) => Magnitude::Constant(value),
             formula => Magnitude::Captured { formula, slot: 0, live },
         };
-        Modifier { attribute, operation, priority: modifier.priority, magnitude }
+        let priority = match self.formula("priority", &modifier.priority, Use::NUMBER) {
+            Formula::Constant(value) => Magnitude::Constant(value.settled()),
+            formula => Magnitude::Captured { formula, slot: 0, live: false },
+        };
+        Modifier { attribute, operation, magnitude, priority }
     }
 
     fn aura(&mut self, aura: &def::Aura) -> Aura {

@@ -26,7 +26,10 @@ enum Sort {
     Amount,
     /// A literal must be within these.
     Between(i32, i32),
+    /// A literal must not be negative.
     Time,
+    /// A time that may be negative.
+    Shift,
     /// A time of which a literal must be a tick or more.
     Duration,
 }
@@ -35,6 +38,7 @@ impl Use {
     pub(in crate::rules) const NUMBER: Self = Self::of(Sort::Number);
     pub(super) const AMOUNT: Self = Self::of(Sort::Amount);
     pub(super) const TIME: Self = Self::of(Sort::Time);
+    pub(super) const SHIFT: Self = Self::of(Sort::Shift);
     pub(super) const DURATION: Self = Self::of(Sort::Duration);
     /// A distance, a speed or a count.
     pub(super) const SIZE: Self = Self::between(0, i32::MAX);
@@ -172,7 +176,7 @@ fn check(compiled: &Compiled, text: &str, sort: Sort) -> Option<Problem> {
                 format!("`{text}` is out of range: it must be {bounds}"),
             ))
         }
-        Sort::Time | Sort::Duration
+        Sort::Time | Sort::Shift | Sort::Duration
             if !compiled.has_unit
                 && constant != Some(Num::ZERO)
                 && !may_read_ticks(&compiled.formula) =>
@@ -190,6 +194,9 @@ fn check(compiled: &Compiled, text: &str, sort: Sort) -> Option<Problem> {
             Code::OutOfRange,
             format!("`{text}` is too short: it must be at least 1 tick"),
         )),
+        Sort::Time if literal? < Num::ZERO => {
+            Some(Problem::new(Code::OutOfRange, format!("the time `{text}` is negative")))
+        }
         _ => None,
     }
 }

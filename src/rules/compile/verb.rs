@@ -120,7 +120,7 @@ impl Compiler<'_> {
             Some(Verb::Revoke { ability, key: self.word(&action.key) })
         } else if let Some(name) = &action.modify_cooldown {
             let usage =
-                |operation| if operation == Operation::Multiply { Use::NUMBER } else { Use::TIME };
+                |operation| if operation == Operation::Multiply { Use::NUMBER } else { Use::SHIFT };
             let (operation, magnitude) = self.operation(magnitudes(action), usage);
             Some(Verb::ModifyCooldown {
                 cooldown: self.id("modify_cooldown", name),

@@ -17,8 +17,8 @@ pub(crate) struct Attribute {
     pub rank: u16,
     /// The attributes whose `derived`, `min` or `max` read this one.
     pub dependents: Box<[AttributeId]>,
-    /// The distinct priorities of all held modifiers of it, ascending.
-    pub priorities: Box<[i32]>,
+    /// The distinct priorities of all held modifiers of it, ascending. `None` if one is captured.
+    pub priorities: Option<Box<[Num]>>,
     /// What an absent entity reads as: the default of a bare new entity, settled and clamped.
     pub absent: Num,
 }

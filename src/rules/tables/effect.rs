@@ -2,12 +2,9 @@
 
 use alloc::boxed::Box;
 
-use super::{Actions, Bindings, Expire, Intercept, Plain, Relation, Traits, Trigger};
+use super::{Actions, Bindings, Expire, Intercept, Modifier, Plain, Relation, Traits, Trigger};
 use crate::formula::Formula;
-use crate::num::Num;
-use crate::vocabulary::{
-    AbilityId, AttributeId, DamageId, EffectId, NEVER, Name, Operation, TagId, Tick,
-};
+use crate::vocabulary::{AbilityId, DamageId, EffectId, NEVER, Name, TagId, Tick};
 
 #[derive(Debug)]
 pub(crate) struct Effect {
@@ -18,9 +15,9 @@ pub(crate) struct Effect {
     pub duration: Duration,
     pub period: Option<Period>,
     pub lets: Bindings,
-    /// Stably sorted by priority.
+    /// Stably sorted by priority, unless one is captured.
     pub modifiers: Box<[Modifier]>,
-    /// How many of `modifiers` and the period's modifiers are [`Magnitude::Captured`].
+    /// How many slots `modifiers` and the period's modifiers capture.
     pub captures: usize,
     pub tags: Box<[TagId]>,
     pub grants_tags: Box<[TagId]>,
@@ -76,29 +73,9 @@ pub(crate) enum Duration {
 pub(crate) struct Period {
     pub ticks: Formula,
     pub on_apply: bool,
-    /// Stably sorted by priority.
+    /// Stably sorted by priority, unless one is captured.
     pub modifiers: Box<[Modifier]>,
     pub actions: Actions,
-}
-
-#[derive(Debug)]
-pub(crate) struct Modifier {
-    pub attribute: AttributeId,
-    pub operation: Operation,
-    pub priority: i32,
-    pub magnitude: Magnitude,
-}
-
-#[derive(Debug)]
-pub(crate) enum Magnitude {
-    Constant(Num),
-    /// An instance keeps its value in `slot`. Slots count from 0 through the effect's `modifiers`
-    /// and then its period's, in their sorted order.
-    Captured {
-        formula: Formula,
-        slot: usize,
-        live: bool,
-    },
 }
 
 /// `requires`, `blocked_by` and `when`.

@@ -8,6 +8,7 @@ mod attribute;
 mod catalog;
 mod effect;
 mod listener;
+mod modifier;
 mod plain;
 mod traits;
 mod unit;
@@ -24,10 +25,9 @@ pub(crate) use action::{
 };
 pub(crate) use attribute::{Attribute, Base, DamageType};
 pub(crate) use catalog::{Catalog, Names};
-pub(crate) use effect::{
-    Absorb, Aura, Cues, Duration, Effect, Gate, Magnitude, Modifier, Period, Refresh, Stacking,
-};
+pub(crate) use effect::{Absorb, Aura, Cues, Duration, Effect, Gate, Period, Refresh, Stacking};
 pub(crate) use listener::{Filter, Hears, Intercept, Trigger};
+pub(crate) use modifier::{Magnitude, Modifier, by_priority};
 pub(crate) use plain::Plain;
 pub(crate) use traits::Traits;
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};

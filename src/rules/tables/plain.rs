@@ -51,8 +51,14 @@ impl Plain {
             return bare
                 .then_some(Self::Periodic { period_ticks: effect.constant_period_ticks()? });
         }
-        let &[Modifier { attribute, operation, magnitude: Magnitude::Constant(magnitude), .. }] =
-            &**modifiers
+        let &[
+            Modifier {
+                attribute,
+                operation,
+                magnitude: Magnitude::Constant(magnitude),
+                priority: Magnitude::Constant(_),
+            },
+        ] = &**modifiers
         else {
             return None;
         };

@@ -155,7 +155,16 @@ impl Instance {
     /// The stored magnitude of one of its effect's modifiers.
     #[inline]
     pub(crate) fn magnitude_of(&self, modifier: &Modifier) -> Num {
-        match modifier.magnitude {
+        self.stored(&modifier.magnitude)
+    }
+
+    pub(crate) fn priority_of(&self, modifier: &Modifier) -> Num {
+        self.stored(&modifier.priority).settled()
+    }
+
+    #[inline]
+    pub(crate) fn stored(&self, number: &Magnitude) -> Num {
+        match *number {
             Magnitude::Constant(value) => value,
             Magnitude::Captured { slot, .. } => self.captured(slot),
         }

@@ -1,5 +1,7 @@
 //! The FIFO aggregator, and an attribute's bounds.
 
+use alloc::vec::Vec;
+
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
 use crate::rules::tables::{Base, Modifier, Plain};
@@ -98,7 +100,7 @@ fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
 #[inline]
 fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Num> {
     let rules = state.rules().tables();
-    (rules.attributes[id].priorities.len() == 1).then_some(())?;
+    (rules.attributes[id].priorities.as_ref()?.len() == 1).then_some(())?;
     let mut value = base;
     for (effect, instance) in state.effects_modifying(index, id) {
         let (Some(Plain::Held { attribute, operation, magnitude, .. }), None) =
@@ -123,21 +125,28 @@ pub(super) fn fold(
     mut note: impl FnMut(&Instance, &Modifier, Num),
 ) -> Num {
     let rules = state.rules().tables();
-    let (attribute, effects) = (&rules.attributes[id], &rules.effects);
+    let held = || {
+        let active = state.held_modifying(index, id).filter(|instance| instance.is_active());
+        active.flat_map(|instance| {
+            let modifiers = rules.effects[instance.effect].modifiers.iter();
+            modifiers.filter(|it| it.attribute == id).map(move |modifier| (instance, modifier))
+        })
+    };
     let mut value = base;
-    for &priority in &attribute.priorities {
-        for instance in state.held_modifying(index, id).filter(|instance| instance.is_active()) {
-            for modifier in &effects[instance.effect].modifiers {
-                if modifier.attribute == id && modifier.priority == priority {
-                    value = modifier.operation.apply_stacked(
-                        value,
-                        instance.magnitude_of(modifier),
-                        instance.stacks,
-                    );
-                    note(instance, modifier, value);
-                }
-            }
+    let mut apply = |(instance, modifier): (&Instance, &Modifier)| {
+        let magnitude = instance.magnitude_of(modifier);
+        value = modifier.operation.apply_stacked(value, magnitude, instance.stacks);
+        note(instance, modifier, value);
+    };
+    if let Some(priorities) = &rules.attributes[id].priorities {
+        // A pass for each of the few priorities needs no list.
+        for &priority in priorities {
+            held().filter(|(_, it)| it.priority.constant() == Some(priority)).for_each(&mut apply);
         }
+    } else {
+        let mut ranked: Vec<_> = held().collect();
+        ranked.sort_by_key(|(instance, modifier)| instance.priority_of(modifier));
+        ranked.into_iter().for_each(apply);
     }
     value.settled()
 }

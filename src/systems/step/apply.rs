@@ -3,7 +3,7 @@
 use super::{Passage, Passed};
 use crate::codec::Shared;
 use crate::num::Num;
-use crate::rules::tables::{Duration, Effect, InterceptKind};
+use crate::rules::tables::{Duration, Effect, InterceptKind, by_priority};
 use crate::state::rows::{Context, Holder, Instance};
 use crate::state::{Event, Slot};
 use crate::systems::Sim;
@@ -224,8 +224,10 @@ impl Sim<'_> {
         context: &Context,
     ) {
         let (index, stacks) = (carrier.index(), application.stacks);
+        let modifiers =
+            by_priority(&effect.modifiers, |priority| self.query().magnitude(priority, context));
         // Changes are only noted until the refresh, so every magnitude is read before any of them.
-        for modifier in &effect.modifiers {
+        for modifier in modifiers {
             let magnitude = self.query().magnitude(&modifier.magnitude, context);
             self.change_base(index, modifier.attribute, |base| {
                 modifier.operation.apply_stacked(base, magnitude, stacks)

@@ -2,7 +2,7 @@
 
 use super::{Application, Holding};
 use crate::num::Num;
-use crate::rules::tables::{Effect, Magnitude, Refresh, Stacking};
+use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
 use crate::state::Slot;
 use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::systems::Sim;
@@ -131,8 +131,9 @@ impl Sim<'_> {
     }
 
     fn capture_magnitudes(&mut self, instance: &mut Instance, effect: &Effect, context: &Context) {
-        for modifier in effect.modifiers.iter().chain(effect.period_modifiers()) {
-            if let Magnitude::Captured { formula, slot, live } = &modifier.magnitude {
+        let modifiers = effect.modifiers.iter().chain(effect.period_modifiers());
+        for number in modifiers.flat_map(Modifier::numbers) {
+            if let Magnitude::Captured { formula, slot, live } = number {
                 let value = match live {
                     true => self.number(formula, &watching_context(instance, context)),
                     false => self.number(formula, context),

@@ -2,7 +2,7 @@
 
 use crate::command::Origin;
 use crate::num::Num;
-use crate::rules::tables::{Effect, Magnitude};
+use crate::rules::tables::{Effect, Magnitude, by_priority};
 use crate::state::rows::{Context, Instance};
 use crate::state::{Event, Slot};
 use crate::systems::Sim;
@@ -33,8 +33,9 @@ impl Sim<'_> {
         let (id, index, context) = (instance.effect, carrier.index(), instance.context(carrier));
         let effect = &self.rules.effects[id];
         let period = effect.period.as_ref()?;
+        let modifiers = by_priority(&period.modifiers, |priority| instance.stored(priority));
         self.spend_step().then_some(())?;
-        for modifier in &period.modifiers {
+        for modifier in modifiers {
             let magnitude = match &modifier.magnitude {
                 Magnitude::Captured { formula, live: true, .. } => self.number(formula, &context),
                 _ => self.state().instance(slot)?.magnitude_of(modifier),

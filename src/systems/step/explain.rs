@@ -43,7 +43,7 @@ pub struct HeldModifier {
     /// By how much, for one stack.
     pub magnitude: Num,
     /// Its `priority`.
-    pub priority: i32,
+    pub priority: Num,
     /// The running value after it, settled. The next modifier works on the unsettled one.
     pub value: Num,
 }
@@ -78,7 +78,7 @@ impl View {
                 instance: self.describe(instance),
                 operation: modifier.operation,
                 magnitude: instance.magnitude_of(modifier),
-                priority: modifier.priority,
+                priority: instance.priority_of(modifier),
                 value: value.settled(),
             });
         });

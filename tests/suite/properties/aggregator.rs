@@ -22,17 +22,20 @@ struct Modifier {
     priority: i32,
     /// Whether it is captured from a param, and not a constant.
     captured: bool,
+    captured_priority: bool,
 }
 
 fn modifier() -> impl Strategy<Value = Modifier> {
     let attribute = prop::sample::select(vec![0, 1, 2, 16, 17, 18]);
-    (attribute, prop::sample::select(Operation::ALL), -9..40, -1..2, any::<bool>()).prop_map(
-        |(attribute, operation, quarters, priority, captured)| Modifier {
+    let captures = (any::<bool>(), prop::bool::weighted(0.2));
+    (attribute, prop::sample::select(Operation::ALL), -9..40, -1..2, captures).prop_map(
+        |(attribute, operation, quarters, priority, (captured, captured_priority))| Modifier {
             attribute,
             operation,
             quarters,
             priority,
             captured,
+            captured_priority,
         },
     )
 }
@@ -50,11 +53,17 @@ fn rules(effects: &[Vec<Modifier>]) -> Rules {
     for (at, modifiers) in effects.iter().enumerate() {
         writeln!(text, "[effects.E{at}]\nduration = \"{}t\"", 3 + 2 * at).unwrap();
         text += ["", "stacking.max = 3\n", "active_when = \"not has(self, 'Off')\"\n"][at % 3];
-        for Modifier { attribute, operation, quarters, priority, captured } in modifiers {
+        for Modifier { attribute, operation, quarters, priority, captured, captured_priority } in
+            modifiers
+        {
+            let nothing = if *captured_priority { " + param.four - 4" } else { "" };
             let divisor = if *captured { "param.four" } else { "4" };
             writeln!(text, "[[effects.E{at}.modifiers]]\nattribute = \"A{attribute:02}\"").unwrap();
-            writeln!(text, "{operation} = \"{quarters} / {divisor}\"\npriority = {priority}")
-                .unwrap();
+            writeln!(
+                text,
+                "{operation} = \"{quarters} / {divisor}\"\npriority = \"{priority}{nothing}\""
+            )
+            .unwrap();
         }
     }
     Rules::from_toml(&text).unwrap_or_else(|error| panic!("{error}"))

@@ -1,6 +1,6 @@
 //! An attribute, from its base to its current value.
 
-use lockcast::{ActiveEffect, AttributeId, Entity, Explanation};
+use lockcast::{ActiveEffect, AttributeId, Entity, Explanation, Num};
 
 use super::Scene;
 use crate::output::Output;
@@ -18,7 +18,7 @@ pub fn print(scene: &Scene, entity: Entity, attribute: AttributeId, out: &mut Ou
         if line.instance.stacks > 1 {
             change += &format!(", {} stacks", line.instance.stacks);
         }
-        if line.priority != 0 {
+        if line.priority != Num::ZERO {
             change += &format!(", priority {}", line.priority);
         }
         rows.push(instance_row(scene, &line.instance, change, line.value.to_string()));
