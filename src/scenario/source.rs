@@ -97,9 +97,9 @@ impl Source {
         self.document.root.get("scenario")?.get(key)
     }
 
-    fn named_rules(&self) -> Vec<String> {
-        let items = self.key("rules").into_iter().flat_map(Node::items);
-        items.filter_map(Node::as_text).map(String::from).collect()
+    /// The files and folders in its `rules`, as it writes them.
+    pub fn named_rules(&self) -> impl Iterator<Item = &str> {
+        self.key("rules").into_iter().flat_map(Node::items).filter_map(Node::as_text)
     }
 
     /// Whether it has a `[scenario]` table, or is too broken to rule one out.
@@ -117,9 +117,9 @@ impl Source {
     /// See [`RulesBuilder::set`](crate::RulesBuilder::set). Changing `scenario.rules` is an error.
     #[must_use]
     pub fn set(mut self, path: &str, value: &str) -> Self {
-        let before = self.named_rules();
+        let before: Vec<String> = self.named_rules().map(String::from).collect();
         self.document.set(path, value);
-        if self.named_rules() != before {
+        if self.named_rules().ne(&before) {
             let message = "cannot set `scenario.rules`: its files are read already";
             self.document.report.raise(Problem::new(Code::Meaningless, message));
         }

@@ -14,8 +14,8 @@ use crate::output::Output;
 
 /// Load rules and scenarios, and report every error and warning
 ///
-/// Each scenario is checked by itself, with its script and the rules that it names. The other files
-/// under a folder are merged into one set of rules. The last line is `N errors, N warnings`.
+/// Each scenario is checked by itself, with its script and the rules that it names. If a folder has
+/// rules that no scenario names, all its rules are merged and checked as one set. The last line is `N errors, N warnings`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
@@ -71,10 +71,13 @@ impl Findings {
         let files = source_files(path).unwrap_or_default();
         let sources: Vec<_> = files.iter().map(|file| (file, Source::load(file))).collect();
         let is_rules = |(_, source): &&(_, Source)| !source.is_scenario();
+        let named: HashSet<_> =
+            sources.iter().flat_map(|(file, source)| named_files(file, source)).collect();
+        let is_named = |file: &Path| file.canonicalize().is_ok_and(|file| named.contains(&file));
         if files.is_empty() {
             // Loading gives the reason that there are none.
             self.note(path, Rules::load(path));
-        } else if sources.iter().any(|source| is_rules(&source)) {
+        } else if sources.iter().any(|source| is_rules(&source) && !is_named(source.0)) {
             // What is too broken to tell may be rules, and the others may need its names.
             let rules = sources.iter().filter(|source| is_rules(source) || is_broken(source.0));
             let builder = rules.map(|(file, _)| file).fold(Rules::builder(), RulesBuilder::path);
@@ -112,6 +115,13 @@ impl Findings {
             }
         }
     }
+}
+
+/// The files of rules that a scenario reads, by their canonical paths.
+fn named_files(scenario: &Path, source: &Source) -> impl Iterator<Item = PathBuf> {
+    let folder = scenario.parent().unwrap_or(scenario);
+    let files = source.named_rules().flat_map(|name| source_files(folder.join(name))).flatten();
+    files.filter_map(|file| file.canonicalize().ok())
 }
 
 /// Whether a file has a fault that lies in no definition, as one of syntax or encoding does.

@@ -11,8 +11,27 @@ fn rules_are_merged_and_each_scenario_is_checked_alone() {
         ("cookbook/failing.toml", "abilities.A.cooldown = 8\nscenario.expect_error = 'unit'");
     let ran =
         Sandbox::with(&[RULES, more, DUEL, alone, failing]).run(&["check", "--deny-warnings", "."]);
-    ran.assert(0, &["ok  .: fingerprint", "duel.toml: fingerprint", "alone.toml", "as it expects"]);
+    ran.assert(0, &["duel.toml: fingerprint", "alone.toml", "as it expects"]);
     assert_eq!(ran.last_line(), "0 errors, 0 warnings");
+    let ran = Sandbox::with(&[RULES, more, alone]).run(&["check", "--deny-warnings", "."]);
+    ran.assert(0, &["ok  .: fingerprint", "alone.toml"]);
+}
+
+#[test]
+fn two_games_in_one_folder_are_checked_with_their_own_scenarios() {
+    let other = [RULES, DUEL].map(|(path, text)| (format!("other/{path}"), text));
+    let other = other.each_ref().map(|(path, text)| (path.as_str(), *text));
+    let ran = Sandbox::with(&[RULES, DUEL, other[0], other[1]]).run(&["check", "."]);
+    ran.assert(0, &["other/", "0 errors, 0 warnings"]);
+    let ran = Sandbox::with(&[RULES, DUEL, other[0]]).run(&["check", "."]);
+    ran.assert(2, &["error[duplicate]"]);
+}
+
+#[test]
+fn the_projects_own_definitions_give_no_warning() {
+    let definitions = concat!(env!("CARGO_MANIFEST_DIR"), "/definitions");
+    let ran = Sandbox::with(&[]).run(&["check", "--deny-warnings", definitions]);
+    ran.assert(0, &["skirmish.toml", "0 errors, 0 warnings"]);
 }
 
 #[test]
