@@ -104,7 +104,7 @@ impl Compiler<'_> {
             self.meaningless("else", "needs a `when` that can fail");
         }
         if action.detached && action.after.is_none() {
-            self.no_effect("detached", "without `after`");
+            self.meaningless("detached", "needs an `after`");
         }
     }
 }

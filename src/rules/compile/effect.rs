@@ -174,7 +174,7 @@ impl Compiler<'_> {
         };
         let live = modifier.live && landing != Landing::Once;
         if modifier.live && !live {
-            self.no_effect("live", "in an instant effect");
+            self.meaningless("live", NEEDS_DURATION);
         }
         let (operation, formula) =
             self.operation([add, multiply, override_with, at_least, at_most], |operation| {

@@ -1,6 +1,7 @@
 //! What each verb compiles to.
 
 use alloc::format;
+use alloc::string::String;
 
 use super::Compiler;
 use super::numbers::{Use, magnitude_use};
@@ -35,11 +36,8 @@ impl Compiler<'_> {
     fn on_effects(&mut self, action: &def::Action) -> Option<Verb> {
         if let Some(name) = &action.apply {
             let (effect, is_instant) = self.effect_named("apply", name);
-            if is_instant && action.duration.is_some() {
-                self.meaningless(
-                    "duration",
-                    &format!("means nothing for `{name}`, which is instant"),
-                );
+            if is_instant {
+                self.forbid(action, &["duration", "while_casting"], &for_instant(name));
             }
             Some(Verb::Apply {
                 effect,
@@ -55,7 +53,7 @@ impl Compiler<'_> {
         } else if let Some(name) = &action.remove {
             let (effect, is_instant) = self.effect_named("remove", name);
             if is_instant {
-                self.no_effect("remove", &format!("for `{name}`, which is instant"));
+                self.meaningless("remove", &for_instant(name));
             }
             Some(Verb::Remove {
                 effect,
@@ -176,4 +174,8 @@ impl Compiler<'_> {
 
 fn magnitudes(action: &def::Action) -> [&Option<def::Formula>; 5] {
     [&action.add, &action.multiply, &action.override_with, &action.at_least, &action.at_most]
+}
+
+fn for_instant(effect: &str) -> String {
+    format!("means nothing for `{effect}`, which is instant")
 }
