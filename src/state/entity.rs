@@ -37,6 +37,12 @@ impl State {
         life.is_some_and(|life| life.base.min(life.current) <= Num::ZERO) && self.is_alive(entity)
     }
 
+    #[inline(always)]
+    pub(crate) fn is_life_of_the_dead(&self, index: u32, attribute: AttributeId) -> bool {
+        Some(attribute) == self.rules.tables().game.life
+            && self.get::<Identity>(index).is_some_and(|identity| identity.dead)
+    }
+
     /// Every instance, in entity order and then oldest first.
     pub(crate) fn all_instances(&self) -> impl Iterator<Item = (Slot, &Instance)> {
         self.entities().flat_map(|entity| self.held(entity.index()))

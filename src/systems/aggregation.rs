@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::Sim;
-use crate::command::Origin;
 use crate::rules::tables::{Magnitude, Traits};
 use crate::state::BATCH;
 use crate::state::rows::{Flags, Instance};
@@ -56,7 +55,7 @@ impl Sim<'_> {
     /// carrier's step may have touched the instance in the meantime.
     fn take_effect<'i>(&mut self, carrier: Entity, instances: impl Iterator<Item = &'i Instance>) {
         let Some(index) = self.state().index_of(carrier) else { return };
-        let mut source = None;
+        let mut credited: Option<&Instance> = None;
         for wanted in instances {
             let found = self.state().find_instance(index, wanted.serial);
             let Some((slot, _)) = found.filter(|(_, held)| held.effect == wanted.effect) else {
@@ -72,9 +71,19 @@ impl Sim<'_> {
                     }
                 }
             });
-            source = wanted.source;
+            if credited.is_none_or(|other| self.weight(other) <= self.weight(wanted)) {
+                credited = Some(wanted);
+            }
         }
         self.refresh(index);
-        self.finish(carrier, source, &Origin::default());
+        let (source, origin) = credited.map(|it| (it.source, it.origin())).unwrap_or_default();
+        self.finish(carrier, source, &origin);
+    }
+
+    /// A step has one cause. Of several it is the likeliest to kill: one that modifies life, or
+    /// else anything.
+    fn weight(&self, instance: &Instance) -> Option<bool> {
+        let modifiers = self.rules.effects[instance.effect].modifiers.iter();
+        modifiers.map(|modifier| Some(modifier.attribute) == self.rules.game.life).max()
     }
 }

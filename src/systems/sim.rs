@@ -36,8 +36,8 @@ pub(crate) struct Scratch {
     pub(super) step: Step,
     pub(super) chores: VecDeque<Chore>,
     pub(super) doing_chores: bool,
-    /// Those whose effects end when the queue is next empty.
-    pub(super) fallen: VecDeque<Entity>,
+    /// Those whose effects end when the queue is next empty, each with the depth of its death.
+    pub(super) fallen: VecDeque<(Entity, u32)>,
     pub(super) newborn: Option<Newborn>,
     pub(crate) hits: Option<Vec<Hit>>,
     pub(super) spare: Spare,

@@ -99,11 +99,12 @@ impl Sim<'_> {
         let index = unit.index();
         self.drop_waiting(index);
         self.view.state.put(index, Walk { goal, waypoints, passed: 0, request });
-        if self
-            .state()
-            .get::<Cast>(index)
-            .is_some_and(|cast| self.rules.abilities[cast.ability].stationary)
-        {
+        self.interrupt_if_stationary(unit);
+    }
+
+    fn interrupt_if_stationary(&mut self, unit: Entity) {
+        let cast = self.state().get::<Cast>(unit.index());
+        if cast.is_some_and(|cast| self.rules.abilities[cast.ability].stationary) {
             self.interrupt(unit, Reason::Moved);
         }
     }
@@ -161,7 +162,8 @@ impl Sim<'_> {
         match (decision, plan.too_far) {
             (Decision::Starts, _) => self.start(unit, ability, plan),
             (Decision::Approaches, Some((target, range))) => {
-                self.approach(unit, target, range, &plan.context)
+                self.approach(unit, target, range, &plan.context);
+                self.interrupt_if_stationary(unit);
             }
             _ => {}
         }

@@ -90,14 +90,10 @@ impl Sim<'_> {
     fn perform_on(&mut self, deed: Deed, recipient: Entity, context: &Context) {
         let index = recipient.index();
         match deed {
-            Deed::Remove { effect, stacks, own } => self.remove(
-                recipient,
-                effect,
-                stacks,
-                own.then_some(context.source),
-                &context.origin,
-            ),
-            Deed::Dispel { tag, count } => self.dispel(recipient, &[tag], count, &context.origin),
+            Deed::Remove { effect, stacks, own } => {
+                self.remove(recipient, effect, stacks, own, context)
+            }
+            Deed::Dispel { tag, count } => self.dispel(recipient, &[tag], count, context),
             Deed::Modify { attribute, operation, magnitude } => {
                 self.modify(
                     recipient,

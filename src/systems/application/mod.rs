@@ -35,10 +35,7 @@ impl Sim<'_> {
                 }
                 Some(Entry::Submitted(run)) => self.run_submitted(run),
                 None if self.work.fallen.is_empty() => return,
-                None => {
-                    self.work.budget.depth = 0;
-                    self.bury();
-                }
+                None => self.bury(),
             }
         }
     }

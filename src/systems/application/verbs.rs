@@ -49,7 +49,7 @@ impl Sim<'_> {
             verb @ Verb::Apply { .. } => self.do_apply(verb, recipient, context),
             Verb::Dispel { tags, count } => {
                 let count = self.count(count.as_ref(), context);
-                self.dispel(recipient, tags, count, &context.origin);
+                self.dispel(recipient, tags, count, context);
             }
             Verb::Grant { ability, key, level } => {
                 let level =

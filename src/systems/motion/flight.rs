@@ -73,6 +73,7 @@ impl Sim<'_> {
         let projectile = self.state().get::<Projectile>(serial)?;
         let (kind, index, count) =
             (projectile.kind, projectile.struck.len() as u32, projectile.pierce.saturating_add(1));
+        let point = point.or(projectile.context.point);
         let context =
             Context { target: Some(victim), point, index, count, ..projectile.context.clone() };
         self.emit(
@@ -86,6 +87,7 @@ impl Sim<'_> {
     fn end_flight(&mut self, serial: u64, point: Option<Point>, with_a_hit: bool) {
         let Some(projectile) = self.state().get::<Projectile>(serial) else { return };
         let (kind, aimed_at) = (projectile.kind, projectile.aimed_at);
+        let point = point.or(projectile.context.point);
         let mut context = Context { point, ..projectile.context.clone() };
         self.view.state.remove::<Projectile>(serial);
         self.view.state.remove::<Flight>(serial);

@@ -37,7 +37,10 @@ impl Sim<'_> {
         let (definition, aimed_at) =
             (&self.rules.projectiles[kind], goal.and_then(|goal| goal.entity));
         let flight = self.first_flight(start, goal, definition.range.as_ref(), context);
-        let projectile = self.capture_projectile(kind, aimed_at, context);
+        let mut projectile = self.capture_projectile(kind, aimed_at, context);
+        if flight.is_none() {
+            projectile.context.point = goal.and_then(|goal| goal.position);
+        }
 
         let shown = Context {
             target: aimed_at,

@@ -26,13 +26,12 @@ impl Sim<'_> {
             // With no line to follow it ends at once, so that `on_end` is not lost.
             _ => (Direction::default(), Num::ZERO),
         };
-        let context = Context { recipient: Some(unit), ..context.clone() };
         let push = Push {
             heading,
             step: self.per_tick(speed),
             left,
             action: action.clone(),
-            context,
+            context: context.clone(),
             started: self.now(),
         };
         self.view.state.put(unit.index(), push);

@@ -87,6 +87,9 @@ pub(super) fn value_of(
     } else {
         base
     };
+    if current > Num::ZERO && state.is_life_of_the_dead(index, id) {
+        return Value { base, current: clamp(Num::ZERO) };
+    }
     Value { base, current }
 }
 

@@ -4,7 +4,7 @@ use super::{Passage, Passed};
 use crate::codec::Shared;
 use crate::num::Num;
 use crate::rules::tables::{Duration, Effect, InterceptKind, by_priority};
-use crate::state::rows::{Context, Holder, Instance};
+use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::state::{Event, Slot};
 use crate::systems::Sim;
 use crate::systems::query::Occurrence;
@@ -208,7 +208,9 @@ impl Sim<'_> {
         let most =
             u16::try_from(self.number(&stacking.max, context).count()).unwrap_or(u16::MAX).max(1);
         let joins = |held: &Instance| {
-            !held.is_pinned() && (!stacking.by_source || held.source == context.source)
+            !held.is_pinned()
+                && held.flags & Flags::DOOMED == 0
+                && (!stacking.by_source || held.source == context.source)
         };
         let joined =
             self.state().held_of(carrier.index(), application.effect).find(|(_, held)| joins(held));

@@ -59,11 +59,13 @@ impl Sim<'_> {
         self.end_by(carrier, slot, reason, None);
     }
 
-    /// The ending descends from its `cause`, as well as from the instance.
+    /// The ending descends from its `cause`, as well as from the instance. If it kills, the
+    /// cause has the credit.
     #[inline]
-    fn end_by(&mut self, carrier: Entity, slot: Slot, reason: Reason, cause: Option<&Origin>) {
-        if let Some(context) = self.end_within_step(carrier, slot, reason, cause) {
-            self.finish(carrier, context.source, &context.origin);
+    fn end_by(&mut self, carrier: Entity, slot: Slot, reason: Reason, cause: Option<&Context>) {
+        let origin = cause.map(|cause| &cause.origin);
+        if let Some(context) = self.end_within_step(carrier, slot, reason, origin) {
+            self.finish(carrier, cause.unwrap_or(&context).source, &context.origin);
         }
     }
 
@@ -109,19 +111,22 @@ impl Sim<'_> {
         slot: Slot,
         change: impl FnOnce(&mut Instance),
     ) {
-        self.alter_by(carrier, slot, &Origin::default(), change);
+        self.alter_by(carrier, slot, None, change);
     }
 
     fn alter_by(
         &mut self,
         carrier: Entity,
         slot: Slot,
-        cause: &Origin,
+        cause: Option<&Context>,
         change: impl FnOnce(&mut Instance),
     ) {
         let Some(instance) = self.state().instance(slot) else { return };
-        let (source, mut origin) = (instance.source, instance.origin());
-        origin.lineage.descend_from(&cause.lineage);
+        let (mut source, mut origin) = (instance.source, instance.origin());
+        if let Some(cause) = cause {
+            source = cause.source;
+            origin.lineage.descend_from(&cause.origin.lineage);
+        }
         self.note_effect(carrier.index(), &self.rules.effects[instance.effect]);
         self.view.state.update_instance(slot, change);
         self.refresh(carrier.index());
@@ -161,27 +166,25 @@ impl Sim<'_> {
         });
     }
 
-    /// The `remove` verb. `only_from` is the source, if only its instances count.
+    /// The `remove` verb. With `own`, only the instances of the cause's source count.
     pub(in crate::systems) fn remove(
         &mut self,
         carrier: Entity,
         effect: EffectId,
         stacks: Option<u32>,
-        only_from: Option<Option<Entity>>,
-        cause: &Origin,
+        own: bool,
+        cause: &Context,
     ) {
         let mut wanted = stacks.unwrap_or(u32::MAX);
         let test = |held: &Instance, _: &Effect| {
-            held.effect == effect
-                && !held.is_pinned()
-                && only_from.is_none_or(|source| held.source == source)
+            held.effect == effect && !held.is_pinned() && (!own || held.source == cause.source)
         };
         self.each_instance(carrier, test, |sim, slot| {
             let held = sim.state().instance(slot).map_or(0, |instance| instance.stacks);
             match u16::try_from(wanted) {
                 Ok(0) => {}
                 Ok(taken) if taken < held => {
-                    sim.alter_by(carrier, slot, cause, |instance| instance.stacks -= taken)
+                    sim.alter_by(carrier, slot, Some(cause), |instance| instance.stacks -= taken)
                 }
                 _ => sim.end_by(carrier, slot, Reason::Removed, Some(cause)),
             }
@@ -195,7 +198,7 @@ impl Sim<'_> {
         carrier: Entity,
         tags: &[TagId],
         count: Option<u32>,
-        cause: &Origin,
+        cause: &Context,
     ) {
         let (rules, mut wanted) = (self.rules, count.unwrap_or(u32::MAX));
         let test = |held: &Instance, effect: &Effect| {

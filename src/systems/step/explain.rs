@@ -28,7 +28,8 @@ pub struct Explanation {
     pub minimum: Option<Num>,
     /// Its `max`.
     pub maximum: Option<Num>,
-    /// The value within those bounds, as [`View::current`] gives it.
+    /// The value within those bounds, as [`View::current`] gives it. The life of the dead is
+    /// 0 at most.
     pub current: Num,
 }
 

@@ -72,6 +72,9 @@ impl Sim<'_> {
 
     /// Turns the step's noted abilities into chores.
     pub(super) fn queue_passives(&mut self, entity: Entity) {
+        if self.passives_wait(entity.index()) {
+            return self.work.step.abilities.clear();
+        }
         for (ability, before) in self.work.step.abilities.drain(..) {
             let has_passives = !self.rules.abilities[ability].passive.is_empty();
             if has_passives && before != self.view.state.level(entity.index(), ability) {

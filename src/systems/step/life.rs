@@ -27,7 +27,14 @@ impl Sim<'_> {
                 true
             },
         );
-        self.work.fallen.push_back(entity);
+        self.work.fallen.push_back((entity, self.work.budget.depth));
+        if let Some(life) = self.rules.game.life {
+            // Held modifiers no longer lift it.
+            self.mark_stale(life);
+            self.refresh(index);
+            self.work.step.life_touched = false;
+            self.report_moves(entity, origin);
+        }
         self.emit(Event::new(EventKind::Died, Some(entity), killer), origin);
         self.interrupt(entity, Reason::Died);
     }
@@ -35,9 +42,11 @@ impl Sim<'_> {
     /// Ends the effects that were held at each death since the queue was last empty.
     pub(in crate::systems) fn bury(&mut self) {
         let doomed = |held: &Instance, _: &Effect| held.flags & Flags::DOOMED != 0;
-        while let Some(entity) = self.work.fallen.pop_front() {
+        while let Some((entity, depth)) = self.work.fallen.pop_front() {
+            self.work.budget.depth = depth;
             self.end_each(entity, Reason::Died, doomed);
         }
+        self.work.budget.depth = 0;
     }
 
     pub(in crate::systems) fn revive(&mut self, entity: Entity, life: Num, context: &Context) {

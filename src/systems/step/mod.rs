@@ -35,7 +35,7 @@ use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::state::Event;
-use crate::state::rows::{Cast, Identity};
+use crate::state::rows::Cast;
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Operation, Reason, TagId};
 
 /// What the step under way has touched, with how each thing stood before.
@@ -89,9 +89,7 @@ impl Sim<'_> {
         change: impl FnOnce(Num) -> Num,
     ) {
         let state = &self.view.state;
-        if Some(attribute) == self.rules.game.life
-            && state.get::<Identity>(index).is_some_and(|it| it.dead)
-        {
+        if state.is_life_of_the_dead(index, attribute) {
             return;
         }
         let stored = state.value(index, attribute).base;

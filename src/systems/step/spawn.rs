@@ -25,6 +25,8 @@ pub(in crate::systems) struct Newborn {
     /// In place of the defaults. The last for an attribute stands.
     bases: Vec<(AttributeId, Num)>,
     deferred: Vec<Deferred>,
+    /// Until the listed effects are all on, the passives of what they grant wait.
+    takes_passives: bool,
 }
 
 /// A change to a base, which has to wait for the defaults.
@@ -132,16 +134,14 @@ impl Sim<'_> {
         effects: impl Iterator<Item = EffectId>,
         context: &Context,
     ) {
-        let newborn = Newborn { index: entity.index(), bases, deferred: Vec::new() };
+        let newborn =
+            Newborn { index: entity.index(), bases, deferred: Vec::new(), takes_passives: false };
         let outer = self.work.newborn.replace(newborn);
         self.refresh_newborn();
         for effect in effects {
             self.apply(entity, Application::of(effect, Holding::Starting), &mut context.clone());
         }
-        for at in 0..self.state().store::<Grant>().of(entity.index()).len() {
-            let ((ability, _), _) = self.state().store::<Grant>().of(entity.index())[at];
-            self.update_passives(entity, ability, true);
-        }
+        self.take_on_passives(entity);
         let newborn = core::mem::replace(&mut self.work.newborn, outer);
         for deferred in newborn.into_iter().flat_map(|newborn| newborn.deferred) {
             match deferred {
@@ -154,6 +154,20 @@ impl Sim<'_> {
                 }
             }
         }
+    }
+
+    fn take_on_passives(&mut self, entity: Entity) {
+        self.work.newborn.iter_mut().for_each(|newborn| newborn.takes_passives = true);
+        let granted = self.state().grants(entity.index()).map(|(ability, _)| ability);
+        let mut abilities: Vec<_> =
+            granted.filter(|&ability| !self.rules.abilities[ability].passive.is_empty()).collect();
+        abilities.sort_unstable();
+        abilities.dedup();
+        abilities.into_iter().for_each(|ability| self.update_passives(entity, ability, true));
+    }
+
+    pub(super) fn passives_wait(&self, index: u32) -> bool {
+        self.work.newborn.as_ref().is_some_and(|it| it.index == index && !it.takes_passives)
     }
 
     #[inline]
