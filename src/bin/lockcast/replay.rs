@@ -78,7 +78,11 @@ impl Args {
 
 /// Adds the rows that differ, if the recording kept its world on that tick.
 fn explain(desync: &ReplayError, replay: &Replay, played: &World) -> Fault {
-    let Some(recorded) = replay.evidence(played.tick()) else { return Fault::failed(desync) };
+    let Some(recorded) = replay.evidence(played.tick()) else {
+        let hint =
+            "a game with hooks or systems must play its own replays, with `Replay::play_with`";
+        return Fault::failed(format_args!("{desync}\nnote: {hint}"));
+    };
     let rows = diff::rows(&recorded.diff(played), &recording::names(replay));
     Fault::failed(format_args!("{desync}\nas recorded vs as played:\n{rows}"))
 }

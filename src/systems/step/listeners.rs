@@ -72,9 +72,13 @@ impl Sim<'_> {
     }
 
     pub(super) fn announce(&mut self, event: &Event, origin: &Origin) {
-        let own = Some((Hears::Own(event.kind), event.entity, event.other));
-        let second = second_party(event.kind).map(|hears| (hears, event.other, event.entity));
-        for (hears, carrier, other) in own.into_iter().chain(second) {
+        let (own, second) = (Hears::Own(event.kind), second_party(event.kind));
+        // One who is both parties hears both in one pass, which keeps its instances in order.
+        let as_both = second.filter(|_| event.entity == event.other);
+        let first = ([own, as_both.unwrap_or(own)], event.entity, event.other);
+        let second =
+            second.filter(|_| as_both.is_none()).map(|it| ([it; 2], event.other, event.entity));
+        for (hears, carrier, other) in core::iter::once(first).chain(second) {
             let Some(carrier) = carrier else { continue };
             let (subject, reasons, numbers, point) =
                 (event.name, event.reasons, event.numbers(), event.point);
@@ -94,16 +98,16 @@ impl Sim<'_> {
         }
     }
 
-    fn hear(&mut self, hears: Hears, occurrence: &Occurrence<'_>) {
+    fn hear(&mut self, hears: [Hears; 2], occurrence: &Occurrence<'_>) {
         let (rules, mut cursor) = (self.rules, Cursor::PAST_THE_GAMES);
         // Once the steps have run out nothing more can be queued, so looking would only cost time.
         while !self.has_reported(Limit::Steps)
             && let Some((trigger, listening)) = self.query().next_listener(
                 occurrence,
-                Traits::hearing(hears),
+                Traits::hearing(hears[0]) | Traits::hearing(hears[1]),
                 &mut cursor,
                 |effect| effect.map_or(&[], |effect| &*rules.effects[effect].triggers),
-                |trigger| (trigger.on == hears).then_some(&trigger.filter),
+                |trigger| hears.contains(&trigger.on).then_some(&trigger.filter),
             )
         {
             self.start_rest(&listening);
