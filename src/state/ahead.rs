@@ -8,6 +8,7 @@ use core::hint::black_box;
 use arrayvec::ArrayVec;
 
 use super::State;
+use super::instances::Undo;
 use super::rows::{Cooldown, Grant, Identity, Instance, Walk};
 use crate::vocabulary::{AttributeId, Id};
 
@@ -15,7 +16,7 @@ use crate::vocabulary::{AttributeId, Id};
 pub(crate) const BATCH: usize = 64;
 
 /// A world this small stays in the nearer caches anyway.
-const SMALL_WORLD: u32 = 300;
+const SMALL_WORLD: u32 = 2_000;
 
 /// Walks indices in order, and has each batch of them read before it gives the first.
 #[derive(Debug)]
@@ -46,8 +47,13 @@ impl Cursor {
 }
 
 impl State {
+    #[inline]
+    fn is_small(&self) -> bool {
+        self.entity_count() < SMALL_WORLD
+    }
+
     pub(crate) fn cursor(&self) -> Cursor {
-        let read_up_to = if self.entity_count() < SMALL_WORLD { u32::MAX } else { 0 };
+        let read_up_to = if self.is_small() { u32::MAX } else { 0 };
         Cursor { from: 0, read_up_to }
     }
 
@@ -84,7 +90,7 @@ impl State {
         carriers: &[u32],
         held: impl Fn(u32) -> Option<&'s Instance>,
     ) {
-        if self.entity_count() < SMALL_WORLD {
+        if self.is_small() {
             return;
         }
         for &index in carriers {
@@ -97,10 +103,28 @@ impl State {
         }
     }
 
+    /// Touches what undoing these writes reads.
+    pub(super) fn read_undos_ahead(&self, undos: &[Undo]) {
+        if self.is_small() {
+            return;
+        }
+        let mut seen = 0;
+        for &undo in undos {
+            if let Undo::Inserted { slot, .. } | Undo::Replaced(slot) | Undo::Landed(slot, _) = undo
+            {
+                seen ^= self.instance(slot).map_or(0, |held| held.lands ^ held.ends);
+            }
+            if let Undo::Inserted { carrier, .. } | Undo::Removed { carrier, .. } = undo {
+                seen ^= self.touch_holdings(carrier).map_or(0, |slot| slot.0);
+            }
+        }
+        black_box(seen);
+    }
+
     /// Touches what a step on each (entity, attribute) reads. It has no effect but on speed.
     #[inline]
     pub(crate) fn read_ahead(&self, steps: impl Iterator<Item = (u32, Option<AttributeId>)>) {
-        if self.entity_count() < SMALL_WORLD {
+        if self.is_small() {
             return;
         }
         let mut modified = ArrayVec::<_, BATCH>::new();
@@ -110,18 +134,14 @@ impl State {
             let Some(attribute) = attribute else { continue };
             seen ^= self.touch_values(index, attribute);
             if self.may_be_modified(index, attribute) {
-                modified.push((index, attribute));
+                modified.push(index);
             }
         }
         // Each of these passes follows the pointers that the one before it has fetched.
         let newest: ArrayVec<_, BATCH> =
-            modified.iter().filter_map(|&(index, _)| self.touch_holdings(index)).collect();
+            modified.iter().filter_map(|&index| self.touch_holdings(index)).collect();
         for slot in newest {
             seen ^= self.instance(slot).map_or(0, |held| held.serial);
-        }
-        for &(index, attribute) in &modified {
-            let read = self.effects_modifying(index, attribute).filter_map(|(_, held)| held);
-            seen = read.fold(seen, |seen, held| seen ^ held.magnitude.to_bits() as u32);
         }
         black_box(seen);
     }

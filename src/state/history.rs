@@ -91,6 +91,7 @@ impl State {
     fn each_log(&mut self, mut visit: impl FnMut(&mut dyn Marks)) {
         visit(&mut self.values.log);
         visit(&mut self.instances.log);
+        visit(&mut self.instances.old_rows);
         self.tables.each_log(visit);
     }
 }

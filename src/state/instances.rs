@@ -39,13 +39,23 @@ pub(super) struct Instances {
     /// Every entity that an aura holds an instance on, and perhaps some that it used to.
     pub(super) covered: IndexSet,
     pub(super) log: Log<Undo>,
+    /// The old row of each [`Undo::Removed`] and [`Undo::Replaced`]. Kept apart, they leave the
+    /// commoner entries small.
+    pub(super) old_rows: Log<Instance>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Undo {
-    Inserted(Slot),
-    Removed(Instance),
-    Replaced(Slot, Instance),
+    Inserted {
+        slot: Slot,
+        carrier: u32,
+    },
+    /// With its position in its carrier's list.
+    Removed {
+        carrier: u32,
+        position: u32,
+    },
+    Replaced(Slot),
     Landed(Slot, Tick),
 }
 
@@ -87,16 +97,22 @@ impl State {
     #[inline]
     pub(crate) fn insert_instance(&mut self, instance: Instance) -> Slot {
         self.rehash(0, hash(self.rules.tables(), &instance));
-        let slot = self.link(instance);
-        self.instances.log.push(Undo::Inserted(slot));
+        let carrier = instance.carrier;
+        let position =
+            self.position_after(self.instances.holdings.entries(carrier), instance.serial);
+        let slot = self.link(instance, position);
+        self.instances.log.push(Undo::Inserted { slot, carrier });
         slot
     }
 
     #[inline]
     pub(crate) fn remove_instance(&mut self, slot: Slot) {
-        if let Some(old) = self.unlink(slot) {
+        if let Some((old, position)) = self.unlink(slot) {
             self.rehash(hash(self.rules.tables(), &old), 0);
-            self.instances.log.push(Undo::Removed(old));
+            self.instances
+                .log
+                .push(Undo::Removed { carrier: old.carrier, position: position as u32 });
+            self.instances.old_rows.push(old);
         }
     }
 
@@ -107,7 +123,8 @@ impl State {
         let new = hash(self.rules.tables(), &instance);
         if let Some(old) = self.swap(slot, instance) {
             self.rehash(hash(self.rules.tables(), &old), new);
-            self.instances.log.push(Undo::Replaced(slot, old));
+            self.instances.log.push(Undo::Replaced(slot));
+            self.instances.old_rows.push(old);
         }
     }
 
@@ -124,20 +141,37 @@ impl State {
     }
 
     pub(super) fn undo_instances(&mut self) {
-        while let Some(undo) = self.instances.log.pop() {
-            match undo {
-                Undo::Inserted(slot) => drop(self.unlink(slot)),
-                Undo::Removed(instance) => drop(self.link(instance)),
-                Undo::Replaced(slot, instance) => drop(self.swap(slot, instance)),
-                Undo::Landed(slot, lands) => {
-                    let Some(instance) = &mut self.instances.slab[slot.0 as usize] else {
-                        continue;
-                    };
-                    let later = core::mem::replace(&mut instance.lands, lands);
-                    self.instances.landings.reschedule(self.clock.tick, slot, later, lands);
-                }
+        loop {
+            let batch = self.instances.log.pop_batch();
+            if batch.is_empty() {
+                return;
+            }
+            self.read_undos_ahead(&batch);
+            for undo in batch {
+                self.undo(undo);
             }
         }
+    }
+
+    #[inline]
+    fn undo(&mut self, undo: Undo) -> Option<()> {
+        match undo {
+            Undo::Inserted { slot, .. } => drop(self.unlink(slot)),
+            Undo::Removed { position, .. } => {
+                let old = self.instances.old_rows.pop()?;
+                self.link(old, position as usize);
+            }
+            Undo::Replaced(slot) => {
+                let old = self.instances.old_rows.pop()?;
+                self.swap(slot, old);
+            }
+            Undo::Landed(slot, lands) => {
+                let instance = self.instances.slab[slot.0 as usize].as_mut()?;
+                let later = core::mem::replace(&mut instance.lands, lands);
+                self.instances.landings.reschedule(self.clock.tick, slot, later, lands);
+            }
+        }
+        Some(())
     }
 
     pub(super) fn instances_sum(&self) -> u64 {
@@ -147,7 +181,7 @@ impl State {
     }
 
     #[inline]
-    fn link(&mut self, instance: Instance) -> Slot {
+    fn link(&mut self, instance: Instance, position: usize) -> Slot {
         let slot = self.instances.free.pop().unwrap_or_else(|| {
             self.instances.slab.push(None);
             Slot(self.instances.slab.len() as u32 - 1)
@@ -155,7 +189,6 @@ impl State {
         let index = instance.carrier;
         let effect = &self.rules.tables().effects[instance.effect];
         let (entry, traits) = (entry_for(slot, &instance, effect), effect.traits);
-        let position = self.position_after(self.instances.holdings.entries(index), instance.serial);
         self.instances.holdings.insert(index, position, entry);
         if self.held_count(index) == PILED {
             self.pile_up(index);
@@ -169,8 +202,9 @@ impl State {
         slot
     }
 
+    /// Gives the instance, and the position that it had in its carrier's list.
     #[inline]
-    fn unlink(&mut self, slot: Slot) -> Option<Instance> {
+    fn unlink(&mut self, slot: Slot) -> Option<(Instance, usize)> {
         let (index, serial) = self.instance(slot).map(|held| (held.carrier, held.serial))?;
         let entries = self.instances.holdings.entries(index);
         let position = match entries.len() {
@@ -188,7 +222,7 @@ impl State {
         if self.rules.tables().effects[instance.effect].traits != Traits::NONE {
             self.gather_traits(index);
         }
-        Some(instance)
+        Some((instance, position))
     }
 
     /// Counts the instances that are in the slab, which the one being linked is not yet.

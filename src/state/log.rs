@@ -2,6 +2,10 @@
 
 use alloc::collections::VecDeque;
 
+use arrayvec::ArrayVec;
+
+use super::BATCH;
+
 /// What was overwritten since the oldest checkpoint. With no checkpoint it keeps nothing.
 #[derive(Clone, Debug)]
 pub(super) struct Log<T> {
@@ -30,6 +34,12 @@ impl<T> Log<T> {
     pub(super) fn pop(&mut self) -> Option<T> {
         let mark = self.marks.back()?.wrapping_sub(self.forgotten);
         if self.entries.len() > mark { self.entries.pop_back() } else { None }
+    }
+
+    /// As many as a batch of those, newest first.
+    #[inline]
+    pub(super) fn pop_batch(&mut self) -> ArrayVec<T, BATCH> {
+        core::iter::from_fn(|| self.pop()).take(BATCH).collect()
     }
 }
 

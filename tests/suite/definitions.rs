@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use lockcast::Check;
 use lockcast::scenario::{Scenario, Source};
+use lockcast::{Action, Spawn};
 
 use crate::cases::{all_pass, files, path};
 
@@ -29,6 +30,29 @@ fn the_battle_opens_alike_on_two_peers() {
     for _ in 0..4 {
         assert!(play.step().unwrap());
     }
+}
+
+/// Large worlds read rows ahead in batches, which must change nothing.
+#[test]
+fn the_skirmish_plays_and_rolls_back_the_same_among_thousands_of_bystanders() {
+    let skirmish = Scenario::load(path("definitions/scenarios/skirmish.toml")).unwrap();
+    let [small, large] = [3000, 50].map(|leaving| {
+        let mut world = skirmish.play(1).unwrap().world().clone();
+        let crowd: Vec<_> = (0..3000).map(|_| world.spawn(Spawn::new()).unwrap()).collect();
+        // Summons take the same indices in both worlds.
+        crowd[..leaving].iter().for_each(|&it| world.submit(Action::despawn().to(it)).unwrap());
+        world.step().unwrap();
+        let (start, before) = (world.checkpoint(), world.snapshot());
+        let mut events = Vec::new();
+        for _ in 0..200 {
+            world.step().unwrap();
+            events.extend(world.events());
+        }
+        world.restore(start).unwrap();
+        assert!(world.snapshot() == before);
+        events
+    });
+    assert!(small.len() > 500 && small == large);
 }
 
 #[test]
