@@ -174,13 +174,13 @@ impl Num {
 
     #[inline]
     pub(super) const fn saturate(bits: i128) -> Self {
-        if bits > i64::MAX as i128 {
-            Self::MAX
-        } else if bits < i64::MIN as i128 {
-            Self::MIN
-        } else {
-            Self::from_bits(bits as i64)
+        /// Out of line, so that the usual case is one predicted branch.
+        #[cold]
+        #[inline(never)]
+        const fn limit(is_negative: bool) -> Num {
+            if is_negative { Num::MIN } else { Num::MAX }
         }
+        if bits as i64 as i128 == bits { Self::from_bits(bits as i64) } else { limit(bits < 0) }
     }
 
     /// The fewest bits of a length that settles to more than this does.

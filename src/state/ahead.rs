@@ -138,10 +138,11 @@ impl State {
             }
         }
         // Each of these passes follows the pointers that the one before it has fetched.
-        let newest: ArrayVec<_, BATCH> =
-            modified.iter().filter_map(|&index| self.touch_holdings(index)).collect();
-        for slot in newest {
-            seen ^= self.instance(slot).map_or(0, |held| held.serial);
+        for &index in &modified {
+            seen ^= self.touch_holdings(index).map_or(0, |slot| slot.0);
+        }
+        for &index in &modified {
+            seen ^= self.newest_serial(index);
         }
         black_box(seen);
     }

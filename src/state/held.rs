@@ -47,27 +47,17 @@ impl State {
         self.held_where(index, move |entry| entry.modifies & bit != 0).map(|(_, instance)| instance)
     }
 
-    /// The same, each as its effect, and with its instance unless that is one stack of a plain
-    /// effect. Not reading those saves most of a fold's waits for memory.
+    /// The same, each as its effect if it is one stack of a plain effect. Not reading the instances
+    /// saves most of a fold's waits for memory.
     #[inline(always)]
-    pub(crate) fn effects_modifying(
+    pub(crate) fn bare_effects_modifying(
         &self,
         index: u32,
         attribute: AttributeId,
-    ) -> impl Iterator<Item = (EffectId, Option<&Instance>)> {
-        let bit = attribute_bit(attribute);
-        let entries = self
-            .instances
-            .holdings
-            .entries(index)
-            .iter()
-            .filter(move |entry| entry.modifies & bit != 0);
-        entries.map(|entry| {
-            (
-                entry.effect,
-                if entry.modifies & BARE == 0 { self.instance(entry.slot) } else { None },
-            )
-        })
+    ) -> impl Iterator<Item = Option<EffectId>> {
+        let (bit, entries) = (attribute_bit(attribute), self.instances.holdings.entries(index));
+        let modifying = entries.iter().filter(move |entry| entry.modifies & bit != 0);
+        modifying.map(|entry| (entry.modifies & BARE != 0).then_some(entry.effect))
     }
 
     /// Those with any of `traits`, active or not, whose serial is above `after`.
@@ -138,11 +128,15 @@ impl State {
     /// The serial for an entity's next instance, unless they have run out.
     #[inline]
     pub(crate) fn next_instance_serial(&self, index: u32) -> Option<u32> {
-        let newest = self.instances.holdings.entries(index).last();
-        newest
-            .and_then(|entry| self.instance(entry.slot))
-            .map_or(0, |held| held.serial)
-            .checked_add(1)
+        self.newest_serial(index).checked_add(1)
+    }
+
+    /// 0 if it holds nothing.
+    #[inline]
+    pub(super) fn newest_serial(&self, index: u32) -> u32 {
+        let holdings = &self.instances.holdings;
+        let read = || Some(self.instance(holdings.entries(index).last()?.slot)?.serial);
+        holdings.list(index).newest.map(u32::from).or_else(read).unwrap_or(0)
     }
 
     /// The traits of all an entity's instances, active or not.

@@ -3,6 +3,7 @@
 //! An entry says enough for most searches to skip an instance without reading it.
 
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 use super::{Slot, reserve_total};
 use crate::rules::tables::Traits;
@@ -34,6 +35,8 @@ pub(super) struct List {
     start: u32,
     len: u32,
     room: u32,
+    /// The last entry's serial, if that is known without reading its instance.
+    pub newest: Option<NonZeroU32>,
     /// Every bit that an entry has, and perhaps more.
     pub modifies: u16,
     pub traits: Traits,
@@ -81,7 +84,7 @@ impl Holdings {
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, index: u32, position: usize, entry: Entry) {
+    pub(super) fn insert(&mut self, index: u32, position: usize, entry: Entry, serial: u32) {
         if index as usize >= self.lists.len() {
             self.lists.resize(index as usize + 1, List::default());
         }
@@ -90,6 +93,9 @@ impl Holdings {
             self.move_to_block(index, (list.room * 2).max(SMALLEST_BLOCK), entry);
         }
         let list = &mut self.lists[index as usize];
+        if position == list.len as usize {
+            list.newest = NonZeroU32::new(serial);
+        }
         list.len += 1;
         list.modifies |= entry.modifies;
         let entries = &mut self.pool[list.start as usize..][position..list.len as usize];
@@ -108,6 +114,8 @@ impl Holdings {
         let removed = entries[0];
         if entries.len() > 1 {
             entries.copy_within(1.., 0);
+        } else {
+            list.newest = None;
         }
         list.len -= 1;
         if list.len == 0 {

@@ -98,8 +98,10 @@ impl State {
     pub(crate) fn insert_instance(&mut self, instance: Instance) -> Slot {
         self.rehash(0, hash(self.rules.tables(), &instance));
         let carrier = instance.carrier;
-        let position =
-            self.position_after(self.instances.holdings.entries(carrier), instance.serial);
+        let position = match self.newest_serial(carrier) < instance.serial {
+            true => self.held_count(carrier),
+            false => self.position_after(self.instances.holdings.entries(carrier), instance.serial),
+        };
         let slot = self.link(instance, position);
         self.instances.log.push(Undo::Inserted { slot, carrier });
         slot
@@ -189,7 +191,7 @@ impl State {
         let index = instance.carrier;
         let effect = &self.rules.tables().effects[instance.effect];
         let (entry, traits) = (entry_for(slot, &instance, effect), effect.traits);
-        self.instances.holdings.insert(index, position, entry);
+        self.instances.holdings.insert(index, position, entry, instance.serial);
         if self.held_count(index) == PILED {
             self.pile_up(index);
         }
@@ -270,7 +272,7 @@ impl State {
     }
 
     /// Counts an instance in to, or out of, its carrier's tags, totals and what it watches.
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, instance: &Instance, held: bool) {
         let (index, effect) = (instance.carrier, &self.rules.tables().effects[instance.effect]);
         if instance.is_active() {

@@ -32,8 +32,10 @@ fn race(size: usize) -> [f64; 4] {
             .map(|it| microseconds(|| picks.iter().for_each(|picks| it.tick(picks))) / ticks as f64)
     };
     round(BUFF_TICKS as usize);
-    let rounds: Vec<_> =
-        (0..ROUNDS).map(|_| round((PERIOD_TICKS as usize).max(400_000 / size))).collect();
+    // Short rounds are the more easily disturbed, so there are more of them.
+    let rounds: Vec<_> = (0..ROUNDS.max(60_000 / size))
+        .map(|_| round((PERIOD_TICKS as usize).max(400_000 / size)))
+        .collect();
     check_agreement(&mut contenders, size);
     std::array::from_fn(|at| median(&rounds.iter().map(|round| round[at]).collect::<Vec<_>>()))
 }

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Path, Problem, Reporting, Step};
 use crate::formula::{Allowed, AttributeValues, Formula, Read};
 use crate::num::Num;
 use crate::rules::graph;
-use crate::rules::tables::{Attribute, Base, Catalog, Effect};
+use crate::rules::tables::{Attribute, Base, Catalog, Effect, PlainBounds};
 use crate::vocabulary::{AttributeId, EffectId, Id};
 
 impl Compiler<'_> {
@@ -52,13 +52,17 @@ impl Compiler<'_> {
         } else if scales && attribute.max.is_none() {
             self.meaningless("on_max_change", "needs a `max`");
         }
+        let base = match &attribute.derived {
+            Some(derived) => Base::Derived(self.formula("derived", derived, usage)),
+            None => Base::Stored(self.formula("default", &attribute.default, usage)),
+        };
+        let min = self.maybe("min", &attribute.min, usage);
+        let max = self.maybe("max", &attribute.max, usage);
         Attribute {
-            base: match &attribute.derived {
-                Some(derived) => Base::Derived(self.formula("derived", derived, usage)),
-                None => Base::Stored(self.formula("default", &attribute.default, usage)),
-            },
-            min: self.maybe("min", &attribute.min, usage),
-            max: self.maybe("max", &attribute.max, usage),
+            base,
+            plain_bounds: PlainBounds::of(min.as_ref(), max.as_ref()),
+            min,
+            max,
             scales,
             rank: 0,
             dependents: Box::default(),

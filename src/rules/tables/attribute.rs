@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use super::PlainBounds;
 use crate::formula::Formula;
 use crate::num::Num;
 use crate::vocabulary::{AttributeId, TagId};
@@ -11,6 +12,8 @@ pub(crate) struct Attribute {
     pub base: Base,
     pub min: Option<Formula>,
     pub max: Option<Formula>,
+    /// [`PlainBounds::of`] those two.
+    pub plain_bounds: Option<PlainBounds>,
     /// `on_max_change = "scale"`. Such an attribute has a `max` and is not derived.
     pub scales: bool,
     /// Its place in `Tables::attribute_order`.

@@ -28,7 +28,7 @@ pub(crate) use catalog::{Catalog, Names};
 pub(crate) use effect::{Absorb, Aura, Cues, Duration, Effect, Gate, Period, Refresh, Stacking};
 pub(crate) use listener::{Filter, Hears, Intercept, Trigger};
 pub(crate) use modifier::{Magnitude, Modifier, by_priority};
-pub(crate) use plain::Plain;
+pub(crate) use plain::{Plain, PlainBounds};
 pub(crate) use traits::Traits;
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
 

@@ -1,6 +1,7 @@
-//! The effects that do so little that the simulation has a short cut for them.
+//! The effects and bounds that do so little that the simulation has a short cut for them.
 
 use super::{Effect, Magnitude, Modifier, Traits};
+use crate::formula::{Formula, Read};
 use crate::num::Num;
 use crate::vocabulary::{AttributeId, Operation, Tick};
 
@@ -77,6 +78,26 @@ impl Plain {
                 magnitude,
                 duration_ticks: effect.constant_duration_ticks()?,
             },
+        })
+    }
+}
+
+/// The usual bounds, which need no formula evaluated. The numbers are settled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PlainBounds {
+    Constants { min: Num, max: Num },
+    UpToAttribute { min: Num, max: AttributeId },
+}
+
+impl PlainBounds {
+    pub(crate) fn of(min: Option<&Formula>, max: Option<&Formula>) -> Option<Self> {
+        let constant = |bound: Option<&Formula>, absent| {
+            bound.map_or(Some(absent), |bound| bound.constant().map(Num::settled))
+        };
+        let min = constant(min, Num::MIN)?;
+        Some(match max {
+            Some(&Formula::Read(Read::Current(_, max))) => Self::UpToAttribute { min, max },
+            _ => Self::Constants { min, max: constant(max, Num::MAX)? },
         })
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
-use crate::rules::tables::{Base, Modifier, Plain};
+use crate::rules::tables::{Attribute, Base, Modifier, Plain, PlainBounds};
 use crate::state::rows::Instance;
 use crate::state::{State, Value};
 use crate::vocabulary::{AttributeId, Name};
@@ -34,19 +34,22 @@ impl Scope for OwnValues<'_> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn own_formula(state: &State, index: u32, formula: &Formula) -> Num {
-    match *formula {
-        // The usual bound, which is settled already.
-        Formula::Read(Read::Current(_, other)) => state.value(index, other).current,
-        _ => formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled(),
-    }
+    formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled()
 }
 
+/// `min` and `max`.
 #[inline(always)]
-fn bound(state: &State, index: u32, formula: Option<&Formula>, absent: Num) -> Num {
-    let Some(formula) = formula else { return absent };
-    own_formula(state, index, formula)
+fn bounds(state: &State, index: u32, attribute: &Attribute) -> (Num, Num) {
+    let bound = |formula: &Option<Formula>, absent| {
+        formula.as_ref().map_or(absent, |formula| own_formula(state, index, formula))
+    };
+    match attribute.plain_bounds {
+        Some(PlainBounds::Constants { min, max }) => (min, max),
+        Some(PlainBounds::UpToAttribute { min, max }) => (min, state.value(index, max).current),
+        None => (bound(&attribute.min, Num::MIN), bound(&attribute.max, Num::MAX)),
+    }
 }
 
 /// An attribute's `min`, on this entity now.
@@ -68,9 +71,26 @@ pub(super) fn value_of(
     base: Num,
     moved: &[(AttributeId, Num)],
 ) -> Value {
+    value_if(state, index, id, base, moved, || state.is_life_of_the_dead(index, id))
+}
+
+/// The same, for an entity that is known to be alive and whose bounds have not moved.
+#[inline(always)]
+pub(super) fn living_value_of(state: &State, index: u32, id: AttributeId, base: Num) -> Value {
+    value_if(state, index, id, base, &[], || false)
+}
+
+#[inline(always)]
+fn value_if(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    moved: &[(AttributeId, Num)],
+    is_life_of_the_dead: impl FnOnce() -> bool,
+) -> Value {
     let attribute = &state.rules().tables().attributes[id];
-    let min = bound(state, index, attribute.min.as_ref(), Num::MIN);
-    let max = bound(state, index, attribute.max.as_ref(), Num::MAX);
+    let (min, max) = bounds(state, index, attribute);
     let base = match (&attribute.base, &attribute.max) {
         (Base::Derived(formula), _) => own_formula(state, index, formula),
         (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
@@ -87,10 +107,8 @@ pub(super) fn value_of(
     } else {
         base
     };
-    if current > Num::ZERO && state.is_life_of_the_dead(index, id) {
-        return Value { base, current: clamp(Num::ZERO) };
-    }
-    Value { base, current }
+    let is_capped = current > Num::ZERO && is_life_of_the_dead();
+    Value { base, current: if is_capped { clamp(Num::ZERO) } else { current } }
 }
 
 #[inline(never)]
@@ -105,9 +123,9 @@ fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Nu
     let rules = state.rules().tables();
     (rules.attributes[id].priorities.as_ref()?.len() == 1).then_some(())?;
     let mut value = base;
-    for (effect, instance) in state.effects_modifying(index, id) {
-        let (Some(Plain::Held { attribute, operation, magnitude, .. }), None) =
-            (&rules.effects[effect].plain, instance)
+    for effect in state.bare_effects_modifying(index, id) {
+        let Some(Plain::Held { attribute, operation, magnitude, .. }) =
+            &rules.effects[effect?].plain
         else {
             return None;
         };

@@ -4,7 +4,7 @@
 //! Each gives `None`, having written nothing, unless all of that holds. Otherwise it does just what
 //! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
 
-use super::aggregate::value_of;
+use super::aggregate::living_value_of;
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{Hears, InterceptKind, Plain, Traits};
@@ -35,7 +35,7 @@ impl Sim<'_> {
     #[inline(always)]
     fn moved(&self, index: u32, attribute: AttributeId, base: Num) -> Move {
         let old = self.state().value(index, attribute);
-        Move { attribute, old, new: value_of(self.state(), index, attribute, base, &[]) }
+        Move { attribute, old, new: living_value_of(self.state(), index, attribute, base) }
     }
 
     /// What an instant change would do, unless it has consequences.
