@@ -20,12 +20,13 @@ impl Rules {
         action: &def::Action,
         entities: &[(&str, Entity)],
     ) -> Result<Script, LoadError> {
-        let canonical = action.write(Spelling::Canonical);
-        if canonical.is_deeper_than(Node::DEEPEST) {
+        let as_typed = action.write(Spelling::AsTyped);
+        if as_typed.is_deeper_than(Node::DEEPEST) {
             return Err(Node::too_deep().into());
         }
-        // What is built in code gets the checks of what is read, or its source might not load.
-        let action: def::Action = read_alone(&action.write(Spelling::AsTyped))?;
+        // What is built in code gets the checks and the spelling of what is read, or its source
+        // might not load.
+        let action: def::Action = read_alone(&as_typed)?;
         let mut compiler = self.outside_compiler(entities, true);
         let root = compiler.action(&action);
         let named = compiler
@@ -33,7 +34,7 @@ impl Rules {
             .iter()
             .map(|(name, entity)| (name, entity.to_bits().write(Spelling::Canonical)));
         let mut source = Vec::new();
-        encode(&canonical, &mut source);
+        encode(&action.write(Spelling::Canonical), &mut source);
         encode(&Node::table(named), &mut source);
         let program = compiler.take_program();
         compiler.report.finish(Some(Script {

@@ -1,5 +1,5 @@
 use lockcast::{
-    CastPhase, Error, EventKind, Num, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
+    CastPhase, Error, EventKind, Num, SIMULATION_VERSION, SnapshotError, SnapshotHeader, def,
 };
 
 use super::{Action, Rules, Spawn, World, busy};
@@ -76,4 +76,19 @@ fn a_vacant_index_is_taken_first_after_a_load() {
     let mut twin = World::from_snapshot(world.rules().clone(), &world.snapshot()).unwrap();
     let heir = twin.spawn(Spawn::new()).unwrap();
     assert_eq!((heir, heir.index()), (world.spawn(Spawn::new()).unwrap(), priest.index()));
+}
+
+#[test]
+fn a_compiled_action_with_an_accent_typed_as_two_characters_is_saved() {
+    let rules = Rules::from_toml("game.life = 'Health'\nattributes.Health.default = 9").unwrap();
+    let mut world = World::new(rules.clone(), 0);
+    let hero = world.spawn(Spawn::new()).unwrap();
+    let mut damage = def::Action::default();
+    damage.damage = Some("1 + param.cafe\u{301}".into());
+    let action = Action::compile(&rules, &damage, &[]).unwrap();
+    world.submit(action.to(hero).with_param("caf\u{e9}", 2)).unwrap();
+
+    let mut loaded = World::from_snapshot(rules.clone(), &world.snapshot()).unwrap();
+    loaded.step().unwrap();
+    assert_eq!(loaded.current(hero, rules.attribute("Health").unwrap()), Some(6.into()));
 }
