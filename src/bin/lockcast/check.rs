@@ -15,7 +15,8 @@ use crate::output::Output;
 /// Load rules and scenarios, and report every error and warning
 ///
 /// Each scenario is checked by itself, with its script and the rules that it names. If a folder has
-/// rules that no scenario names, all its rules are merged and checked as one set. The last line is `N errors, N warnings`.
+/// rules that no scenario names, all its rules are merged and checked as one set. The last line
+/// is `N errors, N warnings`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:

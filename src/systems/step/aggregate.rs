@@ -71,23 +71,22 @@ pub(super) fn value_of(
     base: Num,
     moved: &[(AttributeId, Num)],
 ) -> Value {
-    value_if(state, index, id, base, moved, || state.is_life_of_the_dead(index, id))
+    let value = living_value_of(state, index, id, base, moved);
+    if value.current > Num::ZERO && state.is_life_of_the_dead(index, id) {
+        let (min, max) = bounds(state, index, &state.rules().tables().attributes[id]);
+        return Value { current: Num::ZERO.min(max).max(min), ..value };
+    }
+    value
 }
 
-/// The same, for an entity that is known to be alive and whose bounds have not moved.
+/// The same, for an entity that is known to be alive.
 #[inline(always)]
-pub(super) fn living_value_of(state: &State, index: u32, id: AttributeId, base: Num) -> Value {
-    value_if(state, index, id, base, &[], || false)
-}
-
-#[inline(always)]
-fn value_if(
+pub(super) fn living_value_of(
     state: &State,
     index: u32,
     id: AttributeId,
     base: Num,
     moved: &[(AttributeId, Num)],
-    is_life_of_the_dead: impl FnOnce() -> bool,
 ) -> Value {
     let attribute = &state.rules().tables().attributes[id];
     let (min, max) = bounds(state, index, attribute);
@@ -107,8 +106,7 @@ fn value_if(
     } else {
         base
     };
-    let is_capped = current > Num::ZERO && is_life_of_the_dead();
-    Value { base, current: if is_capped { clamp(Num::ZERO) } else { current } }
+    Value { base, current }
 }
 
 #[inline(never)]

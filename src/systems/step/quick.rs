@@ -35,7 +35,7 @@ impl Sim<'_> {
     #[inline(always)]
     fn moved(&self, index: u32, attribute: AttributeId, base: Num) -> Move {
         let old = self.state().value(index, attribute);
-        Move { attribute, old, new: living_value_of(self.state(), index, attribute, base) }
+        Move { attribute, old, new: living_value_of(self.state(), index, attribute, base, &[]) }
     }
 
     /// What an instant change would do, unless it has consequences.
