@@ -82,9 +82,9 @@ mod state;
 
 mod host;
 
-mod systems;
+mod sim;
 
-mod sync;
+mod snapshot;
 
 mod world;
 
@@ -110,11 +110,11 @@ pub use host::{
 pub use num::{Num, ParseNumError, Point, Stream, Wall};
 pub use rules::{CueSettings, Rules, RulesBuilder};
 pub use scenario::Scenario;
-pub use state::{Checkpoint, Event};
-pub use sync::{
+pub use sim::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
+pub use snapshot::{
     Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
 };
-pub use systems::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
+pub use state::{Checkpoint, Event};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,

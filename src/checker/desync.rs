@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::Error;
+use crate::snapshot::Difference;
 use crate::state::Event;
-use crate::sync::Difference;
 use crate::vocabulary::Tick;
 use crate::world::World;
 
-const MOST_ROWS_SHOWN: usize = 10;
+const MAX_ROWS_SHOWN: usize = 10;
 
 /// One way in which a [`Checker`](super::Checker) tests a world. Those that run a copy compare its
 /// checksum and its events on every tick.
@@ -104,8 +104,8 @@ impl fmt::Display for Desync {
             Symptom::Bytes => f.write_str("saves other bytes than it loaded"),
             Symptom::Refused(why) => write!(f, "could not be made: {why}"),
         }?;
-        self.rows.iter().take(MOST_ROWS_SHOWN).try_for_each(|row| write!(f, "\n    {row}"))?;
-        match self.rows.len().saturating_sub(MOST_ROWS_SHOWN) {
+        self.rows.iter().take(MAX_ROWS_SHOWN).try_for_each(|row| write!(f, "\n    {row}"))?;
+        match self.rows.len().saturating_sub(MAX_ROWS_SHOWN) {
             0 => Ok(()),
             more => write!(f, "\n    and {more} more"),
         }

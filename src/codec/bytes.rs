@@ -135,8 +135,8 @@ impl<'a> Reader<'a> {
 
     /// A long name is cut short, because one byte can repeat it and each repeat keeps a copy.
     pub(crate) fn note_unknown(&mut self, noun: &str, name: &str) {
-        const MOST_BYTES: usize = 96;
-        let (start, rest) = name.split_at(name.floor_char_boundary(MOST_BYTES));
+        const MAX_BYTES: usize = 96;
+        let (start, rest) = name.split_at(name.floor_char_boundary(MAX_BYTES));
         let more = if rest.is_empty() { "" } else { "..." };
         self.unknown.get_or_insert_with(|| format!("{noun} {start}{more}"));
     }

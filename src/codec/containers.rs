@@ -107,18 +107,18 @@ macro_rules! list {
 }
 
 list!(Vec);
-list!(Few);
+list!(SmallList);
 
 /// A list that is cheap to clone, and allocates nothing for the usual single item.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Few<T> {
+pub(crate) enum SmallList<T> {
     #[default]
     Empty,
     One(T),
     Many(Arc<[T]>),
 }
 
-impl<T> Deref for Few<T> {
+impl<T> Deref for SmallList<T> {
     type Target = [T];
 
     #[inline]
@@ -131,7 +131,7 @@ impl<T> Deref for Few<T> {
     }
 }
 
-impl<T> FromIterator<T> for Few<T> {
+impl<T> FromIterator<T> for SmallList<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         let mut items = items.into_iter();
         let Some(first) = items.next() else { return Self::Empty };

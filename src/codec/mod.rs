@@ -12,7 +12,7 @@ mod record;
 use alloc::string::String;
 
 pub(crate) use bytes::{Malformed, Reader, Writer};
-pub(crate) use containers::{Blank, Few, Shared};
+pub(crate) use containers::{Blank, Shared, SmallList};
 pub(crate) use leaves::{read_id, write_id};
 pub(crate) use record::{field_absent, field_is_absent, record, show_field, variants};
 

@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use super::{ActionRef, Deed, Lineage, Work};
+use super::{ActionRef, Lineage, ResolvedAction, Work};
 use crate::codec::{Shared, record};
 use crate::def;
 use crate::diagnostic::LoadError;
@@ -38,7 +38,7 @@ impl Action {
     }
 
     #[inline]
-    fn plain(deed: Deed) -> Self {
+    fn plain(deed: ResolvedAction) -> Self {
         Self::new(Work::Plain { deed })
     }
 
@@ -69,75 +69,75 @@ impl Action {
     /// Applies several stacks of an effect at once.
     #[inline]
     pub fn apply_stacks(effect: EffectId, stacks: u16) -> Self {
-        Self::plain(Deed::Apply { effect, stacks, duration: None })
+        Self::plain(ResolvedAction::Apply { effect, stacks, duration: None })
     }
 
     /// Applies an effect for `duration_ticks`, in place of its own duration.
     pub fn apply_for(effect: EffectId, duration_ticks: Tick) -> Self {
-        Self::plain(Deed::Apply { effect, stacks: 1, duration: Some(duration_ticks) })
+        Self::plain(ResolvedAction::Apply { effect, stacks: 1, duration: Some(duration_ticks) })
     }
 
     /// Ends every instance of an effect.
     pub fn remove(effect: EffectId) -> Self {
-        Self::plain(Deed::Remove { effect, stacks: None, own: false })
+        Self::plain(ResolvedAction::Remove { effect, stacks: None, own: false })
     }
 
     /// Takes `stacks` of an effect, oldest first.
     pub fn remove_stacks(effect: EffectId, stacks: u32) -> Self {
-        Self::plain(Deed::Remove { effect, stacks: Some(stacks), own: false })
+        Self::plain(ResolvedAction::Remove { effect, stacks: Some(stacks), own: false })
     }
 
     /// Ends the instances that have or grant `tag`, oldest first, up to `count` of them.
     pub fn dispel(tag: TagId, count: Option<u32>) -> Self {
-        Self::plain(Deed::Dispel { tag, count })
+        Self::plain(ResolvedAction::Dispel { tag, count })
     }
 
     /// Changes an attribute's base at once.
     #[inline]
     pub fn modify(attribute: AttributeId, operation: Operation, magnitude: impl Into<Num>) -> Self {
-        Self::plain(Deed::Modify { attribute, operation, magnitude: magnitude.into() })
+        Self::plain(ResolvedAction::Modify { attribute, operation, magnitude: magnitude.into() })
     }
 
     /// Deals unmitigated damage to `game.life`.
     #[inline]
     pub fn damage(amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Damage { amount: amount.into(), kind: None })
+        Self::plain(ResolvedAction::Damage { amount: amount.into(), kind: None })
     }
 
     /// Deals damage of a type.
     pub fn typed_damage(kind: DamageId, amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Damage { amount: amount.into(), kind: Some(kind) })
+        Self::plain(ResolvedAction::Damage { amount: amount.into(), kind: Some(kind) })
     }
 
     /// Heals `game.life`.
     pub fn heal(amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Heal { amount: amount.into() })
+        Self::plain(ResolvedAction::Heal { amount: amount.into() })
     }
 
     /// Adds a loose tag.
     pub fn add_tag(tag: TagId) -> Self {
-        Self::plain(Deed::AddTag { tag })
+        Self::plain(ResolvedAction::AddTag { tag })
     }
 
     /// Removes a loose tag.
     pub fn remove_tag(tag: TagId) -> Self {
-        Self::plain(Deed::RemoveTag { tag })
+        Self::plain(ResolvedAction::RemoveTag { tag })
     }
 
     /// Grants an ability under `key`, such as an item's name or [`Name::DEFAULT_KEY`], at the
     /// level that [`with_level`](Self::with_level) gives.
     pub fn grant_ability(ability: AbilityId, key: impl Into<Name>) -> Self {
-        Self::plain(Deed::Grant { ability, key: key.into() })
+        Self::plain(ResolvedAction::Grant { ability, key: key.into() })
     }
 
     /// Takes back one grant of `key`'s.
     pub fn revoke_ability(ability: AbilityId, key: impl Into<Name>) -> Self {
-        Self::plain(Deed::Revoke { ability, key: key.into() })
+        Self::plain(ResolvedAction::Revoke { ability, key: key.into() })
     }
 
     /// Takes back every grant of `key`'s.
     pub fn revoke_all(key: impl Into<Name>) -> Self {
-        Self::plain(Deed::RevokeAll { key: key.into() })
+        Self::plain(ResolvedAction::RevokeAll { key: key.into() })
     }
 
     /// Changes the ticks left on an ability's charge, or on a shared key.
@@ -147,68 +147,68 @@ impl Action {
         magnitude: impl Into<Num>,
     ) -> Self {
         let (cooldown, magnitude) = (cooldown.into(), magnitude.into());
-        Self::plain(Deed::ModifyCooldown { cooldown, operation, magnitude })
+        Self::plain(ResolvedAction::ModifyCooldown { cooldown, operation, magnitude })
     }
 
     /// Interrupts the recipient's cast.
     pub fn interrupt() -> Self {
-        Self::plain(Deed::Interrupt)
+        Self::plain(ResolvedAction::Interrupt)
     }
 
     /// Brings a dead unit back with this much life, if that is above 0.
     pub fn revive(life: impl Into<Num>) -> Self {
-        Self::plain(Deed::Revive { life: life.into() })
+        Self::plain(ResolvedAction::Revive { life: life.into() })
     }
 
     /// Takes the recipient out of the world.
     pub fn despawn() -> Self {
-        Self::plain(Deed::Despawn)
+        Self::plain(ResolvedAction::Despawn)
     }
 
     /// Moves the recipient to a team.
     pub fn team(team: Team) -> Self {
-        Self::plain(Deed::Team { team })
+        Self::plain(ResolvedAction::Team { team })
     }
 
     /// Gives the recipient to a player, or to nobody, before the tick's orders are taken.
     pub fn hand_over(player: Option<Player>) -> Self {
-        Self::plain(Deed::HandOver { player })
+        Self::plain(ResolvedAction::HandOver { player })
     }
 
     /// Sets how much of an attribute is held back under `key`, before the tick's orders are taken.
     /// See [`World::reserve`](crate::World::reserve).
     pub fn reserve(key: impl Into<Name>, attribute: AttributeId, amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Reserve { key: key.into(), attribute, amount: amount.into() })
+        Self::plain(ResolvedAction::Reserve { key: key.into(), attribute, amount: amount.into() })
     }
 
     /// Launches a projectile from the source toward the recipient.
     pub fn launch(projectile: ProjectileId) -> Self {
-        Self::plain(Deed::Launch { projectile })
+        Self::plain(ResolvedAction::Launch { projectile })
     }
 
     /// Spawns a unit at a point, as a summon of the source's if there is one.
     pub fn spawn(unit: UnitId, at: impl Into<Point>) -> Self {
-        Self::plain(Deed::Spawn { unit, at: at.into() })
+        Self::plain(ResolvedAction::Spawn { unit, at: at.into() })
     }
 
     /// Puts the recipient at a point.
     pub fn teleport(to: impl Into<Point>) -> Self {
-        Self::plain(Deed::Teleport { to: to.into() })
+        Self::plain(ResolvedAction::Teleport { to: to.into() })
     }
 
     /// Dispatches a cue to presentation.
     pub fn cue(name: impl Into<Name>, amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Cue { name: name.into(), amount: amount.into() })
+        Self::plain(ResolvedAction::Cue { name: name.into(), amount: amount.into() })
     }
 
     /// Raises a hook to the game.
     pub fn hook(name: impl Into<Name>, amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Hook { name: name.into(), amount: amount.into() })
+        Self::plain(ResolvedAction::Hook { name: name.into(), amount: amount.into() })
     }
 
     /// Sends a signal to the recipient's triggers.
     pub fn signal(name: impl Into<Name>, amount: impl Into<Num>) -> Self {
-        Self::plain(Deed::Signal { name: name.into(), amount: amount.into() })
+        Self::plain(ResolvedAction::Signal { name: name.into(), amount: amount.into() })
     }
 
     /// Sets the recipient, who is also `target` in formulas.
@@ -261,7 +261,7 @@ impl Action {
     }
 }
 
-impl Deed {
+impl ResolvedAction {
     #[inline]
     pub(crate) fn needs_recipient(self) -> bool {
         !matches!(

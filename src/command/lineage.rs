@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::codec::{Blank, Few, Shared, record};
+use crate::codec::{Blank, Shared, SmallList, record};
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, ListenerId, Name, Tick};
 
@@ -23,7 +23,7 @@ record! {
         3 => request: Option<u32>,
         4 => elapsed: Tick,
         /// The triggers and intercepts that this descends from, oldest first.
-        5 => descent: Few<ListenerId>,
+        5 => descent: SmallList<ListenerId>,
     }
 }
 
@@ -35,7 +35,7 @@ impl Blank for Lineage {
             params: Vec::new(),
             request: None,
             elapsed: 0,
-            descent: Few::Empty,
+            descent: SmallList::Empty,
         };
         &BLANK
     }
@@ -67,7 +67,7 @@ impl Shared<Lineage> {
         }
     }
 
-    pub(crate) fn set_descent(&mut self, descent: Few<ListenerId>) {
+    pub(crate) fn set_descent(&mut self, descent: SmallList<ListenerId>) {
         if self.descent != descent {
             self.edit().descent = descent;
         }

@@ -1,19 +1,19 @@
 //! What goes into a world: players' orders, the game's actions, and new entities.
 
 mod action;
-mod deed;
 mod lineage;
 mod order;
+mod resolved;
 mod spawn;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 pub use action::Action;
-pub(crate) use deed::{ActionRef, Deed, Work};
 pub(crate) use lineage::{Lineage, Origin};
 pub use order::Order;
 pub(crate) use order::{Activation, Aim, Intent};
+pub(crate) use resolved::{ActionRef, ResolvedAction, Work};
 pub use spawn::Spawn;
 
 use crate::codec::{Field, Reader, Writer, record, variants};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Command, CommandKind, Lineage, check_point, decode, encode, known};
-use crate::codec::{Few, Field, Shared, record, variants};
+use crate::codec::{Field, Shared, SmallList, record, variants};
 use crate::error::Error;
 use crate::num::{Num, Point};
 use crate::rules::Rules;
@@ -27,7 +27,7 @@ variants! {
         1 => Activate { 1 => activation: Activation },
         2 => Release { 1 => aim: Aim },
         3 => Cancel,
-        4 => Move { 1 => waypoints: Few<Point> },
+        4 => Move { 1 => waypoints: SmallList<Point> },
         5 => Chase { 1 => quarry: Entity, 2 => reach: Num },
         6 => Stop,
     }
@@ -46,7 +46,7 @@ record! {
 record! {
     #[derive(Default)]
     pub(crate) struct Aim {
-        1 => targets: Few<Entity>,
+        1 => targets: SmallList<Entity>,
         2 => point: Option<Point>,
     }
 }

@@ -121,20 +121,20 @@ pub(crate) struct Report {
 
 impl Report {
     /// Later errors are not listed.
-    const MOST_ERRORS: usize = 500;
+    const MAX_ERRORS: usize = 500;
     /// Later errors get no nearest name, which takes a look at every name to find.
-    const MOST_SUGGESTIONS: usize = 100;
+    const MAX_SUGGESTIONS: usize = 100;
 
     pub(crate) fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
     pub(crate) fn suggests(&self) -> bool {
-        self.errors < Self::MOST_SUGGESTIONS
+        self.errors < Self::MAX_SUGGESTIONS
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.errors > Self::MOST_ERRORS
+        self.errors > Self::MAX_ERRORS
     }
 
     /// `value`, or else the errors, which have no place yet.
@@ -153,8 +153,7 @@ impl Report {
         self.errors += usize::from(!problem.code.is_warning());
         problem.path = path;
         if self.is_full() {
-            let message =
-                format!("more than {} errors; the rest are not listed", Self::MOST_ERRORS);
+            let message = format!("more than {} errors; the rest are not listed", Self::MAX_ERRORS);
             problem = Problem::new(Code::TooLarge, message);
         }
         self.problems.push(problem);

@@ -66,7 +66,7 @@ const SIGNATURES: [(&str, Signature); 32] = [
     ("distance", question(2, 2, "entity or point, entity or point")),
     ("x", question(1, 1, "entity or point")),
     ("y", question(1, 1, "entity or point")),
-    ("calc", question(1, 1 + Formula::MOST_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
+    ("calc", question(1, 1 + Formula::MAX_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
 ];
 
 impl<S: Symbols> Compiler<'_, S> {

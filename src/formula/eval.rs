@@ -23,7 +23,7 @@ impl Formula {
             Self::Binary(operator, sides) => binary(*operator, sides, scope),
             Self::Call(function, arguments) => call(*function, arguments, scope),
             Self::Calc(name, arguments) => {
-                let values: ArrayVec<Num, { Self::MOST_CALC_ARGUMENTS }> =
+                let values: ArrayVec<Num, { Self::MAX_CALC_ARGUMENTS }> =
                     arguments.iter().map(|argument| argument.eval(scope)).collect();
                 scope.calc(*name, &values)
             }

@@ -12,7 +12,7 @@ use super::literal::{Literal, Unit};
 use crate::diagnostic::{Code, Problem};
 
 /// The most numbers, names and signs in one formula.
-const MOST_TOKENS: usize = 4096;
+const MAX_TOKENS: usize = 4096;
 /// Longer signs come before their own beginnings.
 const SIGNS: [&str; 14] =
     ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ",", "."];
@@ -33,9 +33,9 @@ pub(super) fn tokens(text: &str) -> Parsed<Tokens<'_>> {
     let mut tokens = Tokens::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
-        if tokens.len() == MOST_TOKENS {
+        if tokens.len() == MAX_TOKENS {
             let message =
-                format!("a formula may have {MOST_TOKENS} numbers, names and signs at most");
+                format!("a formula may have {MAX_TOKENS} numbers, names and signs at most");
             return Err(Problem::new(Code::TooLarge, message).into());
         }
         let start = text.len() - rest.len();

@@ -18,12 +18,12 @@ pub(crate) enum Formula {
     Binary(Operator, Box<[Formula; 2]>),
     /// The number of arguments was checked at load.
     Call(Function, Box<[Formula]>),
-    /// A function of the game's, with at most [`Formula::MOST_CALC_ARGUMENTS`].
+    /// A function of the game's, with at most [`Formula::MAX_CALC_ARGUMENTS`].
     Calc(Name, Box<[Formula]>),
 }
 
 impl Formula {
-    pub(crate) const MOST_CALC_ARGUMENTS: usize = 16;
+    pub(crate) const MAX_CALC_ARGUMENTS: usize = 16;
 
     #[inline]
     pub(crate) fn constant(&self) -> Option<Num> {

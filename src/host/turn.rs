@@ -5,7 +5,7 @@ use core::cell::OnceCell;
 
 use super::systems::Declaration;
 use super::{Access, View};
-use crate::command::{Action, Command, CommandKind, Deed, Work, check_point};
+use crate::command::{Action, Command, CommandKind, ResolvedAction, Work, check_point};
 use crate::error::Error;
 use crate::num::{Direction, Num, Point, Stream, chance};
 use crate::rules::Rules;
@@ -207,8 +207,10 @@ impl Turn<'_> {
 
     fn may_do(&self, action: &Action) -> Result<(), Error> {
         let access = match action.work {
-            Work::Plain { deed: Deed::Modify { attribute, .. } } => attribute.into(),
-            Work::Plain { deed: Deed::AddTag { tag } | Deed::RemoveTag { tag } } => tag.into(),
+            Work::Plain { deed: ResolvedAction::Modify { attribute, .. } } => attribute.into(),
+            Work::Plain {
+                deed: ResolvedAction::AddTag { tag } | ResolvedAction::RemoveTag { tag },
+            } => tag.into(),
             _ => return Ok(()),
         };
         self.permit(&self.declaration.writes, access, "writes")

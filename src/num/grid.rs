@@ -10,11 +10,11 @@ const LEVELS: u32 = 8;
 const FINEST_SHIFT: u32 = 30;
 const LEVEL_SHIFT: u32 = 2;
 /// Up to this many entries there are no cells, because a scan is as quick.
-const MOST_TO_SCAN: usize = 32;
+const MAX_TO_SCAN: usize = 32;
 /// Looking in a cell costs about as much as scanning this many entries.
 const CELL_COST: u64 = 4;
 /// How many cells a search follows at once. A box mostly covers 25 or fewer.
-const MOST_CHAINS: usize = 26;
+const MAX_CHAINS: usize = 26;
 /// Added around a box, so that it holds whatever is in range once settled.
 const MARGIN: Num = Num::ratio(2, 10_000);
 
@@ -53,13 +53,13 @@ impl Grid {
             return;
         };
         let ([left, bottom], [right, top]) = (level.cell(low), level.cell(high));
-        let (mut chains, mut count) = ([Chain::default(); MOST_CHAINS], 0);
+        let (mut chains, mut count) = ([Chain::default(); MAX_CHAINS], 0);
         for y in bottom..=top {
             for x in left..=right {
                 let slot = level.heads[level.bucket([x, y])];
                 chains[count] = Chain { slot, cell: [x as i32, y as i32] };
                 count += usize::from(slot != NONE);
-                if count == MOST_CHAINS {
+                if count == MAX_CHAINS {
                     self.follow(level, &mut chains, holds, &mut visit);
                     count = 0;
                 }
@@ -78,7 +78,7 @@ impl Grid {
         holds: impl Fn(Point) -> bool,
         visit: &mut impl FnMut(u32, Point),
     ) {
-        let mut hits = [0; MOST_CHAINS];
+        let mut hits = [0; MAX_CHAINS];
         while !chains.is_empty() {
             let (mut found, mut unfinished) = (0, 0);
             for at in 0..chains.len() {
@@ -117,7 +117,7 @@ impl Grid {
         let slot = self.entries.len();
         self.slots[index as usize] = slot as u32;
         self.entries.push((index, position));
-        if slot < self.levels.first().map_or(MOST_TO_SCAN, |level| level.links.len()) {
+        if slot < self.levels.first().map_or(MAX_TO_SCAN, |level| level.links.len()) {
             self.levels.iter_mut().for_each(|level| level.link(slot as u32, position));
         } else {
             let shifts = (0..LEVELS).map(|level| FINEST_SHIFT + level * LEVEL_SHIFT);

@@ -46,7 +46,7 @@ impl Wall {
 const WHOLE_PATH: i128 = 1 << 62;
 /// How far before a wall a move stops: about 0.001.
 const GAP: i128 = Num::ratio(1, 1000).wide();
-const MOST_IN_LEAF: usize = 4;
+const MAX_IN_LEAF: usize = 4;
 
 /// A fixed set of walls. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -187,7 +187,7 @@ struct Node {
     /// The first node that is not under this one.
     after: u32,
     /// Indices into the walls. Only a leaf has any.
-    walls: arrayvec::ArrayVec<u32, MOST_IN_LEAF>,
+    walls: arrayvec::ArrayVec<u32, MAX_IN_LEAF>,
 }
 
 impl Tree {
@@ -204,7 +204,7 @@ impl Tree {
         let Some(bounds) = boxes.iter().map(|it| it.1).reduce(Bounds::union) else { return };
         let node = self.nodes.len();
         self.nodes.push(Node { bounds, after: 0, walls: arrayvec::ArrayVec::new() });
-        if boxes.len() <= MOST_IN_LEAF {
+        if boxes.len() <= MAX_IN_LEAF {
             self.nodes[node].walls.extend(boxes.iter().map(|it| it.0 as u32));
         } else {
             let middle = |it: Bounds| Point::new(it.low.x + it.high.x, it.low.y + it.high.y);

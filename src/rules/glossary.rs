@@ -129,8 +129,8 @@ fn names<I: Id>(
 ) -> Option<Names<I>> {
     let mut names = Names::default();
     for text in texts {
-        if names.len() == I::MOST {
-            let message = format!("rules may have {} {} names at most", I::MOST, I::NOUN);
+        if names.len() == I::MAX {
+            let message = format!("rules may have {} {} names at most", I::MAX, I::NOUN);
             return report.fail(Problem::new(Code::TooLarge, message));
         }
         names.add(text.as_ref());

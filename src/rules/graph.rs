@@ -57,8 +57,8 @@ fn cycles(needs: &[Vec<usize>], waiting: &[usize]) -> Vec<Vec<usize>> {
 
 /// "`A` -> `B` -> `A`", with the middle of a long one left out.
 pub(super) fn describe<'a>(cycle: &[usize], name: impl Fn(usize) -> &'a str) -> String {
-    const MOST_SHOWN: usize = 12;
-    let shown = cycle.iter().take(MOST_SHOWN).map(|&node| format!("`{}` -> ", name(node)));
-    let gap = if cycle.len() > MOST_SHOWN { "... -> " } else { "" };
+    const MAX_SHOWN: usize = 12;
+    let shown = cycle.iter().take(MAX_SHOWN).map(|&node| format!("`{}` -> ", name(node)));
+    let gap = if cycle.len() > MAX_SHOWN { "... -> " } else { "" };
     format!("{}{gap}`{}`", shown.collect::<String>(), name(cycle[0]))
 }

@@ -12,12 +12,12 @@ use crate::diagnostic::Location;
 use crate::formula::Formula;
 use crate::host::{Game, View};
 use crate::num::Num;
+use crate::sim::evaluate;
 use crate::state::Event;
-use crate::systems::evaluate;
 use crate::vocabulary::{AbilityId, CuePhase, Entity, EventKind, Reason, Subject, Tick};
 
 /// A battle's tick can have thousands.
-const MOST_EVENTS_SHOWN: usize = 12;
+const MAX_EVENTS_SHOWN: usize = 12;
 
 #[derive(Clone, Debug)]
 pub(super) struct Expectation {
@@ -118,7 +118,7 @@ fn events_of_kind(kind: EventKind, world: &View, roster: &Roster) -> Vec<String>
     let events = world.events().filter(|event| event.kind == kind || !has_any);
     let mut lines: Vec<String> = events
         .clone()
-        .take(MOST_EVENTS_SHOWN)
+        .take(MAX_EVENTS_SHOWN)
         .map(|event| describe(&event, world, roster))
         .collect();
     match events.count() - lines.len() {

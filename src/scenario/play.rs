@@ -7,7 +7,7 @@ use crate::checker::{Check, CheckError, Checker};
 use crate::error::Error;
 use crate::formula::Formula;
 use crate::host::{Game, View};
-use crate::systems::evaluate;
+use crate::sim::evaluate;
 use crate::vocabulary::{Team, Tick};
 use crate::world::World;
 

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::roster::Roster;
 use crate::formula::{Formula, Read, Role, Spot, Who};
 use crate::host::{Game, View};
-use crate::systems::evaluate;
+use crate::sim::evaluate;
 use crate::vocabulary::Subject;
 
 /// A line such as `hero.Mana = 30` for each read, in the order written, whether or not `and`, `or`

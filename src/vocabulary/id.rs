@@ -9,9 +9,9 @@ pub(crate) trait Id: Copy + Ord {
     /// What one of these is called in a message.
     const NOUN: &'static str;
     /// How many the rules may have.
-    const MOST: usize;
+    const MAX: usize;
 
-    /// The id at `index`, which is below [`Id::MOST`].
+    /// The id at `index`, which is below [`Id::MAX`].
     fn at(index: usize) -> Self;
     fn index(self) -> usize;
 }
@@ -24,7 +24,7 @@ macro_rules! ids {
 
         impl Id for $name {
             const NOUN: &'static str = $noun;
-            const MOST: usize = <$int>::MAX as usize - 1;
+            const MAX: usize = <$int>::MAX as usize - 1;
 
             #[inline]
             fn at(index: usize) -> Self {

@@ -11,8 +11,8 @@ use crate::command::{Command, Spawn};
 use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
+use crate::sim::{self, Hit, Scratch, Sim};
 use crate::state::{EventLog, State, reserve_total};
-use crate::systems::{self, Hit, Scratch, Sim};
 use crate::vocabulary::{Entity, NEVER};
 
 /// One peer's copy of the simulation.
@@ -121,7 +121,7 @@ impl World {
     /// the first that a hook or a system gave, and the tick has run to its end without its writes.
     pub fn step_with(&mut self, game: &mut impl Game) -> Result<(), Error> {
         self.check_next_tick(game)?;
-        systems::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game)
+        sim::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game)
     }
 
     fn check_next_tick(&self, game: &impl Game) -> Result<(), Error> {

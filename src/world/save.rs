@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::World;
 use crate::host::Game;
 use crate::rules::Rules;
-use crate::sync::{self, Difference, MigrationReport, SnapshotError};
+use crate::snapshot::{self, Difference, MigrationReport, SnapshotError};
 
 impl World {
     /// All that the future depends on, queued commands included, as bytes that load on any platform
@@ -14,13 +14,13 @@ impl World {
     /// Events and checkpoints are not saved. To roll back, take a [`checkpoint`](Self::checkpoint),
     /// which is far cheaper.
     pub fn snapshot(&self) -> Vec<u8> {
-        sync::save(&self.view.state, &[])
+        snapshot::save(&self.view.state, &[])
     }
 
     /// A [`snapshot`](Self::snapshot) that carries the rules too, so that [`open`](Self::open) needs
     /// nothing else. Whatever reads a snapshot reads this one.
     pub fn snapshot_with_rules(&self) -> Vec<u8> {
-        sync::save(&self.view.state, &self.rules.to_bytes())
+        snapshot::save(&self.view.state, &self.rules.to_bytes())
     }
 
     /// The world that gave a snapshot. The bytes need not be trusted: every row is checked, and
@@ -29,7 +29,7 @@ impl World {
     /// # Errors
     /// A [`SnapshotError`] that tells truncated, corrupt, newer, other rules and impossible apart.
     pub fn from_snapshot(rules: Rules, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        sync::load(&rules, bytes).map(Self::from_state)
+        snapshot::load(&rules, bytes).map(Self::from_state)
     }
 
     /// The world that gave a [`snapshot_with_rules`](Self::snapshot_with_rules), under those rules.
@@ -38,7 +38,7 @@ impl World {
     /// [`SnapshotError::NoRules`], [`SnapshotError::BadRules`], or as for
     /// [`from_snapshot`](Self::from_snapshot).
     pub fn open(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        Self::from_snapshot(sync::carried_rules(bytes)?, bytes)
+        Self::from_snapshot(snapshot::carried_rules(bytes)?, bytes)
     }
 
     /// Becomes the world that gave a snapshot. Its events and checkpoints are gone.
@@ -46,7 +46,7 @@ impl World {
     /// # Errors
     /// As for [`from_snapshot`](Self::from_snapshot), and then nothing has changed.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        self.view.state = sync::load(&self.rules, bytes)?;
+        self.view.state = snapshot::load(&self.rules, bytes)?;
         self.view.events.clear();
         self.scratch.forget_hits();
         Ok(())
@@ -71,12 +71,13 @@ impl World {
         bytes: &[u8],
         game: &impl Game,
     ) -> Result<(Self, MigrationReport), SnapshotError> {
-        sync::migrate(&rules, bytes, game).map(|(state, report)| (Self::from_state(state), report))
+        snapshot::migrate(&rules, bytes, game)
+            .map(|(state, report)| (Self::from_state(state), report))
     }
 
     /// Every row in which this world differs from `other`: first the whole world's, then each
     /// entity's in entity order. Rows are matched by name, so the rules may differ too.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        sync::diff(&self.view.state, &other.view.state)
+        snapshot::diff(&self.view.state, &other.view.state)
     }
 }

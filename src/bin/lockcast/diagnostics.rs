@@ -13,17 +13,17 @@ use miette::{
 const LONGEST_LINE: usize = 1000;
 
 /// More would only bury the first, and each takes a pass over its file to show.
-const MOST_SHOWN: usize = 100;
+const MAX_SHOWN: usize = 100;
 
 /// The diagnostics, errors first, with a blank line between them.
 pub fn render_all(diagnostics: &[Diagnostic]) -> String {
     let (warnings, errors): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_warning());
     let mut shown: Vec<_> =
-        errors.into_iter().chain(warnings).take(MOST_SHOWN).map(render).collect();
-    if diagnostics.len() > MOST_SHOWN {
+        errors.into_iter().chain(warnings).take(MAX_SHOWN).map(render).collect();
+    if diagnostics.len() > MAX_SHOWN {
         shown.push(format!(
             "... and {} more, which `check --json` lists",
-            diagnostics.len() - MOST_SHOWN
+            diagnostics.len() - MAX_SHOWN
         ));
     }
     shown.join("\n\n")

@@ -11,7 +11,7 @@ use crate::def::{Entry, Node, Value};
 use crate::diagnostic::{Code, Focus, Problem, Report, Reporting};
 
 /// After a few, a parser's errors are mostly echoes of the first.
-const MOST_SYNTAX_ERRORS: usize = 10;
+const MAX_SYNTAX_ERRORS: usize = 10;
 
 pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     let (table, mut errors) = DeTable::parse_recoverable(source.text);
@@ -23,7 +23,7 @@ pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     let (mut reported, mut line_end) = (0, 0);
     for error in errors {
         let range = error.span().unwrap_or(0..0);
-        if range.start < line_end || reported == MOST_SYNTAX_ERRORS {
+        if range.start < line_end || reported == MAX_SYNTAX_ERRORS {
             continue;
         }
         let (line, start) = source.line(range.start);

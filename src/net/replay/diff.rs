@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Frame, Replay, ReplayError};
-use crate::sync::Difference;
+use crate::snapshot::Difference;
 use crate::vocabulary::Tick;
 use crate::world::World;
 

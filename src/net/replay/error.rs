@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use crate::error::Error;
-use crate::sync::SnapshotError;
+use crate::snapshot::SnapshotError;
 use crate::vocabulary::Tick;
 
 /// Why a replay cannot be written, read or played.

@@ -4,7 +4,7 @@ use alloc::format;
 
 use super::{Replay, ReplayError};
 use crate::net::{Input, Simulation};
-use crate::sync::SIMULATION_VERSION;
+use crate::snapshot::SIMULATION_VERSION;
 use crate::vocabulary::Tick;
 use crate::world::World;
 

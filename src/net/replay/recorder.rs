@@ -6,7 +6,7 @@ use super::ReplayError;
 use super::format::Encoder;
 use crate::net::{Input, Simulation};
 use crate::rules::Rules;
-use crate::sync::SIMULATION_VERSION;
+use crate::snapshot::SIMULATION_VERSION;
 use crate::vocabulary::Tick;
 use crate::world::World;
 

@@ -81,10 +81,10 @@ impl<A> Watcher<A> {
 
     /// One that has never asked is waited for until its backlog is this long.
     pub(super) fn is_lost(&self, now: Duration, timeout: Duration) -> bool {
-        const MOST_BACKLOG_BYTES: usize = 256 << 20;
+        const MAX_BACKLOG_BYTES: usize = 256 << 20;
         let stuck = self.last_progress.is_some_and(|last| now.saturating_sub(last) > timeout);
         (stuck && !(self.recorder.is_none() && self.backlog.is_empty()))
-            || self.backlog.len() > MOST_BACKLOG_BYTES
+            || self.backlog.len() > MAX_BACKLOG_BYTES
     }
 
     /// With nothing to send, it sends an empty piece, to show that the match goes on.

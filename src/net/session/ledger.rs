@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use super::SessionError;
 use super::tape::Tape;
-use super::wire::{Frame, Item, MOST_TURN_BYTES, Turn};
+use super::wire::{Frame, Item, MAX_TURN_BYTES, Turn};
 use crate::command::Order;
 use crate::net::{Input, pack};
 use crate::rules::Rules;
 use crate::vocabulary::Player;
 
 /// The most ticks' worth of orders that may wait to be sent.
-const MOST_QUEUED_TURNS: usize = 1024;
+const MAX_QUEUED_TURNS: usize = 1024;
 
 #[derive(Debug, Default)]
 pub(super) struct Seat {
@@ -50,16 +50,16 @@ impl Ledger {
     pub(super) fn queue(&mut self, item: Item, end: Frame) -> Result<Frame, SessionError> {
         // A turn's count of items takes two bytes at most.
         let bytes = pack(&item).len() + 2;
-        if bytes > MOST_TURN_BYTES {
-            return Err(SessionError::TooLarge { bytes, most: MOST_TURN_BYTES });
+        if bytes > MAX_TURN_BYTES {
+            return Err(SessionError::TooLarge { bytes, most: MAX_TURN_BYTES });
         }
         let joins =
-            self.queued.back().is_some_and(|last| pack(last).len() + bytes <= MOST_TURN_BYTES);
+            self.queued.back().is_some_and(|last| pack(last).len() + bytes <= MAX_TURN_BYTES);
         let position = self.queued.len() - usize::from(joins);
         let frame = self.seat(self.local).turns.end() + position as Frame;
         if frame >= end {
             return Err(SessionError::TooLate);
-        } else if position >= MOST_QUEUED_TURNS {
+        } else if position >= MAX_QUEUED_TURNS {
             return Err(SessionError::Backlog);
         }
         self.queued.resize_with(position + 1, Turn::new);

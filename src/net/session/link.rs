@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::tape::Tape;
-use super::wire::{Frame, MOST_DATAGRAM_BYTES, Run, Seats, Status};
+use super::wire::{Frame, MAX_DATAGRAM_BYTES, Run, Seats, Status};
 use crate::net::pack;
 use crate::vocabulary::Player;
 
-const MOST_CHECKSUMS_A_DATAGRAM: usize = 64;
-const MOST_DATAGRAMS_A_FLUSH: usize = 8;
+const MAX_CHECKSUMS_A_DATAGRAM: usize = 64;
+const MAX_DATAGRAMS_A_FLUSH: usize = 8;
 /// Room for the magic, the hash, and the lengths that grow as a datagram fills.
 const SPARE_BYTES: usize = 32;
 
@@ -27,7 +27,7 @@ pub(super) struct Link<A> {
     pub owed_notice: bool,
     pub frame: Frame,
     pub lead: i16,
-    pub held: [Frame; Seats::MOST],
+    pub held: [Frame; Seats::MAX],
     pub dropped: Seats,
     pub checksums_held: Frame,
     pub checksums: Tape<[u8; 8]>,
@@ -47,7 +47,7 @@ impl<A> Link<A> {
             owed_notice: false,
             frame: 0,
             lead: 0,
-            held: [0; Seats::MOST],
+            held: [0; Seats::MAX],
             dropped: Seats::default(),
             checksums_held: 0,
             checksums: Tape::default(),
@@ -82,8 +82,7 @@ impl<A> Link<A> {
         checksums: &Tape<u64>,
     ) -> Vec<Status> {
         let mut status = empty.clone();
-        for (frame, checksum) in
-            checksums.since(self.checksums_held).take(MOST_CHECKSUMS_A_DATAGRAM)
+        for (frame, checksum) in checksums.since(self.checksums_held).take(MAX_CHECKSUMS_A_DATAGRAM)
         {
             status.checksums.first = frame - status.checksums.items.len() as Frame;
             status.checksums.items.push(checksum.to_le_bytes());
@@ -96,9 +95,9 @@ impl<A> Link<A> {
             for (frame, turn) in ledger.seat(player).turns.since(self.held[usize::from(player)]) {
                 let heading = (player, Run { first: frame, items: Vec::new() });
                 let (heading_bytes, turn_bytes) = (pack(&heading).len(), pack(turn).len());
-                if bytes + heading_bytes + turn_bytes + SPARE_BYTES > MOST_DATAGRAM_BYTES {
+                if bytes + heading_bytes + turn_bytes + SPARE_BYTES > MAX_DATAGRAM_BYTES {
                     full.push(std::mem::replace(&mut status, empty.clone()));
-                    if full.len() == MOST_DATAGRAMS_A_FLUSH {
+                    if full.len() == MAX_DATAGRAMS_A_FLUSH {
                         return full;
                     }
                     bytes = pack(&status).len();

@@ -7,7 +7,7 @@ use super::{Session, SessionError, SessionEvent, Transport};
 use crate::net::Simulation;
 
 /// Strangers cannot fill the events with more requests than this.
-const MOST_ASKING: usize = 16;
+const MAX_ASKING: usize = 16;
 
 impl<S: Simulation, T: Transport> Session<S, T> {
     pub(super) fn listen(&mut self, now: Duration) -> Result<(), SessionError> {
@@ -48,7 +48,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
             self.events.iter().filter(|event| matches!(event, SessionEvent::SpectatorAsked(_)));
         let event = SessionEvent::SpectatorAsked(from);
         // One that has bytes already was lost, and cannot carry on from them.
-        if received == 0 && asking.count() < MOST_ASKING && !self.events.contains(&event) {
+        if received == 0 && asking.count() < MAX_ASKING && !self.events.contains(&event) {
             self.events.push(event);
         }
     }

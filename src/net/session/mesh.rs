@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::ledger::Ledger;
 use super::link::Link;
 use super::tape::Tape;
-use super::wire::{Datagram, Frame, MOST_TURN_BYTES, Run, Seats, Status, Terms};
+use super::wire::{Datagram, Frame, MAX_TURN_BYTES, Run, Seats, Status, Terms};
 use super::{Mismatch, SessionError, Transport};
 use crate::net::pack;
 use crate::vocabulary::Player;
@@ -97,7 +97,7 @@ impl<A> Mesh<A> {
             let trusted = ledger.players().contains(&player)
                 && (player == link.player || self.dropped.contains(player))
                 && !ledger.seat(player).closed
-                && run.items.iter().all(|turn| pack(turn).len() <= MOST_TURN_BYTES);
+                && run.items.iter().all(|turn| pack(turn).len() <= MAX_TURN_BYTES);
             if trusted {
                 ledger.seat_mut(player).turns.extend(run, limit);
             }

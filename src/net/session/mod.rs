@@ -74,12 +74,12 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         settings: Settings<T::Address>,
     ) -> Result<Self, SessionError> {
         /// GGRS counts frames in an `i32`, and runs on a little past the end.
-        const MOST_FRAMES: Frame = 1 << 30;
+        const MAX_FRAMES: Frame = 1 << 30;
 
         settings.check()?;
         let Settings { player, others, window_ticks, delay_ticks, timeout, last_tick } = settings;
         let frames = last_tick.unwrap_or(Tick::MAX).saturating_sub(simulation.world().tick());
-        let end = frames.min(MOST_FRAMES);
+        let end = frames.min(MAX_FRAMES);
         let mut mesh =
             Mesh::new(Terms::new(&simulation, others.len() as Player + 1), player, others);
         mesh.ledger.seal(end.min(delay_ticks.into()));

@@ -7,7 +7,7 @@ use super::{ConfirmedTick, Progress, Session, SessionError, SessionEvent, Transp
 use crate::net::Simulation;
 
 /// It stalls with this many frames unverified, which bounds the checkpoints that it keeps.
-const MOST_UNVERIFIED_FRAMES: Frame = 192;
+const MAX_UNVERIFIED_FRAMES: Frame = 192;
 /// A peer that is ahead of the others waits once in this many frames.
 const YIELD_INTERVAL_FRAMES: Frame = 8;
 
@@ -39,7 +39,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
             self.yielded = frame;
             return true;
         }
-        frame - self.mesh.verified() >= MOST_UNVERIFIED_FRAMES
+        frame - self.mesh.verified() >= MAX_UNVERIFIED_FRAMES
     }
 
     fn simulate(&mut self, observe: &mut impl FnMut(&S)) -> Result<(), SessionError> {

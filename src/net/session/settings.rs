@@ -65,9 +65,9 @@ impl<A: PartialEq> Settings<A> {
     }
 
     pub(super) fn check(&self) -> Result<(), SessionError> {
-        const MOST_TICKS: u8 = 64;
+        const MAX_TICKS: u8 = 64;
         let others = &self.others;
-        let fault = if others.len() >= Seats::MOST {
+        let fault = if others.len() >= Seats::MAX {
             "a session has 8 players at most"
         } else if usize::from(self.player) > others.len() {
             "players count from 0, and each of the others needs an address"
@@ -77,7 +77,7 @@ impl<A: PartialEq> Settings<A> {
             .any(|(index, address)| others[..index].contains(address))
         {
             "two players have the same address"
-        } else if self.window_ticks.max(self.delay_ticks) > MOST_TICKS {
+        } else if self.window_ticks.max(self.delay_ticks) > MAX_TICKS {
             "the prediction window and the input delay are 64 ticks at most"
         } else {
             return Ok(());

@@ -13,9 +13,9 @@ use crate::vocabulary::Tick;
 use crate::world::World;
 
 /// More than this is not taken from the host until some of it has been played.
-const MOST_UNREAD_BYTES: usize = 256 << 20;
-const MOST_WAITING_TICKS: usize = 4096;
-const MOST_EARLY_PIECES: usize = 64;
+const MAX_UNREAD_BYTES: usize = 256 << 20;
+const MAX_WAITING_TICKS: usize = 4096;
+const MAX_EARLY_PIECES: usize = 64;
 
 type Build<S> = Box<dyn FnOnce(World, &[u8]) -> S + Send>;
 
@@ -137,7 +137,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
     }
 
     fn take_piece(&mut self, offset: u64, bytes: Vec<u8>) {
-        if offset > self.received + WINDOW_BYTES as u64 || self.unread.len() > MOST_UNREAD_BYTES {
+        if offset > self.received + WINDOW_BYTES as u64 || self.unread.len() > MAX_UNREAD_BYTES {
             return;
         }
         self.early.insert(offset, bytes);
@@ -152,7 +152,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
             self.unread.extend(new);
             self.received += new.len() as u64;
         }
-        if self.early.len() > MOST_EARLY_PIECES {
+        if self.early.len() > MAX_EARLY_PIECES {
             self.early.pop_last();
         }
     }
@@ -172,7 +172,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
         }
         while let Some(joined) = &mut self.joined
             && !joined.ended
-            && joined.waiting.len() < MOST_WAITING_TICKS
+            && joined.waiting.len() < MAX_WAITING_TICKS
             && let Some(record) = joined.decoder.next(&mut rest)?
         {
             match record {

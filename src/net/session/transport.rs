@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
 
-use super::wire::MOST_DATAGRAM_BYTES;
+use super::wire::MAX_DATAGRAM_BYTES;
 
 /// Carries datagrams of at most 1,200 bytes. They may be lost, repeated, reordered or damaged.
 ///
@@ -61,9 +61,9 @@ impl Transport for UdpTransport {
     }
 
     fn receive(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        const MOST_FAILURES: usize = 64;
-        let mut buffer = [0; MOST_DATAGRAM_BYTES];
-        for _ in 0..MOST_FAILURES {
+        const MAX_FAILURES: usize = 64;
+        let mut buffer = [0; MAX_DATAGRAM_BYTES];
+        for _ in 0..MAX_FAILURES {
             match self.0.recv_from(&mut buffer) {
                 Ok((length, from)) => return Some((from, buffer[..length].to_vec())),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,

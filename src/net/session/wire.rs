@@ -10,16 +10,16 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Mismatch, Transport};
 use crate::net::{Simulation, pack, unpack};
-use crate::sync::SIMULATION_VERSION;
+use crate::snapshot::SIMULATION_VERSION;
 use crate::vocabulary::{Player, Tick};
 
-pub(super) const MOST_DATAGRAM_BYTES: usize = 1200;
+pub(super) const MAX_DATAGRAM_BYTES: usize = 1200;
 /// The most that one player sends for one tick. It fits in a datagram beside a [`Status`].
-pub(super) const MOST_TURN_BYTES: usize = 1000;
+pub(super) const MAX_TURN_BYTES: usize = 1000;
 /// How often a peer speaks when it has nothing new to say.
 pub(super) const PULSE: Duration = Duration::from_millis(40);
 /// Bounds the work of one poll, however fast datagrams come.
-const MOST_DATAGRAMS_A_POLL: usize = 4096;
+const MAX_DATAGRAMS_A_POLL: usize = 4096;
 
 const MAGIC: &[u8] = b"LC";
 const PROTOCOL: u8 = 1;
@@ -131,7 +131,7 @@ pub(super) struct Run<T> {
 pub(super) struct Seats(u8);
 
 impl Seats {
-    pub(super) const MOST: usize = 8;
+    pub(super) const MAX: usize = 8;
 
     pub(super) fn contains(self, player: Player) -> bool {
         self.0 >> player & 1 == 1
@@ -155,13 +155,13 @@ impl Datagram {
 
     /// What has arrived, less whatever is damaged.
     pub(super) fn receive<T: Transport>(transport: &mut T) -> Vec<(T::Address, Self)> {
-        let arrived = std::iter::from_fn(|| transport.receive()).take(MOST_DATAGRAMS_A_POLL);
+        let arrived = std::iter::from_fn(|| transport.receive()).take(MAX_DATAGRAMS_A_POLL);
         arrived.filter_map(|(from, bytes)| Some((from, Self::read(&bytes)?))).collect()
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {
         let (hashed, hash) = bytes.split_last_chunk()?;
-        if bytes.len() > MOST_DATAGRAM_BYTES || *hash != xxh3_64(hashed).to_le_bytes() {
+        if bytes.len() > MAX_DATAGRAM_BYTES || *hash != xxh3_64(hashed).to_le_bytes() {
             return None;
         }
         match hashed.strip_prefix(MAGIC)?.split_first()? {

@@ -12,7 +12,7 @@ use crate::num::Point;
 use crate::rules::tables::{Place, PushAim, Relation, Selector, Shape, Verb};
 
 /// What an order can carry.
-const MOST_WAYPOINTS: usize = 1024;
+const MAX_WAYPOINTS: usize = 1024;
 
 pub(super) fn relation(relation: def::Relation) -> Relation {
     match relation {
@@ -57,8 +57,8 @@ impl Compiler<'_> {
                 Box::default()
             }
             [only] => [self.at("move", |this| this.place(only))].into(),
-            several if several.len() > MOST_WAYPOINTS => {
-                let message = format!("a walk may have {MOST_WAYPOINTS} waypoints at most");
+            several if several.len() > MAX_WAYPOINTS => {
+                let message = format!("a walk may have {MAX_WAYPOINTS} waypoints at most");
                 self.raise_at("move", Problem::new(Code::TooLarge, message).on_key());
                 Box::default()
             }

@@ -23,7 +23,7 @@ impl<I> Default for Names<I> {
 }
 
 impl<I: Id> Names<I> {
-    /// Adds a name that is not there yet. The caller keeps the count within [`Id::MOST`].
+    /// Adds a name that is not there yet. The caller keeps the count within [`Id::MAX`].
     pub(crate) fn add(&mut self, text: &str) -> I {
         let id = I::at(self.texts.len());
         self.texts.push(text.into());

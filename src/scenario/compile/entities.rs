@@ -17,7 +17,7 @@ use crate::vocabulary::Entity;
 use crate::world::World;
 
 /// However high `game.limits.entities` is, so that one `count` cannot take all memory.
-const MOST_ENTITIES: u32 = 1_000_000;
+const MAX_ENTITIES: u32 = 1_000_000;
 
 /// Handles depend on neither the game nor the seed, so any world can find them out.
 struct AnyGame;
@@ -90,7 +90,7 @@ impl Compiler<'_> {
 
     /// `wanted`, or 1 at most if there is no room for so many.
     fn count(&mut self, wanted: u32, spawn: &Spawn, already: usize) -> u32 {
-        let most = self.rules.tables().game.limits.entities.min(MOST_ENTITIES);
+        let most = self.rules.tables().game.limits.entities.min(MAX_ENTITIES);
         let room = (most as usize).saturating_sub(already);
         if wanted as usize > room {
             let message = format!("this scenario can start with {most} entities at most");

@@ -25,7 +25,7 @@ use crate::rules::Rules;
 use crate::vocabulary::{Entity, Tick};
 
 /// A block multiplies whatever is said of it, so a short text could otherwise take all memory.
-const MOST_ITEMS: u64 = 10_000_000;
+const MAX_ITEMS: u64 = 10_000_000;
 
 /// `report` has the faults of reading `table`.
 pub(super) fn scenario(
@@ -111,8 +111,8 @@ impl<'a> Compiler<'a> {
     /// Counts `copies` of an entity or a command with this many `parts`, if there is room.
     fn make_room(&mut self, copies: u64, parts: u64) -> Option<()> {
         let items = copies.saturating_mul(1 + parts).saturating_add(self.items);
-        if items > MOST_ITEMS {
-            let message = format!("a scenario may expand to {MOST_ITEMS} items at most");
+        if items > MAX_ITEMS {
+            let message = format!("a scenario may expand to {MAX_ITEMS} items at most");
             let help = "each member of a block counts, with all that it is given";
             return self.fail(Problem::new(Code::TooLarge, message).help(help));
         }

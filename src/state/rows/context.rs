@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::codec::{Blank, Few, Shared, record};
+use crate::codec::{Blank, Shared, SmallList, record};
 use crate::command::{Origin, Work};
 use crate::num::{Num, Point};
 use crate::vocabulary::Entity;
@@ -65,7 +65,7 @@ impl EventNumbers {
 record! {
     /// A cast's targets, when there are several.
     pub(crate) struct Targets {
-        1 => entities: Few<Entity>,
+        1 => entities: SmallList<Entity>,
         /// As in a cast.
         2 => credits: Vec<(u32, Entity)>,
     }
@@ -74,7 +74,7 @@ record! {
 impl Blank for Targets {
     #[inline]
     fn blank() -> &'static Self {
-        static BLANK: Targets = Targets { entities: Few::Empty, credits: Vec::new() };
+        static BLANK: Targets = Targets { entities: SmallList::Empty, credits: Vec::new() };
         &BLANK
     }
 }

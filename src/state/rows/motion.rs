@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::codec::{Few, Field, Malformed, Reader, Writer, record, variants};
+use crate::codec::{Field, Malformed, Reader, SmallList, Writer, record, variants};
 use crate::command::ActionRef;
 use crate::num::{Direction, Num, Point, Wall, Walls};
 use crate::rules::tables::Tables;
@@ -23,7 +23,7 @@ record! {
     pub(crate) struct Walk {
         1 => goal: Goal,
         /// What to pass through before heading for the goal itself.
-        2 => waypoints: Few<Point>,
+        2 => waypoints: SmallList<Point>,
         3 => passed: u32,
         4 => request: Option<u32>,
     }

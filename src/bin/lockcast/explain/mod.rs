@@ -109,7 +109,7 @@ struct Scene {
 
 impl Scene {
     /// An error lists this many names at most.
-    const MOST_LISTED: usize = 12;
+    const MAX_LISTED: usize = 12;
 
     fn new(scenario: &Scenario, seed: u64) -> Result<Self, Fault> {
         let mut scene = Self { world: scenario.world(seed)?, names: Names::of(scenario) };
@@ -135,7 +135,7 @@ impl Scene {
     }
 
     fn unknown_entity(&self, name: &str) -> Fault {
-        let listed = self.world.entities().take(Self::MOST_LISTED);
+        let listed = self.world.entities().take(Self::MAX_LISTED);
         let listed: Vec<_> = listed.map(|entity| self.names.entity(entity)).collect();
         let others = match self.world.entity_count() - listed.len() {
             _ if listed.is_empty() => "none".into(),

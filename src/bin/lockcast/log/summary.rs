@@ -8,11 +8,11 @@ use super::Names;
 use crate::output::Output;
 
 /// Beyond this many entities, only the teams are summed up.
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 
 pub fn print(world: &View, names: &Names, lists_all: bool, out: &mut Output) {
     out.line("\nfinal state");
-    if lists_all || world.entity_count() <= MOST_LISTED {
+    if lists_all || world.entity_count() <= MAX_LISTED {
         world.entities().for_each(|entity| print_entity(world, entity, names, out));
     } else {
         print_teams(world, out);

@@ -9,7 +9,7 @@ use super::track::{Flight, Ids, Path, Track};
 use crate::log::{Names, is_notable, sentence};
 
 /// Past this many lines the log keeps only deaths, so that a browser can still hold and scroll it.
-const MOST_LINES: usize = 500_000;
+const MAX_LINES: usize = 500_000;
 
 /// The log, by column, which packs better than by row.
 #[derive(Debug, Default, Serialize)]
@@ -102,7 +102,7 @@ impl History {
     }
 
     fn write_down(&mut self, tick: Tick, event: &Event, names: &Names) {
-        if self.log.ticks.len() >= MOST_LINES && event.kind != EventKind::Died {
+        if self.log.ticks.len() >= MAX_LINES && event.kind != EventKind::Died {
             self.log.omitted += 1;
             return;
         }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::playing::assignment;
 
 /// Each is compiled before the first run, so they must all fit in memory.
-const MOST_COMBINATIONS: usize = 10_000;
+const MAX_COMBINATIONS: usize = 10_000;
 
 /// One value for each key, in the order given.
 pub type Settings<'a> = Vec<(&'a str, &'a str)>;
@@ -51,8 +51,8 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Settings<'_>>, String> {
         if axes[..position].iter().any(|earlier| earlier.key == *key) {
             return Err(format!("`{key}` is set twice; list its values once, as in {key}=A,B"));
         }
-        if all.len().saturating_mul(values.len()) > MOST_COMBINATIONS {
-            return Err(format!("a sweep takes {MOST_COMBINATIONS} combinations at most"));
+        if all.len().saturating_mul(values.len()) > MAX_COMBINATIONS {
+            return Err(format!("a sweep takes {MAX_COMBINATIONS} combinations at most"));
         }
         let extended = all.iter().flat_map(|settings| {
             values.iter().map(|value| [&settings[..], &[(key.as_str(), value.as_str())]].concat())

@@ -27,7 +27,7 @@ use trial::Trial;
 const BATCH: usize = 4096;
 
 /// Idle threads look for work in each other, so many more than this never get to it.
-const MOST_THREADS: i64 = 1024;
+const MAX_THREADS: i64 = 1024;
 
 /// Play a scenario over many seeds and settings, and measure its balance
 ///
@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "KEY=A,B,...", value_parser = Axis::parse)]
     set: Vec<Axis>,
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
     #[command(flatten)]
     format: print::Format,

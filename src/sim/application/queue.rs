@@ -1,0 +1,60 @@
+//! The action queue's storage.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::command::Command;
+use crate::state::rows::Job;
+
+/// First in, first out. The host's plain actions come in long runs, so they stay where they were
+/// submitted, and a run takes one entry.
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Queue {
+    entries: VecDeque<Entry>,
+    /// What the host submitted for this tick.
+    pub submitted: Vec<Command>,
+    len: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Entry {
+    /// With its depth of causes.
+    Job(Job, u32),
+    /// Each counts as queued until [`Queue::start_submitted`].
+    Submitted(Range<usize>),
+}
+
+impl Queue {
+    pub(in crate::sim) fn reserve(&mut self) {
+        self.entries.reserve(1);
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, job: Job, depth: u32) {
+        self.len += 1;
+        self.entries.push_back(Entry::Job(job, depth));
+    }
+
+    pub(super) fn push_submitted(&mut self, run: Range<usize>) {
+        self.len += run.len();
+        self.entries.push_back(Entry::Submitted(run));
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Entry> {
+        let entry = self.entries.pop_front()?;
+        self.len -= usize::from(matches!(entry, Entry::Job(..)));
+        Some(entry)
+    }
+
+    #[inline]
+    pub(super) fn start_submitted(&mut self) {
+        self.len -= 1;
+    }
+}

@@ -1,0 +1,135 @@
+//! Relations, distance, sight and places. The game may answer the first three itself.
+
+use super::Query;
+use crate::host::{Site, Stance};
+use crate::num::{Direction, Num, Point};
+use crate::rules::tables::{Place, Relation};
+use crate::state::State;
+use crate::state::rows::Context;
+use crate::vocabulary::{Entity, Team};
+
+/// Whom a relation is judged from.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Side {
+    /// `None` if it is absent or gone.
+    pub entity: Option<Entity>,
+    pub team: Team,
+}
+
+impl Side {
+    #[inline]
+    pub(in crate::sim) fn of(state: &State, entity: Option<Entity>) -> Self {
+        match entity.and_then(|entity| state.identity(entity)) {
+            Some(identity) => Self { entity, team: identity.team },
+            None => Self { entity: None, team: 0 },
+        }
+    }
+}
+
+impl Query<'_, '_> {
+    #[inline]
+    pub(in crate::sim) fn relates(&self, side: Side, entity: Entity, relation: Relation) -> bool {
+        match relation {
+            Relation::Any => true,
+            Relation::Others => side.entity != Some(entity),
+            Relation::Ally => self.stance(side, entity) == Stance::Ally,
+            Relation::Enemy => self.stance(side, entity) == Stance::Enemy,
+        }
+    }
+
+    #[inline]
+    fn stance(&self, side: Side, entity: Entity) -> Stance {
+        if side.entity == Some(entity) {
+            return Stance::Ally;
+        }
+        let supplied = side.entity.and_then(|from| self.game.stance(from, entity, self.view));
+        supplied.unwrap_or_else(|| match (side.team, Side::of(self.state(), Some(entity)).team) {
+            (0, _) | (_, 0) => Stance::Neutral,
+            (ours, theirs) if ours == theirs => Stance::Ally,
+            _ => Stance::Enemy,
+        })
+    }
+
+    /// `None` for a stale handle.
+    #[inline]
+    pub(in crate::sim) fn site(&self, entity: Entity) -> Option<Site> {
+        let index = self.state().index_of(entity)?;
+        Some(Site { entity: Some(entity), position: self.state().body(index).position })
+    }
+
+    /// `None` where either has no position.
+    #[inline]
+    pub(in crate::sim) fn distance(&self, from: Site, to: Site) -> Option<Num> {
+        self.game
+            .distance(from, to, self.view)
+            .or_else(|| Some(from.position?.distance(to.position?)))
+    }
+
+    /// Range is not tested where either has no position.
+    pub(in crate::sim) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
+        match self.game.distance(from, to, self.view) {
+            Some(distance) => distance.settled() <= range.settled(),
+            None => from.position.zip(to.position).is_none_or(|(from, to)| from.within(to, range)),
+        }
+    }
+
+    /// Sight is not tested where either has no position.
+    pub(in crate::sim) fn sees(&self, from: Site, to: Site) -> bool {
+        self.game.sees(from, to, self.view).unwrap_or_else(|| match (from.position, to.position) {
+            (Some(from), Some(to)) => {
+                self.state().walls().is_none_or(|walls| !walls.blocks(from, to))
+            }
+            _ => true,
+        })
+    }
+
+    /// `None` if its role is absent or gone, or there is no point.
+    pub(in crate::sim) fn place(&mut self, place: &Place, context: &Context) -> Option<Site> {
+        match place {
+            Place::Entity(who) => self.site(self.who(*who, context)?),
+            Place::Point => context.point.map(Site::from),
+            Place::Coordinates(parts) => {
+                let (x, y) = (self.number(&parts[0], context), self.number(&parts[1], context));
+                Some(Point { x, y }.clamped().into())
+            }
+            Place::Offset { at, toward, distance, angle } => {
+                let start = self.place(at, context)?;
+                let goal = toward.as_ref().and_then(|toward| self.point(toward, context));
+                let (origin, line) = (start.position?, self.aim(start, goal, context));
+                let as_far_as_goal = || goal.map_or(Num::ZERO, |goal| origin.distance(goal));
+                let distance =
+                    self.optional(distance.as_ref(), context).unwrap_or_else(as_far_as_goal);
+                let turn = self.optional(angle.as_ref(), context).map(Direction::from_degrees);
+                Some(origin.offset(turn.map_or(line, |turn| line.rotated(turn)), distance).into())
+            }
+        }
+    }
+
+    pub(in crate::sim) fn point(&mut self, place: &Place, context: &Context) -> Option<Point> {
+        self.place(place, context)?.position
+    }
+
+    /// The line from `start` to `goal`. Failing that, its facing, or else the source's.
+    pub(in crate::sim) fn aim(
+        &self,
+        start: Site,
+        goal: Option<Point>,
+        context: &Context,
+    ) -> Direction {
+        let line = start.position.zip(goal).and_then(|(from, to)| Direction::between(from, to));
+        line.unwrap_or_else(|| {
+            let index =
+                start.entity.or(context.source).and_then(|entity| self.state().index_of(entity));
+            index.map_or_else(Direction::default, |index| self.state().body(index).facing)
+        })
+    }
+
+    /// Where `entity` is, or else the context's point.
+    pub(in crate::sim) fn position_or_point(
+        &self,
+        entity: Option<Entity>,
+        context: &Context,
+    ) -> Option<Point> {
+        entity.and_then(|entity| self.state().position(entity)).or(context.point)
+    }
+}

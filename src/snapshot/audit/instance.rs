@@ -1,0 +1,173 @@
+//! Instances of effects.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::{Audit, Fit, keep_if, lineage, repair_unless, require};
+use crate::num::Num;
+use crate::rules::tables::Effect;
+use crate::snapshot::report::Findings;
+use crate::snapshot::{SnapshotError, label};
+use crate::state::rows::{Cast, Flags, Holder, Instance};
+use crate::state::{State, Store};
+use crate::vocabulary::{ListenerId, NEVER, Tick};
+
+/// Each running cast's serial, with the index of each carrier that it will let go of.
+type Ties = BTreeSet<(u64, u32)>;
+
+pub(super) fn audit(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
+    let (audit, ties, mut remedies) = (Audit::of(state), ties(state), Vec::new());
+    for entity in state.entities() {
+        for (position, (slot, held)) in state.held(entity.index()).enumerate() {
+            let has_room = position < audit.rules.game.limits.instances as usize;
+            let fit = keep_if(has_room, "it is past `game.limits.instances`");
+            if let Err(flaw) = fit.and_then(|()| instance(audit, held, &ties)) {
+                let what = label::instance(held, audit.rules);
+                remedies.push((slot, flaw.note(Some(held.carrier), &what, findings)?));
+            }
+        }
+    }
+    for (slot, remedy) in remedies {
+        let Some(mut repaired) = remedy else {
+            state.remove_instance(slot);
+            continue;
+        };
+        if lacks_age(&repaired, &state.rules().tables().effects[repaired.effect]) {
+            repaired.particulars.edit().age = state.next_serial();
+        }
+        state.update_instance(slot, |held| *held = repaired);
+    }
+    Ok(())
+}
+
+fn ties(state: &State) -> Ties {
+    let casts = state.store::<Cast>().rows();
+    casts
+        .flat_map(|(_, cast)| {
+            cast.tied.iter().filter_map(|&it| Some((cast.serial, state.index_of(it)?)))
+        })
+        .collect()
+}
+
+fn lacks_age(held: &Instance, effect: &Effect) -> bool {
+    effect.aura.is_some() && held.particulars.age == 0
+}
+
+fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
+    let effect = &audit.rules.effects[held.effect];
+    require(held.serial > 0, "its serial is 0")?;
+    require(
+        held.flags & !(Flags::INACTIVE | Flags::STARTING) == 0,
+        "it has a flag that never outlasts a tick",
+    )?;
+    lineage(&held.particulars.lineage)?;
+    keep_if(!effect.is_instant(), "its effect is instant")?;
+    keep_if(
+        !audit.is_dead(held.carrier) || held.survives_death(effect),
+        "it does not stay on the dead",
+    )?;
+    holder(audit, held, ties)?;
+    captures(held, effect)?;
+    stacks(held, effect)?;
+    clocks(audit, held, effect)?;
+    rests(held, effect)?;
+    require(held.particulars.age <= audit.state.clock.serial, "its age was never given out")?;
+    repair_unless(!lacks_age(held, effect), "it has an aura that never began", held, |_| {})?;
+    let may_sleep = held.is_active() || effect.active_when.is_some();
+    repair_unless(may_sleep, "it is inactive with no `active_when`", held, |it| {
+        it.set_flag(Flags::INACTIVE, false)
+    })
+}
+
+/// An aura that is gone lets go by itself, in the next motion phase.
+fn holder(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
+    match held.particulars.holder {
+        None => Ok(()),
+        Some(Holder::Aura { age }) => audit.issued(age),
+        Some(Holder::Cast { serial }) => {
+            keep_if(ties.contains(&(serial, held.carrier)), "the cast that holds it is over")
+        }
+        Some(Holder::Passive { ability }) => {
+            keep_if(
+                audit.rules.abilities[ability].passive.contains(&held.effect),
+                "it is no passive of its ability",
+            )?;
+            keep_if(
+                audit.state.level(held.carrier, ability).is_some(),
+                "it is a passive of an ability that is not held",
+            )
+        }
+    }
+}
+
+/// A migration has refitted these already.
+fn captures(held: &Instance, effect: &Effect) -> Fit<Instance> {
+    let particulars = &held.particulars;
+    let slots_fit = particulars.magnitudes.len() == effect.captures.saturating_sub(1)
+        && (effect.captures > 0 || held.magnitude == Num::ZERO);
+    require(slots_fit, "it has not captured one magnitude for each formula")?;
+    let most = if effect.absorb.is_some() { Num::MAX } else { Num::ZERO };
+    require(
+        (Num::ZERO..=most).contains(&particulars.shield),
+        "its shield is below 0, or its effect has none",
+    )?;
+    let period_fits = particulars.period.is_some() == effect.constant_period_ticks().is_none();
+    require(period_fits, "it has not captured its period, or has one too many")?;
+    require(
+        particulars.period != Some(0) && particulars.duration != Some(0),
+        "its duration or period is 0",
+    )
+}
+
+fn stacks(held: &Instance, effect: &Effect) -> Fit<Instance> {
+    require(held.stacks > 0, "it has no stacks")?;
+    let max = effect.stacking.as_ref().and_then(|stacking| stacking.max.constant());
+    let most = max.and_then(|max| u16::try_from(max.count().max(1)).ok()).unwrap_or(u16::MAX);
+    repair_unless(held.stacks <= most, "it has more stacks than its `max`", held, |it| {
+        it.stacks = most
+    })
+}
+
+fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
+    let in_ticks = |ticks: Tick| audit.now.saturating_add(ticks);
+    audit.to_come(held.ends)?;
+    audit.to_come(held.lands)?;
+
+    let known = held.particulars.duration.is_some() || effect.constant_duration_ticks().is_some();
+    let left = if held.ends == NEVER { NEVER } else { held.ends - audit.now };
+    repair_unless(known, "it has not captured its duration", held, |it| {
+        it.particulars.edit().duration = Some(left)
+    })?;
+
+    // A repeat may keep the end that an earlier duration set.
+    let duration = held.duration_ticks(effect);
+    let ends_in_time = held.ends <= in_ticks(duration) && (duration != NEVER || held.ends == NEVER);
+    let fits = ends_in_time || effect.stacking.is_some();
+    repair_unless(fits, "its end does not fit its duration", held, |it| {
+        it.ends = in_ticks(duration)
+    })?;
+
+    let period = held.period_ticks(effect);
+    // A repeat or a passive's new level captures a period afresh, and keeps the next landing.
+    let longest =
+        if held.particulars.period.is_some() { period.max(Num::MAX.ticks()) } else { period };
+    let fits = held.lands <= in_ticks(longest) && (effect.period.is_some() || held.lands == NEVER);
+    repair_unless(fits, "its next landing does not fit its period", held, |it| {
+        it.lands = in_ticks(period)
+    })
+}
+
+fn rests(held: &Instance, effect: &Effect) -> Fit<Instance> {
+    let filters = effect
+        .triggers
+        .iter()
+        .map(|it| &it.filter)
+        .chain(effect.intercepts.iter().map(|it| &it.filter));
+    let is_own = |&(id, _): &(ListenerId, Tick)| {
+        filters.clone().any(|it| it.id == id && it.min_interval.is_some())
+    };
+    let own = held.particulars.rests.iter().all(is_own);
+    repair_unless(own, "it waits out a `min_interval` that its effect lacks", held, |it| {
+        it.particulars.edit().rests.retain(is_own);
+    })
+}

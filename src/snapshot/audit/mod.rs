@@ -1,0 +1,192 @@
+//! All that the systems take for granted about rows. No state that they can reach fails here.
+//!
+//! One list of checks serves both purposes: a load refuses the first flaw, and a migration applies
+//! each remedy and looks again, so what it gives always loads.
+
+mod casting;
+mod entity;
+mod inbox;
+mod instance;
+mod motion;
+#[cfg(all(test, feature = "toml"))]
+mod tests;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::report::{Findings, Remedy, impossible};
+use super::{SnapshotError, label};
+use crate::command::Lineage;
+use crate::num::Num;
+use crate::rules::tables::Tables;
+use crate::state::rows::{Identity, Job, Projectile};
+use crate::state::{Indexed, Row, State, Store};
+use crate::vocabulary::{NEVER, Tick};
+
+/// What is wrong with a row, and what a migration does about it.
+enum Flaw<T> {
+    Repair(&'static str, Box<T>),
+    Drop(String),
+    /// No rules could have given it.
+    Absurd(&'static str),
+}
+
+type Fit<T> = Result<(), Flaw<T>>;
+
+impl<T> Flaw<T> {
+    /// Notes it, and gives what takes the row's place.
+    fn note(
+        self,
+        owner: Option<u32>,
+        what: &str,
+        findings: &mut Findings,
+    ) -> Result<Option<T>, SnapshotError> {
+        match self {
+            Self::Repair(reason, row) => {
+                findings.note(Remedy::Repair, owner, what, reason).map(|()| Some(*row))
+            }
+            Self::Drop(reason) => findings.note(Remedy::Drop, owner, what, &reason).map(|()| None),
+            Self::Absurd(reason) => Err(impossible(owner, what, reason)),
+        }
+    }
+}
+
+fn require<T>(holds: bool, flaw: &'static str) -> Fit<T> {
+    if holds { Ok(()) } else { Err(Flaw::Absurd(flaw)) }
+}
+
+fn keep_if<T>(holds: bool, flaw: &str) -> Fit<T> {
+    if holds { Ok(()) } else { Err(Flaw::Drop(flaw.into())) }
+}
+
+/// The repair must make `holds` true.
+fn repair_unless<T: Clone>(
+    holds: bool,
+    flaw: &'static str,
+    row: &T,
+    repair: impl FnOnce(&mut T),
+) -> Fit<T> {
+    if holds {
+        return Ok(());
+    }
+    let mut row = row.clone();
+    repair(&mut row);
+    Err(Flaw::Repair(flaw, Box::new(row)))
+}
+
+/// For what the world checks when it is submitted.
+fn submittable<T>(checked: Result<(), crate::error::Error>) -> Fit<T> {
+    checked.map_err(|error| Flaw::Drop(alloc::format!("{error}")))
+}
+
+fn lineage<T>(lineage: &Lineage) -> Fit<T> {
+    let params = &lineage.params;
+    let in_order =
+        params.is_sorted_by(|a, b| a.0 < b.0) && params.iter().all(|param| param.1 != Num::ZERO);
+    require(in_order, "its params are repeated, out of order or 0")
+}
+
+#[derive(Clone, Copy)]
+struct Audit<'a> {
+    state: &'a State,
+    rules: &'a Tables,
+    now: Tick,
+}
+
+impl<'a> Audit<'a> {
+    fn of(state: &'a State) -> Self {
+        Self { state, rules: state.rules().tables(), now: state.tick() }
+    }
+
+    fn to_come<T>(self, tick: Tick) -> Fit<T> {
+        require(tick > self.now, "it was due on a tick that has already run")
+    }
+
+    fn has_come<T>(self, tick: Tick) -> Fit<T> {
+        require(tick <= self.now, "it began on a tick that has yet to run")
+    }
+
+    fn issued<T>(self, serial: u64) -> Fit<T> {
+        require((1..=self.state.clock.serial).contains(&serial), "its serial was never given out")
+    }
+
+    fn is_dead(self, index: u32) -> bool {
+        self.state.get::<Identity>(index).is_some_and(|identity| identity.dead)
+    }
+}
+
+/// Far more than any world can give out, and far from wrapping round to 0.
+const MAX_SERIALS: u64 = 1 << 62;
+
+pub(super) fn rows(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
+    if state.tick() == NEVER || state.clock.serial > MAX_SERIALS {
+        return Err(impossible(None, label::CLOCK, "it is past the last that a world can reach"));
+    }
+    entity::hold_to_limit(state, findings)?;
+    inbox::audit(state, findings)?;
+    // Dropping one row can orphan another.
+    loop {
+        let before = findings.len();
+        each_table(state, findings)?;
+        instance::audit(state, findings)?;
+        hold_waiting_to_limit(state, findings)?;
+        if findings.len() == before {
+            return Ok(());
+        }
+    }
+}
+
+/// Any identity and any loose tag will do.
+fn each_table(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
+    table(state, findings, entity::birth)?;
+    table(state, findings, entity::user_data)?;
+    table(state, findings, entity::bot)?;
+    table(state, findings, entity::reservation)?;
+    table(state, findings, entity::rest)?;
+    entity::seat_bots(state, findings)?;
+    table(state, findings, casting::grant)?;
+    table(state, findings, casting::cooldown)?;
+    table(state, findings, casting::cast)?;
+    table(state, findings, casting::waiting)?;
+    table(state, findings, inbox::delayed)?;
+    table(state, findings, motion::body)?;
+    table(state, findings, motion::walk)?;
+    table(state, findings, motion::push)?;
+    table(state, findings, motion::projectile)?;
+    table(state, findings, motion::flight)?;
+    table(state, findings, motion::terrain)
+}
+
+fn table<T: Row + Indexed>(
+    state: &mut State,
+    findings: &mut Findings,
+    check: impl Fn(Audit<'_>, T::Key, &T) -> Fit<T>,
+) -> Result<(), SnapshotError> {
+    let (audit, mut remedies) = (Audit::of(state), Vec::new());
+    for (key, row) in state.store::<T>().rows() {
+        if let Err(flaw) = check(audit, key, row) {
+            let what = label::row::<T>(key, audit.rules);
+            remedies.push((key, flaw.note(T::Store::owner(key), &what, findings)?));
+        }
+    }
+    for (key, remedy) in remedies {
+        match remedy {
+            Some(row) => state.put(key, row),
+            None => state.remove::<T>(key),
+        }
+    }
+    Ok(())
+}
+
+/// Projectiles are kept before delayed actions, and the soonest of each first.
+fn hold_waiting_to_limit(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
+    const FLAW: &str = "more are waiting than `game.limits.waiting`";
+    let limit = state.rules().tables().game.limits.waiting as usize;
+    let first = state.store::<Projectile>().keys().nth(limit).copied();
+    table::<Projectile>(state, findings, |_, key, _| {
+        keep_if(first.is_none_or(|first| key < first), FLAW)
+    })?;
+    let first = state.store::<Job>().keys().nth(limit - state.store::<Projectile>().len()).copied();
+    table::<Job>(state, findings, |_, key, _| keep_if(first.is_none_or(|first| key < first), FLAW))
+}

@@ -1,0 +1,227 @@
+//! Each impossible state is written straight into the rows, saved, and then refused.
+
+#[path = "../../../tests/suite/snapshots/busy.rs"]
+mod busy;
+
+use crate::codec::SmallList;
+use crate::num::Num;
+use crate::snapshot::{SnapshotError, load, save};
+use crate::state::rows::*;
+use crate::state::{Indexed, Row, State, Store, Value};
+use crate::vocabulary::NEVER;
+use crate::{Action, Entity, Operation, Order, Rules, Spawn, Wall, World};
+
+const MAGE: u32 = 0;
+const PRIEST: u32 = 1;
+const OGRE: u32 = 2;
+
+type Damage = fn(&mut State);
+
+fn assert_each_refused(cases: &[(&str, Damage)]) {
+    let (world, _) = busy::world();
+    let sound = load(world.rules(), &world.snapshot()).unwrap();
+    for (reason, damage) in cases {
+        let mut state = sound.clone();
+        damage(&mut state);
+        match load(world.rules(), &save(&state, &[])) {
+            Err(SnapshotError::Impossible(given)) => {
+                assert!(given.contains(reason), "{given}, not {reason}")
+            }
+            other => panic!("{reason}: {:?}", other.err()),
+        }
+    }
+}
+
+fn first<T: Row + Indexed>(state: &mut State, change: impl FnOnce(&mut T)) {
+    let (key, _) = state.store::<T>().rows().next().unwrap();
+    state.update(key, change);
+}
+
+fn held(state: &mut State, effect: &str, change: impl FnOnce(&mut Instance)) {
+    let (slot, _) = state.held_of(OGRE, state.rules().effect(effect).unwrap()).next().unwrap();
+    let mut instance = state.instance(slot).unwrap().clone();
+    change(&mut instance);
+    state.remove_instance(slot);
+    state.insert_instance(instance);
+}
+
+fn set_base(state: &mut State, attribute: &str, base: Num) {
+    state.set_value(
+        OGRE,
+        state.rules().attribute(attribute).unwrap(),
+        Value { base, current: base },
+    );
+}
+
+fn channel(state: &mut State, deliveries: Vec<Delivery>, pulse_ticks: u32, completes: u32) {
+    let stage = Stage::Released {
+        deliveries,
+        next_pulse: 4,
+        pulse_ticks,
+        channel_ends: completes,
+        completes,
+    };
+    state.update(PRIEST, |cast: &mut Cast| cast.stage = stage);
+}
+
+#[test]
+fn impossible_entities_are_refused_with_the_reason() {
+    assert_each_refused(&[
+        ("clock: it is past the last", |state| state.clock.tick = NEVER),
+        ("clock: it is past the last", |state| state.clock.serial = u64::MAX),
+        ("entity #9, user data: its owner does not exist", |state| {
+            state.put(9, UserData { data: 1 })
+        }),
+        ("entity #0, attributes: its owner does not exist", |state| state.remove::<Identity>(MAGE)),
+        ("attribute Mana: its base is 51, where its bounds allow 50", |state| {
+            set_base(state, "Mana", 51.into())
+        }),
+        ("attribute Power: its base is", |state| set_base(state, "Power", Num::ratio(1, 3))),
+        ("alive with no life left", |state| set_base(state, "Health", Num::ZERO)),
+        ("birth: it was due", |state| first(state, |birth: &mut Birth| birth.expires = 3)),
+        ("user data: it is 0", |state| state.put(MAGE, UserData { data: 0 })),
+        ("its unit has no bot", |state| state.put(MAGE, BotSeat { home: None, driving: true })),
+        ("its unit has a bot", |state| state.remove::<BotSeat>(4)),
+        ("not a settled amount above 0", |state| {
+            first(state, |it: &mut Reservation| it.amount = -it.amount)
+        }),
+    ]);
+}
+
+#[test]
+fn impossible_instances_are_refused_with_the_reason() {
+    assert_each_refused(&[
+        ("effect Burn (instance 2): it has no stacks", |state| {
+            held(state, "Burn", |it| it.stacks = 0)
+        }),
+        ("more stacks than its `max`", |state| held(state, "Burn", |it| it.stacks = 4)),
+        ("its serial is 0", |state| held(state, "Burn", |it| it.serial = 0)),
+        ("repeated or out of order", |state| held(state, "Burn", |it| it.serial = 1)),
+        ("already run", |state| held(state, "Burn", |it| it.ends = 3)),
+        ("already run", |state| held(state, "Burn", |it| it.lands = 3)),
+        ("does not fit its period", |state| held(state, "Burn", |it| it.lands = NEVER)),
+        ("does not fit its period", |state| held(state, "Rage", |it| it.lands = 9)),
+        ("does not fit its duration", |state| held(state, "Rage", |it| it.ends = 9)),
+        ("a flag that never outlasts a tick", |state| {
+            held(state, "Burn", |it| it.flags = Flags::DOOMED)
+        }),
+        ("inactive with no `active_when`", |state| {
+            held(state, "Burn", |it| it.flags = Flags::INACTIVE)
+        }),
+        ("one magnitude for each formula", |state| {
+            held(state, "Burn", |it| it.capture(1, Num::ONE))
+        }),
+        ("its shield", |state| held(state, "Burn", |it| it.particulars.edit().shield = Num::ONE)),
+        ("its period", |state| held(state, "Burn", |it| it.particulars.edit().period = Some(2))),
+        ("duration or period is 0", |state| {
+            held(state, "Burn", |it| it.particulars.edit().duration = Some(0))
+        }),
+        ("its age", |state| held(state, "Burn", |it| it.particulars.edit().age = 99)),
+        ("does not stay on the dead", |state| {
+            state.update(OGRE, |it: &mut Identity| it.dead = true)
+        }),
+        ("the cast that holds it is over", |state| state.remove::<Cast>(PRIEST)),
+        ("its effect is instant", |state| {
+            let effect = state.rules().effect("Sting").unwrap();
+            held(state, "Burn", |it| it.effect = effect);
+        }),
+        ("an ability that is not held", |state| {
+            let key = (state.rules().ability("Meditate").unwrap(), crate::Name::DEFAULT_KEY);
+            state.remove::<Grant>((MAGE, key));
+        }),
+    ]);
+}
+
+#[test]
+fn impossible_casts_and_cooldowns_are_refused_with_the_reason() {
+    assert_each_refused(&[
+        ("cooldown Bolt: more charges are spent", |state| {
+            first(state, |it: &mut Cooldown| it.spent = 4)
+        }),
+        ("no charge is spent", |state| first(state, |it: &mut Cooldown| it.spent = 0)),
+        ("already run", |state| first(state, |it: &mut Cooldown| it.ready = 3)),
+        ("never come due", |state| first(state, |it: &mut Cooldown| it.ready = NEVER)),
+        ("its level is not settled", |state| {
+            first(state, |it: &mut Grant| it.level = Num::ratio(1, 3))
+        }),
+        ("never given out", |state| first(state, |it: &mut Cast| it.serial = 0)),
+        ("yet to run", |state| first(state, |it: &mut Cast| it.started = 4)),
+        ("another kind of target", |state| {
+            first(state, |it: &mut Cast| it.aim.targets = SmallList::Empty)
+        }),
+        ("commits at another moment", |state| first(state, |it: &mut Cast| it.committed = false)),
+        ("a cost below 0", |state| first(state, |it: &mut Cast| it.costs[0].direct = -Num::ONE)),
+        ("its owner is dead", |state| state.update(MAGE, |it: &mut Identity| it.dead = true)),
+        ("past its release, a delivery or its end", |state| channel(state, Vec::new(), 3, 3)),
+        ("pulses outside its channel", |state| channel(state, Vec::new(), 0, 13)),
+        ("a stage that its ability lacks", |state| {
+            first(state, |it: &mut Cast| it.stage = Stage::Holding { earliest: 4, releases: 9 });
+        }),
+        ("a delivery that its ability lacks", |state| {
+            let action = state.get::<Push>(OGRE).unwrap().action.clone();
+            channel(state, vec![Delivery { due: 5, action, repeat: None }], 3, 13);
+        }),
+        ("its params are repeated", |state| {
+            first(state, |it: &mut Cast| {
+                it.lineage.edit().params = vec![("x".into(), Num::ONE); 2]
+            });
+        }),
+        ("waiting order: it began", |state| first(state, |it: &mut Waiting| it.since = 4)),
+    ]);
+}
+
+#[test]
+fn credit_for_a_target_that_a_cast_lacks_is_refused() {
+    assert_each_refused(&[("credit for a target that it lacks", |state| {
+        let ogre = state.entity_at(OGRE).unwrap();
+        first(state, |it: &mut Cast| it.credits = vec![(1, ogre)])
+    })]);
+}
+
+#[test]
+fn impossible_motion_is_refused_with_the_reason() {
+    assert_each_refused(&[
+        ("body: it is at its defaults", |state| state.put(MAGE, Body::default())),
+        ("past its last waypoint", |state| first(state, |it: &mut Walk| it.goal = Goal::Arrive)),
+        ("approaches for no order", |state| state.remove::<Waiting>(3)),
+        ("a distance below 0", |state| first(state, |it: &mut Push| it.step = -it.step)),
+        ("already run", |state| first(state, |it: &mut Projectile| it.expires = 3)),
+        ("struck more than it pierces", |state| {
+            first(state, |it: &mut Projectile| it.struck.extend(it.aimed_at))
+        }),
+        ("it has no projectile", |state| {
+            let serial = *state.store::<Projectile>().keys().next().unwrap();
+            state.remove::<Projectile>(serial);
+        }),
+        ("its action is no push", |state| {
+            let id =
+                state.rules().tables().program.names().find("projectiles.Dart.on_hit[0]").unwrap();
+            first(state, |it: &mut Push| it.action.id = id);
+        }),
+        ("walls 1: it is empty, or not the world's", |state| {
+            state.put(1, state.get::<Terrain>(0).unwrap().clone())
+        }),
+    ]);
+}
+
+#[test]
+fn impossible_queues_are_refused_with_the_reason() {
+    fn stop(state: &State) -> Order {
+        Order::stop(state.entity_at(MAGE).unwrap())
+    }
+    assert_each_refused(&[
+        ("queued command: this action needs a recipient", |state| {
+            state.inbox.push(Action::heal(1).into())
+        }),
+        ("is among the host's", |state| state.inbox.from_host.push(stop(state).sent_by(1))),
+        ("of a player: it is out of order", |state| {
+            state.inbox.from_players.insert(0, (5, stop(state)))
+        }),
+        ("needs a waypoint", |state| {
+            state.inbox.from_actions.push(Order::move_along(stop(state).unit(), [[0, 0]; 0]));
+        }),
+        ("delayed action (3, 1): it was due", |state| {
+            state.put((3, 1), state.store::<Job>().values().next().unwrap().clone());
+        }),
+    ]);
+}
