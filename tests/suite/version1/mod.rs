@@ -4,6 +4,11 @@
 //! a test here fails, the change breaks a promise. The one exception is a correction that raises
 //! `SIMULATION_VERSION`: what happens after the files open may then differ, but not what they hold.
 
+#[cfg(feature = "std")]
+mod battles;
+#[cfg(feature = "std")]
+mod coverage;
+
 use lockcast::net::{Replay, ReplayError};
 use lockcast::{
     CastPhase, Entity, EventKind, Num, Point, Rules, SIMULATION_VERSION, SnapshotHeader, Wall,
@@ -11,9 +16,9 @@ use lockcast::{
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const RULES: &str = include_str!("../version1/rules.toml");
-const SNAPSHOT: &[u8] = include_bytes!("../version1/world.snapshot");
-const REPLAY: &[u8] = include_bytes!("../version1/match.replay");
+const RULES: &str = include_str!("../../version1/rules.toml");
+const SNAPSHOT: &[u8] = include_bytes!("../../version1/world.snapshot");
+const REPLAY: &[u8] = include_bytes!("../../version1/match.replay");
 
 const FINGERPRINT: u64 = 0x5380_5ca2_1290_6065;
 /// The snapshot is of the replay's tick 5, just after its direct edit.
