@@ -25,5 +25,5 @@ fn no_other_package_that_cargo_install_finds_has_a_binary() {
         }
         found.extend(has_binary(&folder).then_some(folder));
     }
-    assert_eq!(found, [root], "move the others into a hidden folder");
+    assert_eq!(found, [root], "make the others benches or examples, or hide their folders");
 }

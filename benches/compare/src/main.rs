@@ -32,7 +32,8 @@ const SECTIONS: [Section; 7] = [
 ];
 
 fn main() -> ExitCode {
-    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo bench` adds `--bench` to the arguments.
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     let names = SECTIONS.map(|(name, _)| name);
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("there is no section {unknown}: choose from {}", names.join(", "));

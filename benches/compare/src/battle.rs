@@ -12,8 +12,9 @@ const WARM_UP_TICKS: usize = 40;
 const ROUNDS: usize = 9;
 const ROUND_TICKS: usize = 20;
 
+/// Version 0.1.0's arena, so that figures stay comparable when `definitions/arena` changes.
 pub fn arena() -> Rules {
-    Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../definitions/arena")).unwrap()
+    Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/frozen/arena")).unwrap()
 }
 
 pub fn heroes(rules: &Rules) -> [UnitId; 5] {
