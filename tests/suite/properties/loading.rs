@@ -32,6 +32,20 @@ fn rebalanced(case: &Case, dice: &mut Dice) -> Rules {
     Rules::from_toml(&text).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// The world's snapshot, with one byte of its rows altered and its hashes repaired.
+fn forged(world: &World, dice: &mut Dice) -> Vec<u8> {
+    let mut forgery = Forgery::of(world);
+    let at = dice.below(forgery.rows.len());
+    match dice.below(8) {
+        0 => drop(forgery.rows.remove(at)),
+        1 => drop(forgery.rows.splice(at..=at, [0xff, 0xff, 0xff, 0xff, 0x0f])),
+        2 => forgery.rows[at] = 0,
+        3 => forgery.rows[at] = dice.bits() as u8,
+        _ => forgery.rows[at] ^= 1 << dice.below(7),
+    }
+    forgery.seal()
+}
+
 proptest! {
     #![proptest_config(config(12))]
 
@@ -53,19 +67,17 @@ proptest! {
     #[test]
     fn a_forged_snapshot_is_refused_or_plays_on(case in case(), seed in seed()) {
         let (world, mut dice) = (case.watch(|_| ()), Dice(seed));
-        for _ in 0..40 {
-            let mut forgery = Forgery::of(&world);
-            let at = dice.below(forgery.rows.len());
-            match dice.below(8) {
-                0 => drop(forgery.rows.remove(at)),
-                1 => drop(forgery.rows.splice(at..=at, [0xff, 0xff, 0xff, 0xff, 0x0f])),
-                2 => forgery.rows[at] = 0,
-                3 => forgery.rows[at] = dice.bits() as u8,
-                _ => forgery.rows[at] ^= 1 << dice.below(7),
-            }
-            match World::from_snapshot(world.rules().clone(), &forgery.seal()) {
-                Ok(loaded) => play_on(loaded, &mut dice, 3),
-                Err(SnapshotError::Impossible(_) | SnapshotError::Corrupt(_) | SnapshotError::Newer(_)) => {}
+        let (mut tried, mut altered, mut refused) = (0, 0, 0);
+        // Refusing every forgery would prove nothing about playing on, so go on until some load.
+        while tried < 40 || altered < 3 || refused < 3 {
+            assert!(tried < 1000, "of {tried} forgeries, {altered} loaded as another state and {refused} were refused");
+            tried += 1;
+            match World::from_snapshot(world.rules().clone(), &forged(&world, &mut dice)) {
+                Ok(loaded) => {
+                    altered += u32::from(loaded.checksum() != world.checksum());
+                    play_on(loaded, &mut dice, 3);
+                }
+                Err(SnapshotError::Impossible(_) | SnapshotError::Corrupt(_) | SnapshotError::Newer(_)) => refused += 1,
                 Err(error) => panic!("the forgery never reached the rows: {error}"),
             }
         }
