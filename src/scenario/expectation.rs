@@ -77,6 +77,15 @@ impl Expectation {
     }
 }
 
+impl Claim {
+    pub(super) fn formulas(&self) -> Vec<&Formula> {
+        match self {
+            Self::Holds { formula, .. } => [formula].into(),
+            Self::Events { pattern, .. } => pattern.numbers.iter().flatten().collect(),
+        }
+    }
+}
+
 impl Pattern {
     fn count(&self, world: &View, game: &impl Game) -> usize {
         fn allows<T: PartialEq>(wanted: Option<T>, found: Option<T>) -> bool {

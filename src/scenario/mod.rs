@@ -31,6 +31,7 @@ mod roster;
 mod schema;
 mod source;
 mod table;
+mod warning;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
@@ -40,6 +41,7 @@ pub use play::{Outcome, Play};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 pub use source::Source;
+pub use warning::Warning;
 
 use crate::checker::{Check, CheckError};
 use crate::command::{Command, Spawn};

@@ -5,10 +5,11 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::roster::Roster;
-use crate::formula::{Formula, Read, Role, Spot, Who};
+use crate::formula::{Formula, Read, Role, Scope, Spot, Who};
 use crate::host::{Game, View};
+use crate::num::Num;
 use crate::sim::evaluate;
-use crate::vocabulary::Subject;
+use crate::vocabulary::{Name, Subject};
 
 /// A line such as `hero.Mana = 30` for each read, in the order written, whether or not `and`, `or`
 /// or `if` skipped it.
@@ -39,6 +40,46 @@ pub(super) fn readings(
         false
     });
     lines
+}
+
+/// The despawned entities whose attributes the formula reads without testing that they exist.
+/// What `and`, `or` or `if` skips is not read.
+pub(super) fn despawned_reads(formula: &Formula, world: &View, roster: &Roster) -> Vec<String> {
+    let mut recorder = ReadRecorder { world, attribute_owners: Vec::new() };
+    formula.eval(&mut recorder);
+    let is_unguarded = |&who: &Who| {
+        let exists = Formula::Read(Read::Exists(who));
+        !evaluate(&exists, world, &()).is_true() && !formula.any(&mut |part| *part == exists)
+    };
+    let owners = recorder.attribute_owners.into_iter().filter(is_unguarded);
+    owners.map(|who| Speller { world, roster }.who(who)).collect()
+}
+
+/// Evaluates a formula in a world with no game, and notes whose attributes it reads.
+struct ReadRecorder<'a> {
+    world: &'a View,
+    attribute_owners: Vec<Who>,
+}
+
+impl Scope for ReadRecorder<'_> {
+    fn read(&mut self, read: &Read) -> Num {
+        if let Read::Current(who, _) | Read::Base(who, _) = *read
+            && !self.attribute_owners.contains(&who)
+        {
+            self.attribute_owners.push(who);
+        }
+        evaluate(&Formula::Read(*read), self.world, &())
+    }
+
+    /// Any draw will do: a branch that chance can take is worth a warning.
+    fn draw(&mut self) -> u64 {
+        0
+    }
+
+    /// Rules that have a `calc` do not run without a game.
+    fn calc(&mut self, _: Name, _: &[Num]) -> Num {
+        Num::ZERO
+    }
 }
 
 struct Speller<'a> {

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 
 use super::compile;
 use super::table::ScenarioTable;
-use super::{Scenario, TestError};
+use super::warning::WarningFinder;
+use super::{Scenario, TestError, Warning};
 use crate::checker::{Check, CheckError};
 #[cfg(any(feature = "toml", feature = "json"))]
 use crate::def::Format;
@@ -163,6 +164,14 @@ impl Source {
     /// # Errors
     /// If it does not pass.
     pub fn test(&self) -> Result<(), TestError> {
+        self.test_with_warnings(drop)
+    }
+
+    /// [`test`](Self::test), which also hands each [`Warning`] to `warn`, whether or not it passes.
+    ///
+    /// # Errors
+    /// If it does not pass. A warning is no error.
+    pub fn test_with_warnings(&self, mut warn: impl FnMut(Warning)) -> Result<(), TestError> {
         let compiled = self.compile();
         if let Some(word) = self.expected_error() {
             return match compiled {
@@ -175,7 +184,16 @@ impl Source {
         let scenario = compiled?;
         let mut play =
             scenario.play_with(scenario.seed(), (), Check::ALL).map_err(CheckError::from)?;
-        play.finish()?;
+        let mut finder = WarningFinder::new(&scenario);
+        loop {
+            finder
+                .after_tick(play.world(), play.outcome().is_some())
+                .into_iter()
+                .for_each(&mut warn);
+            if !play.step()? {
+                break;
+            }
+        }
         match play.failures() {
             [] => Ok(()),
             failures => Err(TestError::Unmet(failures.into())),

@@ -27,6 +27,8 @@ mod properties;
 mod rules;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod scenario;
+#[cfg(feature = "toml")]
+mod scenario_warnings;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod snapshots;
 #[cfg(feature = "toml")]

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lockcast::def::source_files;
-use lockcast::scenario::{Source, TestError};
+use lockcast::scenario::{Source, TestError, Warning};
 use rayon::prelude::*;
 
 use crate::diagnostics;
@@ -16,10 +16,13 @@ use crate::output::Output;
 ///
 /// On every tick, each is compared with a second peer, with a world restored from snapshot bytes,
 /// and with one that rolls back and runs again. The last line is `N passed, N failed`.
+///
+/// A scenario that reads an attribute of a despawned entity, or hits a limit that it does not
+/// expect, gets a warning on standard error. Warnings fail nothing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
-  lockcast test definitions/scenarios tests/cases/core/one-tick-duration.toml")]
+  lockcast test definitions/scenarios tests/cases/effects/one-tick-duration.toml")]
 pub struct Args {
     /// Scenario files, or folders to search. In a folder, files with no [scenario] table are skipped
     #[arg(required = true, value_name = "PATH")]
@@ -35,8 +38,8 @@ impl Args {
         let (mut exit, mut failed) = (Exit::Success, 0);
         // In batches, so that results come in order and while the rest still run.
         for batch in scenarios.chunks(4 * rayon::current_num_threads()) {
-            let results: Vec<_> = batch.par_iter().map(|file| Source::load(file).test()).collect();
-            for (file, result) in batch.iter().zip(results) {
+            let results: Vec<_> = batch.par_iter().map(|file| test(file)).collect();
+            for (file, (result, warnings)) in batch.iter().zip(results) {
                 match result.map_err(explain) {
                     Ok(()) if self.quiet => {}
                     Ok(()) => out.line(format_args!("ok      {}", file.display())),
@@ -44,6 +47,9 @@ impl Args {
                         out.line(format_args!("FAILED  {}\n{why}\n", file.display()));
                         (exit, failed) = (exit.max(status), failed + 1);
                     }
+                }
+                for warning in &warnings {
+                    out.note(render_warning(file, warning));
                 }
             }
             out.flush();
@@ -69,6 +75,18 @@ impl Args {
         files.retain(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())));
         Ok(files)
     }
+}
+
+fn test(file: &Path) -> (Result<(), TestError>, Vec<Warning>) {
+    let mut warnings = Vec::new();
+    let result = Source::load(file).test_with_warnings(|warning| warnings.push(warning));
+    (result, warnings)
+}
+
+fn render_warning(file: &Path, warning: &Warning) -> String {
+    let place = warning.location().map_or_else(|| file.display().to_string(), ToString::to_string);
+    let (tick, message, help) = (warning.tick(), warning.message(), warning.help());
+    format!("warning: {place}: tick {tick}: {message}\n  help: {help}")
 }
 
 fn scenarios_under(path: &Path) -> Result<Vec<PathBuf>, Fault> {

@@ -41,3 +41,36 @@ fn finding_no_scenario_is_bad_input() {
     sandbox.run(&["test", RULES.0]).assert(2, &["no `[scenario]` table"]);
     sandbox.run(&["test", "absent"]).assert(2, &["absent"]);
 }
+
+const DESPAWNED: &str = r#"attributes.Health.default = 10
+
+[scenario]
+entities = { name = "rat" }
+script = [
+  { at = 1, despawn = true, to = "rat" },
+  { at = 2, expect = "rat.Health == 10" },
+]"#;
+
+#[test]
+fn a_warning_names_its_place_and_changes_neither_the_status_nor_the_count() {
+    let crowded = r#"
+        game.limits.entities = 1
+        units.Rat = {}
+        scenario = { entities = {}, script = { at = 1, spawn = "Rat", place = [0, 0] } }"#;
+    let sandbox = Sandbox::with(&[("rat.toml", DESPAWNED), ("crowded.toml", crowded)]);
+    let ran = sandbox.run(&["test", "--quiet", "rat.toml", "crowded.toml"]);
+    assert_eq!((ran.status, ran.stdout.trim()), (0, "2 passed, 0 failed"));
+    for warning in [
+        "warning: rat.toml:7:3: tick 2: this reads an attribute of `rat`, which has despawned",
+        "warning: crowded.toml: tick 1: work past `game.limits.entities` was dropped",
+    ] {
+        assert!(ran.stderr.contains(warning), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_scenario_that_fails_gets_its_warnings_too() {
+    let sandbox = Sandbox::with(&[("rat.toml", &DESPAWNED.replace("== 10", "== 0"))]);
+    let ran = sandbox.run(&["test", "rat.toml"]);
+    ran.assert(1, &["which has despawned", "0 passed, 1 failed"]);
+}
