@@ -15,35 +15,43 @@ pub fn files(folder: &str) -> Vec<PathBuf> {
     source_files(path(folder)).unwrap()
 }
 
+/// Asserts that each scenario passes, and with no warning.
 pub fn all_pass(files: &[PathBuf]) {
     assert!(!files.is_empty());
-    let failure =
-        |file: &Path| Some(format!("{}\n{}", file.display(), Source::load(file).test().err()?));
     let failures: Vec<String> = files.iter().filter_map(|file| failure(file)).collect();
     assert!(failures.is_empty(), "{} failed:\n\n{}", failures.len(), failures.join("\n\n"));
 }
 
-#[test]
-fn the_core_cases_pass() {
-    all_pass(&files("tests/cases/core"));
+fn failure(file: &Path) -> Option<String> {
+    let mut faults = Vec::new();
+    let result = Source::load(file).test_with_warnings(|it| faults.push(format!("warning: {it}")));
+    faults.extend(result.err().map(|error| error.to_string()));
+    (!faults.is_empty()).then(|| format!("{}\n{}", file.display(), faults.join("\n")))
+}
+
+/// A test for each folder, so that they run in parallel and one can be run alone.
+macro_rules! subjects {
+    ($($subject:ident),* $(,)?) => {
+        const SUBJECTS: &[&str] = &[$(stringify!($subject)),*];
+
+        $(#[test]
+        fn $subject() {
+            all_pass(&files(concat!("tests/cases/", stringify!($subject))));
+        })*
+    };
+}
+
+subjects! {
+    actions, attributes, auras, casts, cooldowns, costs, cues, damage, death, effects,
+    formulas, intercepts, limits, loading, movement, orders, periods, projectiles, selectors,
+    stacking, summons, tags, triggers,
 }
 
 #[test]
-fn the_combat_cases_pass() {
-    all_pass(&files("tests/cases/combat"));
-}
-
-#[test]
-fn the_space_cases_pass() {
-    all_pass(&files("tests/cases/space"));
-}
-
-#[test]
-fn the_extra_cases_pass() {
-    all_pass(&files("tests/cases/extra"));
-}
-
-#[test]
-fn the_contract_cases_pass() {
-    all_pass(&files("tests/cases/contract"));
+fn every_case_is_in_a_folder_that_has_a_test() {
+    let mut untested = files("tests/cases");
+    for subject in SUBJECTS {
+        untested.retain(|file| !file.starts_with(path("tests/cases").join(subject)));
+    }
+    assert!(untested.is_empty(), "list their folders in `subjects!`: {untested:?}");
 }
