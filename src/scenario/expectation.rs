@@ -6,8 +6,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::Failure;
+use super::names::EntityNames;
 use super::readings::readings;
-use super::roster::Roster;
 use crate::diagnostic::Location;
 use crate::formula::Formula;
 use crate::host::{Game, View};
@@ -16,22 +16,22 @@ use crate::sim::evaluate;
 use crate::state::Event;
 use crate::vocabulary::{AbilityId, CuePhase, Entity, EventKind, Reason, Subject, Tick};
 
-/// A battle's tick can have thousands.
+/// A failure lists only this many events, since a battle's tick can have thousands.
 const MAX_EVENTS_SHOWN: usize = 12;
 
 #[derive(Clone, Debug)]
 pub(super) struct Expectation {
-    pub claim: Claim,
+    pub condition: Condition,
     pub location: Option<Location>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Claim {
+pub(super) enum Condition {
     Holds { text: String, formula: Formula },
     Events { count: u32, pattern: Box<Pattern> },
 }
 
-/// What is absent matches anything.
+/// The keys of an `expect_event`. A field that is `None` matches any event.
 #[derive(Clone, Debug)]
 pub(super) struct Pattern {
     pub kind: EventKind,
@@ -48,15 +48,20 @@ pub(super) struct Pattern {
 }
 
 impl Expectation {
-    pub(super) fn check(&self, world: &View, game: &impl Game, roster: &Roster) -> Option<Failure> {
-        let (message, actual) = match &self.claim {
-            Claim::Holds { formula, .. } if evaluate(formula, world, game).is_true() => {
+    pub(super) fn check(
+        &self,
+        world: &View,
+        game: &impl Game,
+        entity_names: &EntityNames,
+    ) -> Option<Failure> {
+        let (message, actual) = match &self.condition {
+            Condition::Holds { formula, .. } if evaluate(formula, world, game).is_true() => {
                 return None;
             }
-            Claim::Holds { text, formula } => {
-                (format!("expected {text}"), readings(formula, world, game, roster))
+            Condition::Holds { text, formula } => {
+                (format!("expected {text}"), readings(formula, world, game, entity_names))
             }
-            Claim::Events { count, pattern } => {
+            Condition::Events { count, pattern } => {
                 let found = pattern.count(world, game);
                 if found == *count as usize {
                     return None;
@@ -64,20 +69,20 @@ impl Expectation {
                 let noun = if *count == 1 { "event" } else { "events" };
                 let message =
                     format!("expected {count} matching `{}` {noun}, found {found}", pattern.kind);
-                (message, events_of_kind(pattern.kind, world, roster))
+                (message, events_of_kind(pattern.kind, world, entity_names))
             }
         };
         Some(Failure { tick: world.tick(), message, actual, location: self.location.clone() })
     }
 
-    /// It was for `tick`, and the run has ended before that.
+    /// The failure for an expectation at `tick`, when the run ended earlier.
     pub(super) fn unreached(&self, tick: Tick, world: &View) -> Failure {
         let message = format!("never checked, because the run ended on tick {}", world.tick());
         Failure { tick, message, actual: Vec::new(), location: self.location.clone() }
     }
 }
 
-impl Claim {
+impl Condition {
     pub(super) fn formulas(&self) -> Vec<&Formula> {
         match self {
             Self::Holds { formula, .. } => [formula].into(),
@@ -121,14 +126,14 @@ fn numbers(event: &Event) -> [(&'static str, Num); 4] {
     [("amount", amount), ("absorbed", absorbed), ("overkill", overkill), ("overheal", overheal)]
 }
 
-/// With none of that kind, the tick's other events may say why.
-fn events_of_kind(kind: EventKind, world: &View, roster: &Roster) -> Vec<String> {
+/// Lists the tick's events of this kind. If there are none it lists the others, which may say why.
+fn events_of_kind(kind: EventKind, world: &View, entity_names: &EntityNames) -> Vec<String> {
     let has_any = world.events().any(|event| event.kind == kind);
     let events = world.events().filter(|event| event.kind == kind || !has_any);
     let mut lines: Vec<String> = events
         .clone()
         .take(MAX_EVENTS_SHOWN)
-        .map(|event| describe(&event, world, roster))
+        .map(|event| describe(&event, world, entity_names))
         .collect();
     match events.count() - lines.len() {
         0 if lines.is_empty() => lines.push("there were no events".into()),
@@ -138,12 +143,12 @@ fn events_of_kind(kind: EventKind, world: &View, roster: &Roster) -> Vec<String>
     lines
 }
 
-/// In the keys that `expect_event` takes.
-fn describe(event: &Event, world: &View, roster: &Roster) -> String {
+/// An event as text, with the keys that `expect_event` takes.
+fn describe(event: &Event, world: &View, entity_names: &EntityNames) -> String {
     let name = |subject: Option<Subject>| world.rules().name(subject?).map(String::from);
     let words = [
-        ("entity", event.entity.map(|entity| roster.label(entity))),
-        ("other", event.other.map(|other| roster.label(other))),
+        ("entity", event.entity.map(|entity| entity_names.label(entity))),
+        ("other", event.other.map(|other| entity_names.label(other))),
         ("name", name(event.name)),
         ("ability", name(event.ability.map(Subject::from))),
         ("phase", event.phase.map(|phase| phase.to_string())),

@@ -19,7 +19,7 @@ pub(crate) enum Line {
     Action(Tick, Box<def::Action>),
     Expect(ExpectLine),
     ExpectEvent(Box<EventLine>),
-    /// Its fault is reported already.
+    /// A line whose error has been reported.
     #[default]
     Unreadable,
 }
@@ -62,7 +62,7 @@ record! {
     /// A formula that must hold just after a tick.
     pub(crate) struct ExpectLine {
         /// The tick, 0 for the start, or `"end"`.
-        at: Moment where required,
+        at: CheckTime where required,
         /// The formula. Entities go by their names.
         expect: Formula where required,
     }
@@ -70,7 +70,7 @@ record! {
     /// How many of a tick's events must match.
     pub(crate) struct EventLine {
         /// The tick, 0 for the start, or `"end"`.
-        at: Moment where required,
+        at: CheckTime where required,
         /// The kind of event.
         expect_event: Option<EventKind> where required,
         /// Exactly this many. Default 1.
@@ -104,13 +104,13 @@ record! {
 
 /// When an expectation is checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Moment {
+pub(crate) enum CheckTime {
     After(Tick),
     #[default]
     End,
 }
 
-impl Data for Moment {
+impl Data for CheckTime {
     fn read(node: &Node, report: &mut Report) -> Option<Self> {
         match node.as_text() {
             Some("end") => Some(Self::End),
@@ -142,7 +142,7 @@ impl Data for Line {
             return report.fail(mismatch("a table such as `{ at = 1, expect = \"...\" }`", node));
         };
         let has = |key: &str| table.contains_key(key);
-        let faults = report.problems.len();
+        let problems_before = report.problems.len();
         let line = if has("expect") {
             Self::Expect(Data::read(node, report)?)
         } else if has("expect_event") {
@@ -155,8 +155,8 @@ impl Data for Line {
         } else {
             read_action(table, report)?
         };
-        // What was half read would only give errors that follow from these.
-        (report.problems.len() == faults).then_some(line)
+        // Compiling a partly read line would only add follow-on errors.
+        (report.problems.len() == problems_before).then_some(line)
     }
 
     fn write(&self, spelling: Spelling) -> Node {
@@ -195,7 +195,8 @@ impl Data for Line {
 }
 
 fn read_action(table: &Table, report: &mut Report) -> Option<Line> {
-    // A misspelt verb of the script's is what brought the line here, so its other keys are no fault.
+    // A line with a misspelt script verb is taken for an action. Report that key alone, since its
+    // other keys are right for the verb that was meant.
     let verbs = || SCRIPT_VERBS.into_iter().chain(SHARED_VERBS);
     let known = || def::Action::KEYS.iter().copied().chain(SCRIPT_VERBS);
     let misspelt = |key: &&String| {
@@ -222,12 +223,14 @@ fn read_action(table: &Table, report: &mut Report) -> Option<Line> {
     Some(Line::Action(at?, action?.into()))
 }
 
-/// Runs what treats the line in hand as an action, and moves its faults in `at` to `place`.
+/// Runs `visit`, which reads or compiles the line as an action. Errors that it reports under `at`
+/// are moved to `place`, which is how a script spells that key.
 pub(super) fn as_action<R: Reporting, T>(walker: &mut R, visit: impl FnOnce(&mut R) -> T) -> T {
-    let (depth, faults) = (walker.report().path.0.len(), walker.report().problems.len());
+    let (depth, problems_before) = (walker.report().path.0.len(), walker.report().problems.len());
     let result = visit(walker);
-    let steps =
-        walker.report().problems[faults..].iter_mut().filter_map(|it| it.path.0.get_mut(depth));
+    let steps = walker.report().problems[problems_before..]
+        .iter_mut()
+        .filter_map(|it| it.path.0.get_mut(depth));
     steps.filter(|step| **step == Step::from("at")).for_each(|step| *step = "place".into());
     result
 }

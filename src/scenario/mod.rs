@@ -24,9 +24,9 @@ mod compile;
 mod expectation;
 mod failure;
 mod line;
+mod names;
 mod play;
 mod readings;
-mod roster;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
@@ -54,9 +54,9 @@ use crate::rules::Rules;
 use crate::vocabulary::{Entity, Player, Tick};
 use crate::world::World;
 use expectation::Expectation;
-use line::Moment;
+use line::CheckTime;
+use names::EntityNames;
 use play::Until;
-use roster::Roster;
 
 /// A compiled scenario. It never changes, and can be played any number of times, on any threads.
 ///
@@ -71,9 +71,9 @@ pub struct Scenario {
     until: Option<Until>,
     walls: Vec<Wall>,
     spawns: Vec<Spawn>,
-    roster: Roster,
+    entity_names: EntityNames,
     commands: BTreeMap<Tick, Vec<Command>>,
-    expectations: BTreeMap<Moment, Vec<Expectation>>,
+    expectations: BTreeMap<CheckTime, Vec<Expectation>>,
 }
 
 impl Scenario {
@@ -126,17 +126,17 @@ impl Scenario {
 
     /// The starting entity with this name. Its handle is the same whatever the seed.
     pub fn entity(&self, name: &str) -> Option<Entity> {
-        self.roster.entity(name)
+        self.entity_names.entity(name)
     }
 
     /// The name of a starting entity.
     pub fn name(&self, entity: Entity) -> Option<&str> {
-        self.roster.name(entity)
+        self.entity_names.name(entity)
     }
 
     /// The starting entities that have names, in entity order.
     pub fn entities(&self) -> impl Iterator<Item = (&str, Entity)> {
-        self.roster.iter()
+        self.entity_names.iter()
     }
 
     /// The players that own a starting entity, in order.
@@ -182,13 +182,13 @@ impl Scenario {
     }
 
     fn failures(&self, world: &View, game: &impl Game, is_over: bool) -> Vec<Failure> {
-        let now = Moment::After(world.tick());
-        let last = if is_over { Moment::End } else { now };
+        let now = CheckTime::After(world.tick());
+        let last = if is_over { CheckTime::End } else { now };
         let due = self.expectations.range(now..=last);
         due.flat_map(|(&moment, expectations)| {
             expectations.iter().filter_map(move |expectation| match moment {
-                Moment::After(tick) if moment != now => Some(expectation.unreached(tick, world)),
-                _ => expectation.check(world, game, &self.roster),
+                CheckTime::After(tick) if moment != now => Some(expectation.unreached(tick, world)),
+                _ => expectation.check(world, game, &self.entity_names),
             })
         })
         .collect()

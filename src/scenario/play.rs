@@ -33,7 +33,7 @@ impl<'a, G: Game + Clone> Play<'a, G> {
             checker = checker.with_peer(scenario.world_with(seed, &game)?, game);
         }
         let mut play = Self { scenario, checker, failures: Vec::new(), outcome: None };
-        play.judge();
+        play.check_tick();
         Ok(play)
     }
 
@@ -47,7 +47,7 @@ impl<'a, G: Game + Clone> Play<'a, G> {
             return Ok(false);
         }
         let stepped = self.checker.step(self.scenario.commands(self.world().tick() + 1));
-        self.judge();
+        self.check_tick();
         stepped.map(|()| true)
     }
 
@@ -64,7 +64,7 @@ impl<'a, G: Game + Clone> Play<'a, G> {
         }
     }
 
-    fn judge(&mut self) {
+    fn check_tick(&mut self) {
         let (world, game) = (self.checker.world(), self.checker.game());
         self.outcome = self.scenario.outcome_with(world, game);
         self.failures.extend(self.scenario.failures(world, game, self.outcome.is_some()));
@@ -105,7 +105,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn of(world: &View, decided: bool) -> Self {
-        let winner = standing(world).next().filter(|_| decided && is_one_team_left(world));
+        let winner = fighting_teams(world).next().filter(|_| decided && is_one_team_left(world));
         Self { tick: world.tick(), decided, winner }
     }
 }
@@ -126,8 +126,8 @@ impl Until {
     }
 }
 
-/// The team of each unit that keeps its team in the fight. A totem or a ground fire does not.
-fn standing(world: &View) -> impl Iterator<Item = Team> {
+/// The team of each living unit, without summons and neutrals.
+fn fighting_teams(world: &View) -> impl Iterator<Item = Team> {
     let fighters =
         world.entities().filter(|&it| world.is_alive(it) && world.summoner(it).is_none());
     fighters.filter_map(|it| world.team(it)).filter(|&team| team != 0)
@@ -135,6 +135,6 @@ fn standing(world: &View) -> impl Iterator<Item = Team> {
 
 /// With nobody left it holds too, and the run is a draw.
 fn is_one_team_left(world: &View) -> bool {
-    let mut teams = standing(world);
+    let mut teams = fighting_teams(world);
     teams.next().is_none_or(|first| teams.all(|team| team == first))
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::roster::Roster;
+use super::names::EntityNames;
 use crate::formula::{Formula, Read, Role, Scope, Spot, Who};
 use crate::host::{Game, View};
 use crate::num::Num;
@@ -17,19 +17,19 @@ pub(super) fn readings(
     formula: &Formula,
     world: &View,
     game: &impl Game,
-    roster: &Roster,
+    entity_names: &EntityNames,
 ) -> Vec<String> {
-    let speller = Speller { world, roster };
+    let printer = ReadPrinter { world, entity_names };
     let mut lines = Vec::new();
     formula.any(&mut |part| {
-        let spelt = match part {
-            Formula::Read(read) => speller.read(*read),
+        let printed = match part {
+            Formula::Read(read) => printer.read(*read),
             Formula::Calc(name, _) => {
-                Some((format!("calc('{}', ...)", speller.name(*name)), false))
+                Some((format!("calc('{}', ...)", printer.name(*name)), false))
             }
             _ => None,
         };
-        if let Some((text, is_truth)) = spelt {
+        if let Some((text, is_truth)) = printed {
             let value = evaluate(part, world, game);
             let value = if is_truth { value.is_true().to_string() } else { value.to_string() };
             let line = format!("{text} = {value}");
@@ -44,7 +44,11 @@ pub(super) fn readings(
 
 /// The despawned entities whose attributes the formula reads without testing that they exist.
 /// What `and`, `or` or `if` skips is not read.
-pub(super) fn despawned_reads(formula: &Formula, world: &View, roster: &Roster) -> Vec<String> {
+pub(super) fn despawned_reads(
+    formula: &Formula,
+    world: &View,
+    entity_names: &EntityNames,
+) -> Vec<String> {
     let mut recorder = ReadRecorder { world, attribute_owners: Vec::new() };
     formula.eval(&mut recorder);
     let is_unguarded = |&who: &Who| {
@@ -52,7 +56,7 @@ pub(super) fn despawned_reads(formula: &Formula, world: &View, roster: &Roster) 
         !evaluate(&exists, world, &()).is_true() && !formula.any(&mut |part| *part == exists)
     };
     let owners = recorder.attribute_owners.into_iter().filter(is_unguarded);
-    owners.map(|who| Speller { world, roster }.who(who)).collect()
+    owners.map(|who| ReadPrinter { world, entity_names }.who(who)).collect()
 }
 
 /// Evaluates a formula in a world with no game, and notes whose attributes it reads.
@@ -82,12 +86,12 @@ impl Scope for ReadRecorder<'_> {
     }
 }
 
-struct Speller<'a> {
+struct ReadPrinter<'a> {
     world: &'a View,
-    roster: &'a Roster,
+    entity_names: &'a EntityNames,
 }
 
-impl Speller<'_> {
+impl ReadPrinter<'_> {
     /// Its text, and whether it is true or false rather than a number. A script has no context to
     /// read, so those reads are left out.
     fn read(&self, read: Read) -> Option<(String, bool)> {
@@ -128,7 +132,7 @@ impl Speller<'_> {
 
     fn who(&self, who: Who) -> String {
         let name = if let Role::Fixed(entity) = who.role {
-            self.roster.label(entity)
+            self.entity_names.label(entity)
         } else {
             String::new()
         };

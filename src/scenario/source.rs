@@ -204,7 +204,8 @@ impl Source {
 /// The start of the scenario's own file.
 const START: Span = Span { file: 0, start: 0, end: 0 };
 
-/// The file's path is left out, or a scenario named after the word would always pass.
+/// Whether the error's text has `word`. The file's path is left out, or a scenario with that word
+/// in its file name would always pass.
 fn mentions(diagnostic: &Diagnostic, word: &str) -> bool {
     let unplaced = Diagnostic { location: None, related: None, ..diagnostic.clone() };
     unplaced.to_string().contains(word)

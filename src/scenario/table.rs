@@ -68,7 +68,7 @@ record! {
     }
 }
 
-/// A string that is no name, and so may be long or have space around it.
+/// Free text. Unlike a name, it may be long or have space around it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Text(String);
 
@@ -93,7 +93,7 @@ impl Data for Text {
     }
 }
 
-/// A wall is a list itself, so one without the outer brackets has to be told from several.
+/// One wall or a list of them. A wall is itself a list, so the usual one-or-many reading fails.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Walls(pub Vec<[Formula; 4]>);
 
@@ -116,7 +116,7 @@ impl Data for Walls {
 }
 
 impl ScenarioTable {
-    /// The tags that it gives and the names that it coins, which the rules must know of.
+    /// The tags that it gives and the new names that it uses, which the rules must know of.
     pub(super) fn additions(&self) -> Additions {
         let mut additions = Additions::default();
         additions.tags.extend(self.entities.iter().flat_map(|entity| &entity.tags).cloned());

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::Scenario;
-use super::expectation::{Claim, Expectation, Pattern};
-use super::line::Moment;
+use super::expectation::{Condition, Expectation, Pattern};
+use super::line::CheckTime;
 use super::play::Until;
 use super::readings::despawned_reads;
 use crate::diagnostic::Location;
@@ -73,7 +73,7 @@ impl<'a> WarningFinder<'a> {
 
     /// The warnings of the tick that `world` has just run.
     pub(super) fn after_tick(&mut self, world: &View, is_over: bool) -> Vec<Warning> {
-        let moments = [Some(Moment::After(world.tick())), is_over.then_some(Moment::End)];
+        let moments = [Some(CheckTime::After(world.tick())), is_over.then_some(CheckTime::End)];
         let lists = moments.iter().flatten().filter_map(|it| self.scenario.expectations.get(it));
         let due: Vec<&Expectation> = lists.flatten().collect();
 
@@ -85,8 +85,8 @@ impl<'a> WarningFinder<'a> {
         }
         warnings.retain(|warning| self.reported.insert(warning.message.clone()));
 
-        for Expectation { claim, location } in due {
-            for formula in claim.formulas() {
+        for Expectation { condition, location } in due {
+            for formula in condition.formulas() {
                 warnings.extend(self.reads_of_despawned(formula, "this", location.as_ref(), world));
             }
         }
@@ -106,7 +106,10 @@ impl<'a> WarningFinder<'a> {
             help: format!("it gets the default. If that is meant, test `exists({entity})` too"),
             location: location.cloned(),
         };
-        despawned_reads(formula, world, &self.scenario.roster).into_iter().map(warning).collect()
+        despawned_reads(formula, world, &self.scenario.entity_names)
+            .into_iter()
+            .map(warning)
+            .collect()
     }
 
     fn unexpected_limits(&self, world: &View, due: &[&Expectation]) -> Vec<Warning> {
@@ -150,8 +153,8 @@ fn limit_hit(event: &Event) -> Option<&'static str> {
 
 /// Its pattern, if it expects at least one event.
 fn expected_pattern(expectation: &Expectation) -> Option<&Pattern> {
-    match &expectation.claim {
-        Claim::Events { count: 1.., pattern } => Some(pattern),
+    match &expectation.condition {
+        Condition::Events { count: 1.., pattern } => Some(pattern),
         _ => None,
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Compiler<'a> {
         let quarry = self.optional("chase", &line.chase, |this, name| this.entity(name));
         let reach = self.optional("reach", &line.reach, Self::number).unwrap_or_default();
         let parts = size(&targets) + (params.len() + waypoints.as_ref().map_or(0, Vec::len)) as u64;
-        if self.make_room(size(&units), parts).is_none() {
+        if self.count_items(size(&units), parts).is_none() {
             return Vec::new();
         }
         let command = |unit| {
@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
                 Some(player) => order.sent_by(player),
                 None => order.into(),
             };
-            self.accepted(command.check(self.rules.tables()).map(|()| command))
+            self.report_world_error(command.check(self.rules.tables()).map(|()| command))
         };
         each_of(&units).map_while(command).collect()
     }
@@ -114,23 +114,28 @@ impl<'a> Compiler<'a> {
     /// A `to` or `source` that is a plain name goes into the command, as a game would give it. That
     /// makes them `target` and `source` in formulas, and judges a selector from that source.
     pub(super) fn actions(&mut self, written: &def::Action) -> Vec<Command> {
-        let (mut action, roster) = (written.clone(), self.roster);
+        let (mut action, entity_names) = (written.clone(), self.entity_names);
         let recipients = match &written.to {
-            Some(Recipients::Role(role)) => plain(role).and_then(|name| roster.members(name)),
+            Some(Recipients::Role(role)) => {
+                bare_name(role).and_then(|name| entity_names.members(name))
+            }
             _ => None,
         };
-        let source = written.source.as_ref().and_then(plain).and_then(|name| roster.entity(name));
+        let source =
+            written.source.as_ref().and_then(bare_name).and_then(|name| entity_names.entity(name));
         action.to.take_if(|_| recipients.is_some());
         action.source.take_if(|_| source.is_some());
         let compiled = Action::compile(self.rules, &action, &self.named);
-        let Some(action) = as_action(self, |this| this.adopt(compiled)) else { return Vec::new() };
+        let Some(action) = as_action(self, |this| this.merge_errors(compiled)) else {
+            return Vec::new();
+        };
         if recipients.is_none() && lacks_recipient(written, source.is_some()) {
             let problem = Problem::new(Code::MissingKey, "this action has nobody to run on");
             self.raise(problem.help("give it a `to`: the name of an entity, or a selector"));
         }
         let action = source.into_iter().fold(action, Action::by);
         match recipients {
-            Some(members) if self.make_room(members.len() as u64, 0).is_none() => Vec::new(),
+            Some(members) if self.count_items(members.len() as u64, 0).is_none() => Vec::new(),
             Some(members) => {
                 members.iter().map(|&member| action.clone().to(member).into()).collect()
             }
@@ -147,7 +152,7 @@ fn each_of(blocks: &[&[Entity]]) -> impl Iterator<Item = Entity> {
     blocks.iter().copied().flatten().copied()
 }
 
-fn plain(role: &Role) -> Option<&str> {
+fn bare_name(role: &Role) -> Option<&str> {
     Some(role.parts()).filter(|&(_, summoners)| summoners == 0).map(|(name, _)| name)
 }
 
@@ -156,7 +161,7 @@ fn lacks_recipient(action: &def::Action, has_source: bool) -> bool {
     const NEED_NONE: [&str; 7] = ["launch", "spawn", "activate", "do", "cue", "hook", "signal"];
     match &action.to {
         None => !action.stated().iter().any(|key| NEED_NONE.contains(key)),
-        Some(Recipients::Role(role)) => match plain(role) {
+        Some(Recipients::Role(role)) => match bare_name(role) {
             Some("source" | "self") => !has_source,
             name => name.is_some(),
         },

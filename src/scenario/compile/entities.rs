@@ -11,15 +11,16 @@ use crate::diagnostic::{Code, Problem, Reporting};
 use crate::host::Game;
 use crate::num::{Num, Point};
 use crate::rules::Rules;
-use crate::scenario::roster::Roster;
+use crate::scenario::names::EntityNames;
 use crate::scenario::table::EntityTable;
 use crate::vocabulary::Entity;
 use crate::world::World;
 
-/// However high `game.limits.entities` is, so that one `count` cannot take all memory.
+/// Applies even if `game.limits.entities` is higher, so that one `count` cannot fill memory.
 const MAX_ENTITIES: u32 = 1_000_000;
 
-/// Handles depend on neither the game nor the seed, so any world can find them out.
+/// Stands in for the game while the entities are spawned to learn their handles, which depend on
+/// neither the game nor the seed.
 struct AnyGame;
 
 impl Game for AnyGame {
@@ -29,47 +30,49 @@ impl Game for AnyGame {
 }
 
 impl Compiler<'_> {
-    pub(super) fn entities(&mut self, tables: &[EntityTable]) -> (Vec<Spawn>, Roster) {
+    pub(super) fn entities(&mut self, tables: &[EntityTable]) -> (Vec<Spawn>, EntityNames) {
         let mut world = World::new(self.rules.clone(), 0);
-        let (mut spawns, mut roster) = (Vec::new(), Roster::default());
+        let (mut spawns, mut entity_names) = (Vec::new(), EntityNames::default());
         self.each("entities", tables, |this, table| {
             let block = this.block(table, spawns.len());
             let spawned = block.iter().map(|spawn| world.spawn_with(spawn.clone(), &AnyGame));
-            let members = this.accepted(spawned.collect())?;
+            let members = this.report_world_error(spawned.collect())?;
             spawns.extend(block);
             this.optional("name", &table.name, |this, name| {
-                this.enrol(name, table, members, &mut roster)
+                this.add_names(name, table, members, &mut entity_names)
             })
         });
-        (spawns, roster)
+        (spawns, entity_names)
     }
 
-    fn enrol(
+    fn add_names(
         &mut self,
         name: &str,
         table: &EntityTable,
         members: Vec<Entity>,
-        roster: &mut Roster,
+        entity_names: &mut EntityNames,
     ) -> Option<()> {
-        let mut unused = |name: String, roster: &Roster| match roster.members(&name) {
+        let mut unused = |name: String, entity_names: &EntityNames| match entity_names
+            .members(&name)
+        {
             Some(_) => {
                 self.fail(Problem::new(Code::Duplicate, format!("two entities are named `{name}`")))
             }
             None => Some(name),
         };
-        let name = unused(name.into(), roster)?;
+        let name = unused(name.into(), entity_names)?;
         if table.count.is_none() {
-            roster.add(name, *members.first()?);
+            entity_names.add(name, *members.first()?);
             return Some(());
         }
         for (number, &member) in (1_u32..).zip(&members) {
-            roster.add(unused(format!("{name}{number}"), roster)?, member);
+            entity_names.add(unused(format!("{name}{number}"), entity_names)?, member);
         }
-        roster.add_block(name, members);
+        entity_names.add_block(name, members);
         Some(())
     }
 
-    /// Even with faults it gives what it can, so that the script's names still resolve.
+    /// Gives spawns even after an error, so that the script's names still resolve.
     fn block(&mut self, table: &EntityTable, already: usize) -> Vec<Spawn> {
         let spawn = self.spawn(table);
         let count = self.at("count", |this| this.count(table.count.unwrap_or(1), &spawn, already));
@@ -99,7 +102,7 @@ impl Compiler<'_> {
         }
         let Spawn { attributes, tags, effects, abilities, .. } = spawn;
         let parts = attributes.len() + tags.len() + effects.len() + abilities.len();
-        self.make_room(wanted.into(), parts as u64).map_or(1, |()| wanted)
+        self.count_items(wanted.into(), parts as u64).map_or(1, |()| wanted)
     }
 
     fn spacing(&mut self, table: &EntityTable) -> Point {
@@ -139,7 +142,9 @@ impl Compiler<'_> {
         spawn.position = self.optional("position", &table.position, Self::point);
         spawn.attributes = self.numbers("attributes", &table.attributes, |this, name| {
             let attribute = this.find(name, Rules::attribute)?;
-            this.accepted(check_stored(this.rules.tables(), attribute).map(|()| attribute))
+            this.report_world_error(
+                check_stored(this.rules.tables(), attribute).map(|()| attribute),
+            )
         });
         spawn.tags = table
             .tags

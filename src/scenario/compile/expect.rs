@@ -5,14 +5,19 @@ use alloc::string::String;
 use super::Compiler;
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::rules::Rules;
-use crate::scenario::expectation::{Claim, Expectation, Pattern};
+use crate::scenario::expectation::{Condition, Expectation, Pattern};
 use crate::scenario::line::{EventLine, ExpectLine};
 use crate::vocabulary::{EventKind, Limit, Subject};
 
 impl Compiler<'_> {
     pub(super) fn expect(&mut self, line: &ExpectLine) -> Option<Expectation> {
         let formula = self.at("expect", |this| this.formula(&line.expect))?;
-        Some(self.placed(Claim::Holds { text: line.expect.as_str().trim().into(), formula }))
+        Some(
+            self.with_location(Condition::Holds {
+                text: line.expect.as_str().trim().into(),
+                formula,
+            }),
+        )
     }
 
     pub(super) fn expect_event(&mut self, line: &EventLine) -> Option<Expectation> {
@@ -36,7 +41,7 @@ impl Compiler<'_> {
             crit: line.crit,
             numbers: numbers.map(|(key, text)| self.optional(key, text, Self::formula)),
         };
-        Some(self.placed(Claim::Events { count: line.count, pattern: pattern.into() }))
+        Some(self.with_location(Condition::Events { count: line.count, pattern: pattern.into() }))
     }
 
     /// A misspelt name would make `count = 0` pass whatever happened.
@@ -61,11 +66,14 @@ impl Compiler<'_> {
         self.fail(Problem::unknown(Code::UnknownName, "name", name, names))
     }
 
-    /// With the place of the line in hand.
-    fn placed(&self, claim: Claim) -> Expectation {
+    /// Adds the location of the script line that is being compiled.
+    fn with_location(&self, condition: Condition) -> Expectation {
         let root = &self.document.root;
         let line =
             self.report.path.0.iter().try_fold(root, |node, step| Some(node.follow(step)?.0));
-        Expectation { claim, location: line.and_then(|line| self.document.location(line.span?)) }
+        Expectation {
+            condition,
+            location: line.and_then(|line| self.document.location(line.span?)),
+        }
     }
 }

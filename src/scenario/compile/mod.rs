@@ -11,9 +11,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Scenario;
-use super::line::{Line, Moment};
+use super::line::{CheckTime, Line};
+use super::names::EntityNames;
 use super::play::Until;
-use super::roster::Roster;
 use super::table::ScenarioTable;
 use crate::command::check_point;
 use crate::def::{self, Document};
@@ -24,7 +24,7 @@ use crate::num::{Num, Point, Wall};
 use crate::rules::Rules;
 use crate::vocabulary::{Entity, Tick};
 
-/// A block multiplies whatever is said of it, so a short text could otherwise take all memory.
+/// Each member of a block gets a copy of its keys and commands, so a short file could fill memory.
 const MAX_ITEMS: u64 = 10_000_000;
 
 /// `report` has the faults of reading `table`.
@@ -35,13 +35,20 @@ pub(super) fn scenario(
     mut report: Report,
 ) -> Result<Scenario, LoadError> {
     report.path.0.push("scenario".into());
-    let nobody = Roster::default();
-    let mut compiler =
-        Compiler { rules: &rules, document, report, roster: &nobody, named: Vec::new(), items: 0 };
+    let no_names = EntityNames::default();
+    let mut compiler = Compiler {
+        rules: &rules,
+        document,
+        report,
+        entity_names: &no_names,
+        named: Vec::new(),
+        items: 0,
+    };
     let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
-    let (spawns, roster) = compiler.entities(&table.entities);
+    let (spawns, entity_names) = compiler.entities(&table.entities);
 
-    let mut compiler = Compiler { roster: &roster, named: roster.iter().collect(), ..compiler };
+    let mut compiler =
+        Compiler { entity_names: &entity_names, named: entity_names.iter().collect(), ..compiler };
     let (mut commands, mut expectations) = (BTreeMap::new(), BTreeMap::new());
     compiler.each("script", &table.script, |this, line| {
         match line {
@@ -55,13 +62,13 @@ pub(super) fn scenario(
     });
     let until = table.until.as_ref().and_then(|until| compiler.until(until, table));
     let checked = expectations.keys().filter_map(|moment| match moment {
-        Moment::After(tick) => Some(tick),
-        Moment::End => None,
+        CheckTime::After(tick) => Some(tick),
+        CheckTime::End => None,
     });
     let ticks = table.ticks.or(commands.keys().chain(checked).max().copied()).unwrap_or(0);
     let (report, seed) = (compiler.report, table.seed);
     let scenario =
-        Scenario { rules, seed, ticks, until, walls, spawns, roster, commands, expectations };
+        Scenario { rules, seed, ticks, until, walls, spawns, entity_names, commands, expectations };
     document.finish(report, Some(scenario))
 }
 
@@ -73,8 +80,8 @@ struct Compiler<'a> {
     rules: &'a Rules,
     document: &'a Document,
     report: Report,
-    roster: &'a Roster,
-    /// The roster's entities, as formulas and actions take them.
+    entity_names: &'a EntityNames,
+    /// The named entities, as formulas and actions take them.
     named: Vec<(&'a str, Entity)>,
     /// How many entities, commands and parts of them it has made.
     items: u64,
@@ -108,8 +115,8 @@ impl<'a> Compiler<'a> {
         self.at(key, |this| compile(this, value.as_ref()?))
     }
 
-    /// Counts `copies` of an entity or a command with this many `parts`, if there is room.
-    fn make_room(&mut self, copies: u64, parts: u64) -> Option<()> {
+    /// Adds `copies` of an entity or a command with this many `parts`. Fails past [`MAX_ITEMS`].
+    fn count_items(&mut self, copies: u64, parts: u64) -> Option<()> {
         let items = copies.saturating_mul(1 + parts).saturating_add(self.items);
         if items > MAX_ITEMS {
             let message = format!("a scenario may expand to {MAX_ITEMS} items at most");
@@ -120,8 +127,8 @@ impl<'a> Compiler<'a> {
         Some(())
     }
 
-    /// Takes over the errors of something that was compiled apart.
-    fn adopt<T>(&mut self, compiled: Result<T, LoadError>) -> Option<T> {
+    /// Reports the errors of a separately compiled formula or action, under the current path.
+    fn merge_errors<T>(&mut self, compiled: Result<T, LoadError>) -> Option<T> {
         let diagnostics = match compiled {
             Ok(value) => return Some(value),
             Err(error) => error.diagnostics,
@@ -135,8 +142,8 @@ impl<'a> Compiler<'a> {
         None
     }
 
-    /// Reports what a world would say, so that a scenario which loads also runs.
-    fn accepted<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+    /// Reports at load the error that a world would give, so that a scenario which loads also runs.
+    fn report_world_error<T>(&mut self, result: Result<T, Error>) -> Option<T> {
         let error = match result {
             Ok(value) => return Some(value),
             Err(error) => error,
@@ -160,21 +167,21 @@ impl<'a> Compiler<'a> {
 
     /// The entity or the block with this name.
     fn members(&mut self, name: &str) -> Option<&'a [Entity]> {
-        let roster = self.roster;
-        let unknown = || Problem::unknown(Code::UnknownName, "entity", name, roster.words());
-        roster.members(name).or_else(|| self.fail(unknown()))
+        let entity_names = self.entity_names;
+        let unknown = || Problem::unknown(Code::UnknownName, "entity", name, entity_names.words());
+        entity_names.members(name).or_else(|| self.fail(unknown()))
     }
 
     fn entity(&mut self, name: &str) -> Option<Entity> {
         self.members(name)?;
-        self.roster.entity(name).or_else(|| {
+        self.entity_names.entity(name).or_else(|| {
             let problem = Problem::new(Code::WrongType, format!("`{name}` is a block of entities"));
             self.fail(problem.help(format!("name one of them, such as `{name}1`")))
         })
     }
 
     fn formula(&mut self, text: &def::Formula) -> Option<Formula> {
-        self.adopt(self.rules.compile_formula(text.as_str(), &self.named))
+        self.merge_errors(self.rules.compile_formula(text.as_str(), &self.named))
     }
 
     fn number(&mut self, text: &def::Formula) -> Option<Num> {
@@ -210,7 +217,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn bounded(&mut self, point: Point) -> Option<Point> {
-        self.accepted(check_point(point).map(|()| point))
+        self.report_world_error(check_point(point).map(|()| point))
     }
 
     fn wall(&mut self, ends: &[def::Formula; 4]) -> Option<Wall> {

@@ -7,13 +7,13 @@ use alloc::vec::Vec;
 use crate::vocabulary::Entity;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Roster {
+pub(super) struct EntityNames {
     names: BTreeMap<Entity, String>,
     /// One entity for its own name, and every member for a block's.
     members: BTreeMap<String, Vec<Entity>>,
 }
 
-impl Roster {
+impl EntityNames {
     pub(super) fn add(&mut self, name: String, entity: Entity) {
         self.names.insert(entity, name.clone());
         self.add_block(name, [entity].into());
