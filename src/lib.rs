@@ -32,6 +32,7 @@
 //! | Play sights and sounds | [`present`] |
 //! | Roll back, and save | [`World::checkpoint`], [`World::snapshot`] |
 //! | Play with others, and record it | [`net`] |
+//! | Log events, or chart a match | [`inspect`] |
 //! | Test rules, and your game's determinism | [`scenario`], [`Checker`] |
 //!
 //! The tutorial and the reference for the rules language are in the package's `docs` folder.
@@ -95,6 +96,8 @@ pub mod net;
 mod checker;
 
 pub mod scenario;
+
+pub mod inspect;
 
 #[cfg(all(doctest, feature = "std", feature = "toml"))]
 mod pages;

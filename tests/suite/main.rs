@@ -14,6 +14,8 @@ mod docs;
 mod explain;
 #[cfg(all(feature = "toml", feature = "json"))]
 mod golden;
+#[cfg(all(feature = "toml", feature = "json"))]
+mod inspect;
 mod install;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod layers;

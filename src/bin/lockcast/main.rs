@@ -1,6 +1,5 @@
 //! The `lockcast` command line. It uses the library's public API only.
 
-mod account;
 mod check;
 mod diagnostics;
 mod diff;
@@ -8,6 +7,7 @@ mod exit;
 mod explain;
 mod files;
 mod log;
+mod match_output;
 mod migrate;
 mod new;
 mod output;
@@ -20,7 +20,6 @@ mod run;
 mod schema;
 mod sweep;
 mod table;
-mod tally;
 mod test;
 
 use std::process::ExitCode;

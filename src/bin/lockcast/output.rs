@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 
+use serde::Serialize;
+
 /// Buffered standard output. After a write fails, it drops the rest.
 #[derive(Debug)]
 pub struct Output {
@@ -19,6 +21,14 @@ impl Output {
     pub fn line(&mut self, line: impl Display) {
         if self.error.is_none() {
             self.error = writeln!(self.stdout, "{line}").err();
+        }
+    }
+
+    /// Prints a value on standard output, as one line of JSON.
+    pub fn json(&mut self, value: &impl Serialize) {
+        if self.error.is_none() {
+            let written = serde_json::to_writer(&mut self.stdout, value).map_err(io::Error::from);
+            self.error = written.and_then(|()| writeln!(self.stdout)).err();
         }
     }
 

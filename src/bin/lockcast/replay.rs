@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use lockcast::inspect::Names;
 use lockcast::net::{Replay, ReplayError};
 use lockcast::{Tick, World};
 
 use crate::exit::{Exit, Fault};
 use crate::files::{self, Destination, Kind};
-use crate::log::Names;
 use crate::output::Output;
-use crate::{account, diff, recording};
+use crate::{diff, match_output, recording};
 
 /// Play a recording again, and check every tick against it
 ///
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "SNAPSHOT")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    account: account::Options,
+    match_output: match_output::Options,
 }
 
 impl Args {
@@ -41,16 +41,16 @@ impl Args {
         let names = recording::names(&replay);
         let names = names.iter().map(|(name, entity)| (name.as_str(), *entity));
         let names = Names::new(replay.start().rules(), names);
-        let mut account = self.account.start(&self.file, replay.start(), names, out)?;
+        let mut match_output = self.match_output.start(&self.file, replay.start(), names, out)?;
 
         let mut playback = replay.play();
         while Some(playback.simulation().tick()) != self.to {
             match playback.step() {
-                Ok(true) => account.tick(playback.simulation(), out),
+                Ok(true) => match_output.tick(playback.simulation(), out),
                 Ok(false) => break,
                 Err(desync @ ReplayError::Desync { .. }) => {
-                    account.tick(playback.simulation(), out);
-                    account.finish_at_desync(playback.simulation(), out);
+                    match_output.tick(playback.simulation(), out);
+                    match_output.finish_at_desync(playback.simulation(), out);
                     return Err(explain(&desync, &replay, playback.simulation()));
                 }
                 Err(error) => return Err(Fault::bad_file(&self.file, error)),
@@ -60,7 +60,7 @@ impl Args {
         let world = playback.simulation();
         save.map_or(Ok(()), |save| save.write(&world.snapshot_with_rules()))?;
         recording::note_if_cut_short(&self.file, &replay, out);
-        account.finish(world, None, out).map(|()| Exit::Success)
+        match_output.finish(world, None, out).map(|()| Exit::Success)
     }
 
     /// The replay, if it has the tick to stop on.

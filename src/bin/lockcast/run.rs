@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use lockcast::inspect::Names;
 use lockcast::scenario::{Outcome, Play, Scenario};
 use lockcast::{Check, CheckError, Desync};
 
-use crate::account::{self, Account};
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
-use crate::log::Names;
+use crate::match_output::{self, MatchOutput};
 use crate::output::Output;
 use crate::playing::Variation;
 use crate::recording::Recording;
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    account: account::Options,
+    match_output: match_output::Options,
 }
 
 impl Args {
@@ -38,20 +38,20 @@ impl Args {
         let (scenario, seed) = self.variation.load(&self.scenario)?;
         let mut play = scenario.play_with(seed, (), &[Check::Peer])?;
         let names = Names::of(&scenario);
-        let mut account = self.account.start(&self.scenario, play.world(), names, out)?;
+        let mut match_output = self.match_output.start(&self.scenario, play.world(), names, out)?;
         let create = |path: &PathBuf| Recording::create(path, &scenario, play.world());
         let mut recording = self.record.as_ref().map(create).transpose()?;
-        let desync = play_out(&scenario, &mut play, &mut account, &mut recording, out)?;
+        let desync = play_out(&scenario, &mut play, &mut match_output, &mut recording, out)?;
         recording.map(Recording::finish).transpose()?;
         if let Some(desync) = desync {
-            account.finish_at_desync(play.world(), out);
+            match_output.finish_at_desync(play.world(), out);
             return Err(Fault::failed(desync));
         }
         for failure in play.failures() {
             out.note(diagnostics::render_failure(failure));
         }
         let result = play.outcome().and_then(|outcome| result(&scenario, outcome));
-        account.finish(play.world(), result.as_deref(), out)?;
+        match_output.finish(play.world(), result.as_deref(), out)?;
         Ok(if play.failures().is_empty() { Exit::Success } else { Exit::Failed })
     }
 }
@@ -61,7 +61,7 @@ impl Args {
 fn play_out(
     scenario: &Scenario,
     play: &mut Play<'_>,
-    account: &mut Account,
+    match_output: &mut MatchOutput,
     recording: &mut Option<Recording>,
     out: &mut Output,
 ) -> Result<Option<Desync>, Fault> {
@@ -73,7 +73,7 @@ fn play_out(
             Err(error) => return Err(error.into()),
         };
         let (world, tick) = (play.world(), play.world().tick());
-        account.tick(world, out);
+        match_output.tick(world, out);
         if let Some(recording) = recording {
             recording.tick(tick, &scenario.commands(tick).to_vec().into(), world.checksum())?;
             if desync.is_some() {

@@ -6,10 +6,10 @@ mod hits;
 
 use std::path::PathBuf;
 
+use lockcast::inspect::Names;
 use lockcast::{Entity, Num, Point, Scenario, Tick, UnknownName, World};
 
 use crate::exit::{Exit, Fault};
-use crate::log::Names;
 use crate::output::Output;
 use crate::playing::{Variation, advance};
 

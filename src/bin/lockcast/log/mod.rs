@@ -1,14 +1,9 @@
 //! The combat log: each tick's events as sentences or as JSON, and the state at the end.
 
-mod json;
-mod names;
-mod prose;
 mod summary;
 
 use lockcast::World;
-
-pub use names::Names;
-pub use prose::{is_notable, sentence};
+use lockcast::inspect::{EventRecord, Names, is_notable, sentence};
 
 use crate::output::Output;
 
@@ -43,7 +38,7 @@ impl Log {
         self.names.learn(world);
         let (Options { json, verbose, quiet }, tick) = (self.options, world.tick());
         if json {
-            world.events().for_each(|event| out.line(json::line(tick, &event, &self.names)));
+            world.events().for_each(|event| out.json(&EventRecord::new(tick, &event, &self.names)));
         } else if verbose || (tick > 0 && !quiet) {
             let seconds = f64::from(tick) / f64::from(world.rules().tick_rate());
             for event in world.events().filter(|event| verbose || is_notable(event, world.rules()))

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use lockcast::inspect::Names;
 use lockcast::{ActiveEffect, Entity, Team, View};
 
-use super::Names;
 use crate::output::Output;
 
 /// Beyond this many entities, only the teams are summed up.

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lockcast::inspect::{Credit, Tally, Totals};
 use lockcast::scenario::Outcome;
 use lockcast::{AbilityId, Entity, Error, EventKind, Scenario, Team, Tick, View};
 
 use crate::playing::advance;
-use crate::tally::{Credit, Tally, Totals};
 
 pub type ByAbility<T> = BTreeMap<(Team, Option<AbilityId>), T>;
 
@@ -30,7 +30,7 @@ impl Trial {
         let (mut tally, mut deaths) = (Tally::new(&world), Deaths::default());
         let mut met_expectations = true;
         let outcome = loop {
-            tally.tick(&world);
+            tally.record(&world);
             deaths.tick(&world, &mut tally);
             met_expectations &= scenario.check(&world).is_empty();
             if let Some(outcome) = scenario.outcome(&world) {
@@ -38,7 +38,7 @@ impl Trial {
             }
             advance(scenario, &mut world)?;
         };
-        let (damage, healing) = (by_ability(&tally.damage), by_ability(&tally.healing));
+        let (damage, healing) = (by_ability(tally.damage()), by_ability(tally.healing()));
         Ok(Self { outcome, met_expectations, teams, kills: deaths.kills, damage, healing })
     }
 }

@@ -1,11 +1,12 @@
-//! What `run` and `replay` tell of a match: the log, and a report if one is wanted.
+//! What `run` and `replay` output for a match: the log, and a report if one is wanted.
 
 use std::path::{Path, PathBuf};
 
 use lockcast::World;
+use lockcast::inspect::Names;
 
 use crate::exit::Fault;
-use crate::log::{self, Log, Names};
+use crate::log::{self, Log};
 use crate::output::Output;
 use crate::report::Report;
 
@@ -27,21 +28,21 @@ impl Options {
         world: &World,
         names: Names,
         out: &mut Output,
-    ) -> Result<Account, Fault> {
+    ) -> Result<MatchOutput, Fault> {
         let report = self.report.as_deref().map(|path| Report::new(path, played, world, &names));
-        let mut account = Account { report: report.transpose()?, log: Log::new(names, self.log) };
-        account.tick(world, out);
-        Ok(account)
+        let (report, mut log) = (report.transpose()?, Log::new(names, self.log));
+        log.tick(world, out);
+        Ok(MatchOutput { log, report })
     }
 }
 
 #[derive(Debug)]
-pub struct Account {
+pub struct MatchOutput {
     log: Log,
     report: Option<Report>,
 }
 
-impl Account {
+impl MatchOutput {
     /// Takes the tick just run.
     pub fn tick(&mut self, world: &World, out: &mut Output) {
         self.log.tick(world, out);
@@ -64,7 +65,7 @@ impl Account {
     pub fn finish_at_desync(self, world: &World, out: &mut Output) {
         let result = format!("desync on tick {}", world.tick());
         if let Some(Err(fault)) = self.report.map(|report| report.finish(world, Some(&result))) {
-            // The desync is still to be told, and decides the exit status.
+            // The caller still reports the desync, which decides the exit status.
             fault.report(out);
         }
     }

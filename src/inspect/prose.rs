@@ -1,12 +1,17 @@
 //! Events as sentences.
 
-use std::fmt::Display;
-
-use lockcast::{Event, EventKind, Num, Reason, Rules, Subject};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Display;
 
 use super::Names;
+use crate::num::Num;
+use crate::rules::Rules;
+use crate::state::Event;
+use crate::vocabulary::{EventKind, Reason, Subject};
 
-/// Whether a reader following the fight wants it. The rest repeat these, or are bookkeeping.
+/// Whether an event belongs in a combat log. The others repeat these, or are bookkeeping.
 pub fn is_notable(event: &Event, rules: &Rules) -> bool {
     use EventKind::*;
     match event.kind {
@@ -14,30 +19,32 @@ pub fn is_notable(event: &Event, rules: &Rules) -> bool {
         Died | Revived | Spawned | Despawned | Hook | Limit => true,
         Healed => event.amount.is_true(),
         Ended => !matches!(event.reasons.first(), Some(Reason::Died | Reason::Despawned)),
-        // Rules with no life have no damage, so changes are their whole story.
+        // Rules with no life have no damage, so changes are all that there is to show.
         Changed => rules.life().is_none(),
         _ => false,
     }
 }
 
-/// What happened, with no tick and no full stop.
+/// What happened, in English, with no tick and no full stop. The wording may change between
+/// versions, so a program should read an [`EventRecord`](super::EventRecord) instead.
 pub fn sentence(event: &Event, names: &Names) -> String {
     let who = event.entity.map_or("nobody".into(), |entity| names.entity(entity));
     let other = event.other.map(|other| names.entity(other));
-    let stranger = other.as_ref().filter(|_| event.other != event.entity);
+    let other_unless_self = other.as_ref().filter(|_| event.other != event.entity);
     let name = event.name.map(|name| names.subject(name));
     let (what, amount, why) = (name.unwrap_or("it"), event.amount, event.reasons);
-    let (from, by) = (after(" from ", stranger), after(" by ", stranger));
-    let at = after(" at ", event.point);
-    let aim = if stranger.is_some() { after(" at ", stranger) } else { at.clone() };
-    let with = after(" with ", event.ability.map(|ability| names.subject(ability)));
-    let stacks = after(" x", Some(amount).filter(|&stacks| stacks > Num::ONE));
+    let (from, by) = (prefixed(" from ", other_unless_self), prefixed(" by ", other_unless_self));
+    let at = prefixed(" at ", event.point);
+    let aim =
+        if other_unless_self.is_some() { prefixed(" at ", other_unless_self) } else { at.clone() };
+    let with = prefixed(" with ", event.ability.map(|ability| names.subject(ability)));
+    let stacks = prefixed(" x", Some(amount).filter(|&stacks| stacks > Num::ONE));
     match event.kind {
         EventKind::Activated => format!("{who} casts {what}{aim}"),
         EventKind::Refused => {
-            let deed = name.map_or("obey".into(), |ability| format!("cast {ability}"));
+            let verb = name.map_or("obey".into(), |ability| format!("cast {ability}"));
             let lacking = event.lacking.map(|attribute| format!("({})", names.subject(attribute)));
-            format!("{who} cannot {deed}{aim}: {why}{}", after(" ", lacking))
+            format!("{who} cannot {verb}{aim}: {why}{}", prefixed(" ", lacking))
         }
         EventKind::Released => format!("{who} releases {what}{aim}"),
         EventKind::Completed => format!("{who} completes {what}"),
@@ -54,45 +61,47 @@ pub fn sentence(event: &Event, names: &Names) -> String {
         EventKind::Period => format!("{what}{stacks} lands on {who}"),
         EventKind::Ended => format!("{who} loses {what}: {why}"),
         EventKind::Damaged => {
-            let (kind, notes) = (after(" ", name), notes(event));
+            let (kind, notes) = (prefixed(" ", name), notes(event));
             match other {
                 Some(source) => format!("{source} hits {who}{with} for {amount}{kind}{notes}"),
                 None => format!("{who} takes {amount}{kind} damage{notes}"),
             }
         }
-        EventKind::Healed => match stranger {
+        EventKind::Healed => match other_unless_self {
             Some(source) => format!("{source} heals {who}{with} for {amount}{}", notes(event)),
             None => format!("{who} heals{with} for {amount}{}", notes(event)),
         },
-        EventKind::Died => format!("{who} dies{}", after(", killed by ", stranger)),
+        EventKind::Died => format!("{who} dies{}", prefixed(", killed by ", other_unless_self)),
         EventKind::Revived => format!("{who} is revived{by}"),
-        EventKind::Spawned => format!("{who} appears{at}{}", after(", summoned by ", stranger)),
+        EventKind::Spawned => {
+            format!("{who} appears{at}{}", prefixed(", summoned by ", other_unless_self))
+        }
         EventKind::Despawned => format!("{who} is gone"),
         EventKind::Launched => format!("{who} launches {what}"),
         EventKind::Landed => match other {
             Some(struck) => format!("{who}'s {what} strikes {struck}"),
             None => format!("{who}'s {what} ends{at}"),
         },
-        EventKind::Reached => format!("{who} reaches{}", after(" ", other)),
-        EventKind::Exited => format!("{who} falls behind{}", after(" ", other)),
+        EventKind::Reached => format!("{who} reaches{}", prefixed(" ", other)),
+        EventKind::Exited => format!("{who} falls behind{}", prefixed(" ", other)),
         EventKind::TagGained => format!("{who} gains the tag {what}"),
         EventKind::TagLost => format!("{who} loses the tag {what}"),
         EventKind::Changed => format!("{who}'s {what} changes by {amount:+}"),
         EventKind::Limit => format!("work past the limit of {what} is dropped"),
         kind => {
-            let on = after(" on ", event.entity.map(|_| &who));
-            let amount = after(", amount ", Some(amount).filter(|amount| amount.is_true()));
-            format!("{kind} {what}{}{on}{at}{from}{amount}", after(" ", event.phase))
+            let on = prefixed(" on ", event.entity.map(|_| &who));
+            let amount = prefixed(", amount ", Some(amount).filter(|amount| amount.is_true()));
+            format!("{kind} {what}{}{on}{at}{from}{amount}", prefixed(" ", event.phase))
         }
     }
 }
 
-/// `part` with `words` before it, or nothing.
-fn after(words: &str, part: Option<impl Display>) -> String {
-    part.map_or_else(String::new, |part| format!("{words}{part}"))
+/// `part` with `prefix` before it, or nothing.
+fn prefixed(prefix: &str, part: Option<impl Display>) -> String {
+    part.map_or_else(String::new, |part| format!("{prefix}{part}"))
 }
 
-/// What else there is to say of a hit or a heal.
+/// The details of a hit or a heal, in brackets, or nothing.
 fn notes(event: &Event) -> String {
     let amounts =
         [(event.absorbed, "absorbed"), (event.overkill, "overkill"), (event.overheal, "overheal")];
