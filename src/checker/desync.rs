@@ -51,18 +51,22 @@ pub enum CheckError {
 pub struct Desync {
     tick: Tick,
     check: Check,
-    symptom: Symptom,
+    discrepancy: Discrepancy,
     rows: Vec<Difference>,
 }
 
 impl Desync {
-    pub(super) fn new(tick: Tick, check: Check, symptom: Symptom) -> Self {
-        Self { tick, check, symptom, rows: Vec::new() }
+    pub(super) fn new(tick: Tick, check: Check, discrepancy: Discrepancy) -> Self {
+        Self { tick, check, discrepancy, rows: Vec::new() }
     }
 
     /// Adds the rows in which two worlds differ, if they are at one tick.
-    pub(super) fn between(self, first: &World, other: &World) -> Self {
-        if first.tick() == other.tick() { Self { rows: first.diff(other), ..self } } else { self }
+    pub(super) fn with_diff(self, reference: &World, other: &World) -> Self {
+        if reference.tick() == other.tick() {
+            Self { rows: reference.diff(other), ..self }
+        } else {
+            self
+        }
     }
 
     /// The tick that came out differently.
@@ -91,18 +95,18 @@ impl fmt::Display for Desync {
             Check::Walk => "a walk over all the state",
         };
         write!(f, "desync on tick {}: {who} ", self.tick)?;
-        match &self.symptom {
-            Symptom::Checksum([first, other]) => {
-                write!(f, "has checksum {other:016x}, not {first:016x}")
+        match &self.discrepancy {
+            Discrepancy::Checksum([reference, other]) => {
+                write!(f, "has checksum {other:016x}, not {reference:016x}")
             }
-            Symptom::Event(index, events) => {
+            Discrepancy::Event(index, events) => {
                 write!(f, "has as event {index} {:?}, not {:?}", events[1], events[0])
             }
-            Symptom::Result(results) => {
+            Discrepancy::Result(results) => {
                 write!(f, "gives {:?}, not {:?}", results[1], results[0])
             }
-            Symptom::Bytes => f.write_str("saves other bytes than it loaded"),
-            Symptom::Refused(why) => write!(f, "could not be made: {why}"),
+            Discrepancy::Bytes => f.write_str("saves other bytes than it loaded"),
+            Discrepancy::Refused(why) => write!(f, "could not be made: {why}"),
         }?;
         self.rows.iter().take(MAX_ROWS_SHOWN).try_for_each(|row| write!(f, "\n    {row}"))?;
         match self.rows.len().saturating_sub(MAX_ROWS_SHOWN) {
@@ -114,9 +118,9 @@ impl fmt::Display for Desync {
 
 impl core::error::Error for Desync {}
 
-/// In each pair, the first is of the world that runs straight through.
+/// In each pair, the first is from the reference world, which runs straight through.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Symptom {
+pub(super) enum Discrepancy {
     Checksum([u64; 2]),
     Event(usize, Box<[Option<Event>; 2]>),
     Result(Box<[Result<(), Error>; 2]>),
@@ -124,37 +128,41 @@ pub(super) enum Symptom {
     Refused(String),
 }
 
-impl Symptom {
-    pub(super) fn of_checksums(first: u64, other: u64) -> Result<(), Self> {
-        if first == other { Ok(()) } else { Err(Self::Checksum([first, other])) }
+impl Discrepancy {
+    pub(super) fn of_checksums(reference: u64, other: u64) -> Result<(), Self> {
+        if reference == other { Ok(()) } else { Err(Self::Checksum([reference, other])) }
     }
 }
 
 /// All that can be seen of one tick.
-pub(super) struct Trace {
+pub(super) struct TickOutcome {
     pub tick: Tick,
     checksum: u64,
     events: Vec<Event>,
     result: Result<(), Error>,
 }
 
-impl Trace {
+impl TickOutcome {
     pub(super) fn of(tick: Tick, world: &World, result: Result<(), Error>) -> Self {
         Self { tick, checksum: world.checksum(), events: world.events().collect(), result }
     }
 
-    /// Events come before the checksum, because they say more.
-    pub(super) fn compare(&self, world: &World, result: Result<(), Error>) -> Result<(), Symptom> {
+    /// Compares events before the checksum, since an event locates the fault better.
+    pub(super) fn compare(
+        &self,
+        world: &World,
+        result: Result<(), Error>,
+    ) -> Result<(), Discrepancy> {
         if result != self.result {
-            return Err(Symptom::Result([self.result.clone(), result].into()));
+            return Err(Discrepancy::Result([self.result.clone(), result].into()));
         }
         let mut events = world.events();
         for index in 0..=self.events.len() {
             let pair = [self.events.get(index).copied(), events.next()];
             if pair[0] != pair[1] {
-                return Err(Symptom::Event(index, pair.into()));
+                return Err(Discrepancy::Event(index, pair.into()));
             }
         }
-        Symptom::of_checksums(self.checksum, world.checksum())
+        Discrepancy::of_checksums(self.checksum, world.checksum())
     }
 }

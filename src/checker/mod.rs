@@ -8,7 +8,7 @@ use alloc::string::ToString;
 use core::fmt;
 
 pub use desync::{Check, CheckError, Desync};
-use desync::{Symptom, Trace};
+use desync::{Discrepancy, TickOutcome};
 
 use crate::command::Command;
 use crate::error::Error;
@@ -38,16 +38,16 @@ use crate::world::World;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Checker<G = ()> {
-    first: Peer<G>,
+    reference: Peer<G>,
     second: Option<Peer<G>>,
-    rewinder: Option<Rewinder<G>>,
-    /// Restored some ticks ago, to show a fault in loading that takes time to matter.
-    joiner: Option<Peer<G>>,
-    restores: bool,
-    walks: bool,
+    rollback_peer: Option<RollbackPeer<G>>,
+    /// Loaded from a snapshot some ticks ago, to catch a loading bug that shows only later.
+    restored_peer: Option<Peer<G>>,
+    checks_snapshots: bool,
+    checks_walk: bool,
 }
 
-type Input<G> = dyn Fn(&mut World, &mut G) -> Result<(), Error>;
+type InputFn<G> = dyn Fn(&mut World, &mut G) -> Result<(), Error>;
 
 impl<G: Game + Clone> Checker<G> {
     /// Makes every check.
@@ -57,16 +57,16 @@ impl<G: Game + Clone> Checker<G> {
 
     /// Makes only these checks. With none, it costs no more than the world alone.
     pub fn with_checks(world: World, game: G, checks: &[Check]) -> Self {
-        let first = Peer { world, game };
-        let copy_for = |check| checks.contains(&check).then(|| first.clone());
+        let reference = Peer { world, game };
+        let copy_for = |check| checks.contains(&check).then(|| reference.clone());
         Self {
             second: copy_for(Check::Peer),
-            rewinder: copy_for(Check::Rollback)
-                .map(|peer| Rewinder { peer, past: VecDeque::new() }),
-            joiner: None,
-            restores: checks.contains(&Check::Snapshot),
-            walks: checks.contains(&Check::Walk),
-            first,
+            rollback_peer: copy_for(Check::Rollback)
+                .map(|peer| RollbackPeer { peer, past: VecDeque::new() }),
+            restored_peer: None,
+            checks_snapshots: checks.contains(&Check::Snapshot),
+            checks_walk: checks.contains(&Check::Walk),
+            reference,
         }
     }
 
@@ -79,17 +79,17 @@ impl<G: Game + Clone> Checker<G> {
 
     /// The world that runs straight through.
     pub fn world(&self) -> &World {
-        &self.first.world
+        &self.reference.world
     }
 
     /// The game of that world.
     pub fn game(&self) -> &G {
-        &self.first.game
+        &self.reference.game
     }
 
     /// Gives back that world and its game.
     pub fn into_inner(self) -> (World, G) {
-        (self.first.world, self.first.game)
+        (self.reference.world, self.reference.game)
     }
 
     /// Submits `commands` and runs one tick.
@@ -113,30 +113,38 @@ impl<G: Game + Clone> Checker<G> {
         input: impl Fn(&mut World, &mut G) -> Result<(), Error> + 'static,
     ) -> Result<(), CheckError> {
         let tick = self.world().tick().saturating_add(1);
-        let given = input(&mut self.first.world, &mut self.first.game);
-        let restored = self.restores.then(|| self.first.restored(tick)).transpose()?;
-        let result = given.clone().and(self.first.world.step_with(&mut self.first.game));
-        if self.walks {
-            self.first.compare_walk(tick)?;
+        let input_result = input(&mut self.reference.world, &mut self.reference.game);
+        let restored = self.checks_snapshots.then(|| self.reference.restored(tick)).transpose()?;
+        let result =
+            input_result.clone().and(self.reference.world.step_with(&mut self.reference.game));
+        if self.checks_walk {
+            self.reference.compare_walk(tick)?;
         }
-        if self.second.is_none() && self.rewinder.is_none() && !self.restores {
+        if self.second.is_none() && self.rollback_peer.is_none() && !self.checks_snapshots {
             return Ok(result?);
         }
-        let first = &self.first.world;
-        let trace = Trace::of(tick, first, result.clone());
-        for (check, peer) in [(Check::Peer, &mut self.second), (Check::Snapshot, &mut self.joiner)]
+        let reference = &self.reference.world;
+        let expected = TickOutcome::of(tick, reference, result.clone());
+        for (check, peer) in
+            [(Check::Peer, &mut self.second), (Check::Snapshot, &mut self.restored_peer)]
         {
-            peer.iter_mut().try_for_each(|peer| peer.follow(&input, &trace, check, first))?;
+            peer.iter_mut()
+                .try_for_each(|peer| peer.step_and_compare(&input, &expected, check, reference))?;
         }
         if let Some(mut restored) = restored {
             // The snapshot has the input in it already.
-            restored.follow(&move |_, _| given.clone(), &trace, Check::Snapshot, first)?;
-            if self.joiner.is_none() || tick.is_power_of_two() {
-                self.joiner = Some(restored);
+            restored.step_and_compare(
+                &move |_, _| input_result.clone(),
+                &expected,
+                Check::Snapshot,
+                reference,
+            )?;
+            if self.restored_peer.is_none() || tick.is_power_of_two() {
+                self.restored_peer = Some(restored);
             }
         }
-        if let Some(rewinder) = &mut self.rewinder {
-            rewinder.follow(Box::new(input), trace, first)?;
+        if let Some(rollback_peer) = &mut self.rollback_peer {
+            rollback_peer.step_and_compare(Box::new(input), expected, reference)?;
         }
         Ok(result?)
     }
@@ -144,7 +152,9 @@ impl<G: Game + Clone> Checker<G> {
 
 impl<G> fmt::Debug for Checker<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checker").field("tick", &self.first.world.tick()).finish_non_exhaustive()
+        f.debug_struct("Checker")
+            .field("tick", &self.reference.world.tick())
+            .finish_non_exhaustive()
     }
 }
 
@@ -155,70 +165,75 @@ struct Peer<G> {
 }
 
 impl<G: Game + Clone> Peer<G> {
-    /// Runs the tick that `trace` is of, and compares.
-    fn follow(
+    /// Runs the tick that `expected` is of, and compares.
+    fn step_and_compare(
         &mut self,
-        input: &Input<G>,
-        trace: &Trace,
+        input: &InputFn<G>,
+        expected: &TickOutcome,
         check: Check,
-        first: &World,
+        reference: &World,
     ) -> Result<(), Desync> {
-        let given = input(&mut self.world, &mut self.game);
-        let result = given.and(self.world.step_with(&mut self.game));
-        trace
+        let input_result = input(&mut self.world, &mut self.game);
+        let result = input_result.and(self.world.step_with(&mut self.game));
+        expected
             .compare(&self.world, result)
-            .map_err(|it| Desync::new(trace.tick, check, it).between(first, &self.world))
+            .map_err(|it| Desync::new(expected.tick, check, it).with_diff(reference, &self.world))
     }
 
     /// A fresh world from this one's bytes, which must save as the same bytes.
     fn restored(&self, tick: Tick) -> Result<Self, Desync> {
-        let desync = |symptom| Desync::new(tick, Check::Snapshot, symptom);
+        let desync = |discrepancy| Desync::new(tick, Check::Snapshot, discrepancy);
         let bytes = self.world.snapshot();
         let world = World::from_snapshot(self.world.rules().clone(), &bytes)
-            .map_err(|error| desync(Symptom::Refused(error.to_string())))?;
-        Symptom::of_checksums(self.world.checksum(), world.checksum())
-            .map_err(|symptom| desync(symptom).between(&self.world, &world))?;
+            .map_err(|error| desync(Discrepancy::Refused(error.to_string())))?;
+        Discrepancy::of_checksums(self.world.checksum(), world.checksum())
+            .map_err(|discrepancy| desync(discrepancy).with_diff(&self.world, &world))?;
         if world.snapshot() != bytes {
-            return Err(desync(Symptom::Bytes));
+            return Err(desync(Discrepancy::Bytes));
         }
         Ok(Self { world, game: self.game.clone() })
     }
 
     fn compare_walk(&self, tick: Tick) -> Result<(), Desync> {
-        Symptom::of_checksums(self.world.checksum(), self.world.walked_checksum())
-            .map_err(|symptom| Desync::new(tick, Check::Walk, symptom))
+        Discrepancy::of_checksums(self.world.checksum(), self.world.walked_checksum())
+            .map_err(|discrepancy| Desync::new(tick, Check::Walk, discrepancy))
     }
 }
 
 /// A peer that rolls back after every tick.
-struct Rewinder<G> {
+struct RollbackPeer<G> {
     peer: Peer<G>,
-    past: VecDeque<Past<G>>,
+    past: VecDeque<PastTick<G>>,
 }
 
 /// A tick that can be run again.
-struct Past<G> {
+struct PastTick<G> {
     before: Checkpoint,
     game: G,
-    input: Box<Input<G>>,
-    trace: Trace,
+    input: Box<InputFn<G>>,
+    expected: TickOutcome,
 }
 
-impl<G: Game + Clone> Rewinder<G> {
+impl<G: Game + Clone> RollbackPeer<G> {
     /// How far back it goes, in turn: mostly a little, as on a real network.
     const DEPTHS: [usize; 5] = [1, 2, 1, 3, 8];
-    const DEEPEST: usize = 8;
+    const MAX_DEPTH: usize = 8;
 
-    fn follow(&mut self, input: Box<Input<G>>, trace: Trace, first: &World) -> Result<(), Desync> {
-        let (tick, peer) = (trace.tick, &mut self.peer);
-        let desync = |symptom| Desync::new(tick, Check::Rollback, symptom);
-        let refused = |error: Error| desync(Symptom::Refused(error.to_string()));
-        if self.past.len() == Self::DEEPEST {
+    fn step_and_compare(
+        &mut self,
+        input: Box<InputFn<G>>,
+        expected: TickOutcome,
+        reference: &World,
+    ) -> Result<(), Desync> {
+        let (tick, peer) = (expected.tick, &mut self.peer);
+        let desync = |discrepancy| Desync::new(tick, Check::Rollback, discrepancy);
+        let refused = |error: Error| desync(Discrepancy::Refused(error.to_string()));
+        if self.past.len() == Self::MAX_DEPTH {
             self.past.pop_front();
             peer.world.forget_before(self.past[0].before).map_err(refused)?;
         }
         let before = peer.world.checkpoint();
-        self.past.push_back(Past { before, game: peer.game.clone(), input, trace });
+        self.past.push_back(PastTick { before, game: peer.game.clone(), input, expected });
 
         // It predicts that there is no input, so there is a wrong future to undo.
         let _ = peer.world.step_with(&mut peer.game);
@@ -231,7 +246,7 @@ impl<G: Game + Clone> Rewinder<G> {
             if position > 0 {
                 past.before = peer.world.checkpoint();
             }
-            peer.follow(&*past.input, &past.trace, Check::Rollback, first)?;
+            peer.step_and_compare(&*past.input, &past.expected, Check::Rollback, reference)?;
         }
         Ok(())
     }

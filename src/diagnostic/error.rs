@@ -135,7 +135,7 @@ impl Diagnostic {
         (!key.is_empty()).then(|| Path(key.into()).to_string())
     }
 
-    /// Where it is. Values built in code or read from bytes are nowhere.
+    /// Where it is. Values built in code or read from bytes have no location.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
@@ -215,7 +215,8 @@ impl fmt::Display for LoadError {
     }
 }
 
-// `unwrap` and a `main` that returns an error show this, and a dump of fields would teach nothing.
+// `unwrap` and a `main` that returns an error show this, and the messages help more than a dump of
+// fields.
 impl fmt::Debug for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -2,29 +2,29 @@
 
 use alloc::vec::Vec;
 
-/// Longer words are no slip of the hand, and would be slow to compare.
-const LONGEST: usize = 256;
+/// A longer word is not a mistyped name, and would be slow to compare.
+const MAX_WORD_BYTES: usize = 256;
 
 /// The candidate that is closest to `word`, if any is close. Ties go to the first.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    if word.len() > LONGEST {
+    if word.len() > MAX_WORD_BYTES {
         return None;
     }
-    let word: Vec<char> = folded(word).collect();
-    let most = word.len().div_ceil(3).min(4);
+    let word: Vec<char> = lowercase(word).collect();
+    let max_edits = word.len().div_ceil(3).min(4);
     let mut letters = Vec::new();
     let mut best = None;
     for candidate in candidates {
         letters.clear();
-        letters.extend(folded(candidate));
+        letters.extend(lowercase(candidate));
         let to_beat = best.map_or(usize::MAX, |(score, _)| score);
-        let may_be_near = word.len().abs_diff(letters.len()) < to_beat.min(most + 1);
-        let score = match may_be_near.then(|| edits(&word, &letters)) {
-            Some(edits) if edits <= most && edits < word.len() => edits,
-            _ if is_part(&word, &letters) => most + 1,
+        let may_be_near = word.len().abs_diff(letters.len()) < to_beat.min(max_edits + 1);
+        let score = match may_be_near.then(|| edit_distance(&word, &letters)) {
+            Some(edits) if edits <= max_edits && edits < word.len() => edits,
+            _ if is_prefix_or_suffix(&word, &letters) => max_edits + 1,
             _ => continue,
         };
         if score < to_beat {
@@ -34,17 +34,17 @@ pub(crate) fn nearest<'a>(
     best.map(|(_, candidate)| candidate)
 }
 
-fn folded(text: &str) -> impl Iterator<Item = char> {
+fn lowercase(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(char::to_lowercase)
 }
 
 /// `Stun` for `State.Stun`, or `multi` for `multiply`.
-fn is_part(word: &[char], whole: &[char]) -> bool {
+fn is_prefix_or_suffix(word: &[char], whole: &[char]) -> bool {
     word.len() >= 3 && (whole.starts_with(word) || whole.ends_with(word))
 }
 
 /// Insertions, deletions, substitutions and swaps of neighbours. The crates for this need `std`.
-fn edits(a: &[char], b: &[char]) -> usize {
+fn edit_distance(a: &[char], b: &[char]) -> usize {
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let (a, b) = (&a[shared..], &b[shared..]);
     let mut last: Vec<usize> = (0..=b.len()).collect();
@@ -68,7 +68,7 @@ mod tests {
     use super::nearest;
 
     #[test]
-    fn slips_find_their_word_and_strangers_find_none() {
+    fn a_typo_finds_its_word_and_an_unrelated_word_finds_none() {
         let words = ["duration", "period", "State.Stun", "x"];
         assert_eq!(nearest("duratoin", words), Some("duration"));
         assert_eq!(nearest("PERIOD", words), Some("period"));

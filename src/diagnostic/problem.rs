@@ -22,7 +22,7 @@ pub(crate) enum Focus {
     Key,
     /// These bytes of a string's content.
     Within(Range<usize>),
-    /// This, wherever the path leads.
+    /// This span, whatever the path leads to.
     Exactly(Span),
 }
 
@@ -111,7 +111,7 @@ impl Problem {
     }
 }
 
-/// The problems found so far, and the path to where the search is.
+/// The problems found so far, and the path to the value being checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report {
     pub path: Path,
@@ -122,7 +122,7 @@ pub(crate) struct Report {
 impl Report {
     /// Later errors are not listed.
     const MAX_ERRORS: usize = 500;
-    /// Later errors get no nearest name, which takes a look at every name to find.
+    /// Later errors get no nearest name, since finding one compares every name.
     const MAX_SUGGESTIONS: usize = 100;
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -137,15 +137,16 @@ impl Report {
         self.errors > Self::MAX_ERRORS
     }
 
-    /// `value`, or else the errors, which have no place yet.
+    /// `value`, or else the errors, which have no location yet.
     pub(crate) fn finish<T>(self, value: Option<T>) -> Result<T, LoadError> {
+        debug_assert!(value.is_some() || self.has_errors(), "a `LoadError` has at least one error");
         value.filter(|_| !self.has_errors()).ok_or_else(|| {
             let errors = self.problems.into_iter().filter(|problem| !problem.code.is_warning());
             LoadError { diagnostics: errors.map(Into::into).collect() }
         })
     }
 
-    /// Notes a problem that is not with the value in hand.
+    /// Notes a problem at `path`, and not at the current value.
     pub(crate) fn raise_on(&mut self, path: Path, mut problem: Problem) {
         if self.is_full() {
             return;
@@ -172,7 +173,7 @@ pub(crate) trait Reporting: Sized {
         result
     }
 
-    /// Runs `visit`, whose problems are with the key in hand and not with its value.
+    /// Runs `visit`, whose problems are with the current key and not with its value.
     fn on_key<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
         let earlier = self.report().problems.len();
         let result = visit(self);
@@ -180,7 +181,7 @@ pub(crate) trait Reporting: Sized {
         result
     }
 
-    /// Notes a problem with the value in hand.
+    /// Notes a problem with the current value.
     fn raise(&mut self, problem: Problem) {
         let path = self.report().path.clone();
         self.report().raise_on(path, problem);
@@ -191,7 +192,7 @@ pub(crate) trait Reporting: Sized {
         self.at(step, |this| this.raise(problem));
     }
 
-    /// Notes that `key` means nothing `because`.
+    /// Notes that `key` has no meaning here. `because` completes the sentence that starts with it.
     fn meaningless(&mut self, key: &'static str, because: &str) {
         self.raise_at(key, Problem::new(Code::Meaningless, format!("`{key}` {because}")).on_key());
     }

@@ -4,10 +4,10 @@
 //! through the [`Cue`] that the game's factory makes. A world without a stage pays nothing for it.
 
 mod cue;
-mod lasting;
+mod instances;
+mod looping;
 mod stage;
 mod timeline;
-mod troupe;
 
 pub use cue::{Cue, Dispatch, Ending};
 pub use stage::Stage;

@@ -4,15 +4,15 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
-use super::lasting::Lasting;
+use super::instances::{CueInstances, Factory};
+use super::looping::LoopingCues;
 use super::timeline::Timeline;
-use super::troupe::{Factory, Troupe};
 use super::{Cue, Dispatch};
 use crate::host::View;
 use crate::vocabulary::{EventKind, Name, Tick};
 
-/// How far back a rollback is recognised when nobody says which ticks are confirmed.
-const MEMORY_TICKS: Tick = 128;
+/// How far back a rollback is recognised if the game never calls [`Stage::confirm`].
+const DEFAULT_ROLLBACK_TICKS: Tick = 128;
 
 /// Plays a world's cues: one instance for each dispatch, each disposed exactly once.
 ///
@@ -21,16 +21,16 @@ const MEMORY_TICKS: Tick = 128;
 /// [`confirm`](Self::confirm) before each update. Dropping the stage disposes what still plays.
 #[derive(Default)]
 pub struct Stage {
-    troupe: Troupe,
+    instances: CueInstances,
     timeline: Timeline,
-    lasting: Lasting,
+    looping: LoopingCues,
     /// The tick recorded last.
     now: Option<Tick>,
     confirmed: Option<Tick>,
     /// The timeline has forgotten this tick and those before it.
-    forgotten: Option<Tick>,
+    forgotten_through: Option<Tick>,
     /// Whether the next update has anything to reconcile.
-    stale: bool,
+    needs_reconcile: bool,
 }
 
 impl Stage {
@@ -45,7 +45,7 @@ impl Stage {
         name: impl Into<Name>,
         factory: impl FnMut(&Dispatch) -> C + 'static,
     ) {
-        self.troupe.factories.insert(name.into(), boxed(factory));
+        self.instances.factories.insert(name.into(), boxed(factory));
     }
 
     /// Sets what makes the instances of every cue that has no factory of its own.
@@ -53,7 +53,7 @@ impl Stage {
         &mut self,
         factory: impl FnMut(&Dispatch) -> C + 'static,
     ) {
-        self.troupe.fallback = Some(boxed(factory));
+        self.instances.fallback = Some(boxed(factory));
     }
 
     /// Limits the summed `cost` of what plays, or lifts the limit.
@@ -61,8 +61,8 @@ impl Stage {
     /// A cue that does not fit evicts those of lower `priority`, lowest and oldest first. If that
     /// would not make room, it is not played. An `active` cue comes back once there is room.
     pub fn set_budget(&mut self, budget: Option<u32>) {
-        self.troupe.set_budget(budget.map(u64::from));
-        self.stale = true;
+        self.instances.set_budget(budget.map(u64::from));
+        self.needs_reconcile = true;
     }
 
     /// Takes the cues of the tick that the world has just run. They start at the next update.
@@ -71,17 +71,18 @@ impl Stage {
     /// was already confirmed can only be a load, and [clears](Self::clear) the stage.
     pub fn record(&mut self, world: &View) {
         let tick = world.tick();
-        if self.now.is_some_and(|now| tick < now) && Some(tick) <= self.forgotten {
+        if self.now.is_some_and(|now| tick < now) && Some(tick) <= self.forgotten_through {
             self.clear();
-        } else if self.now == Some(tick) && Some(tick) <= self.forgotten {
+        } else if self.now == Some(tick) && Some(tick) <= self.forgotten_through {
             return;
         } else if Some(tick) <= self.now {
             self.timeline.rewind(tick);
         }
         self.now = Some(tick);
-        self.stale = true;
+        self.needs_reconcile = true;
 
-        let playable = |name| self.troupe.can_play(name).then(|| world.rules().cue_settings(name));
+        let playable =
+            |name| self.instances.can_play(name).then(|| world.rules().cue_settings(name));
         // The end of an `active` cue is found from the state.
         let cues =
             world.events().filter(|event| event.kind == EventKind::Cue && !event.closes_active_cue);
@@ -91,7 +92,7 @@ impl Stage {
             }
         }
         let active = world.active_cues().filter_map(|cue| Some((cue, playable(cue.name)?)));
-        self.lasting.record(tick, active);
+        self.looping.record(tick, active);
     }
 
     /// Says that no tick up to this one will be simulated again, which lets their `confirmed`
@@ -99,24 +100,25 @@ impl Stage {
     pub fn confirm(&mut self, tick: Tick) {
         if Some(tick) > self.confirmed {
             self.confirmed = Some(tick);
-            self.stale = true;
+            self.needs_reconcile = true;
         }
     }
 
     /// Moves every cue on by a frame and disposes the finished. Then it cancels what was
     /// mispredicted, and starts what was recorded since the last update.
     pub fn update(&mut self, frame_time: Duration) {
-        self.troupe.update(frame_time);
-        let Some(now) = self.now.filter(|_| self.stale) else { return };
-        self.stale = false;
+        self.instances.update(frame_time);
+        let Some(now) = self.now.filter(|_| self.needs_reconcile) else { return };
+        self.needs_reconcile = false;
 
         let confirmed = self.confirmed.map_or(now, |confirmed| confirmed.min(now));
-        self.timeline.reconcile(&mut self.troupe, now, confirmed);
-        self.lasting.reconcile(&mut self.troupe, &self.timeline.doubted(), now, confirmed);
+        self.timeline.reconcile(&mut self.instances, now, confirmed);
+        self.looping.reconcile(&mut self.instances, &self.timeline.undone(), now, confirmed);
 
-        let settled = self.confirmed.map_or(now.checked_sub(MEMORY_TICKS), |_| Some(confirmed));
-        self.forgotten = self.forgotten.max(settled);
-        if let Some(tick) = self.forgotten {
+        let final_tick =
+            self.confirmed.map_or(now.checked_sub(DEFAULT_ROLLBACK_TICKS), |_| Some(confirmed));
+        self.forgotten_through = self.forgotten_through.max(final_tick);
+        if let Some(tick) = self.forgotten_through {
             self.timeline.forget_through(tick);
         }
     }
@@ -124,20 +126,20 @@ impl Stage {
     /// Disposes every cue and forgets every tick, as a game should when it loads a save or seeks
     /// in a replay. The factories and the budget stay.
     pub fn clear(&mut self) {
-        self.troupe.clear();
+        self.instances.clear();
         self.timeline = Timeline::default();
-        self.lasting = Lasting::default();
-        (self.now, self.confirmed, self.forgotten) = (None, None, None);
+        self.looping = LoopingCues::default();
+        (self.now, self.confirmed, self.forgotten_through) = (None, None, None);
     }
 
     /// The cues that are playing, oldest first.
     pub fn playing(&self) -> impl ExactSizeIterator<Item = &Dispatch> {
-        self.troupe.playing.values().map(|performance| &performance.dispatch)
+        self.instances.playing.values().map(|instance| &instance.dispatch)
     }
 
     /// The summed `cost` of the cues that are playing.
     pub fn spent(&self) -> u64 {
-        self.troupe.spent
+        self.instances.spent
     }
 }
 
