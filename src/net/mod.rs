@@ -1,8 +1,9 @@
-//! Playing with others, and again later.
+//! Multiplayer sessions and replays.
 //!
 //! A [`Simulation`] is run by one [`Input`] for each tick. A [`Recorder`] writes those down, and a
-//! [`Replay`] plays them back and finds where two runs part. With the feature `ggrs`, a `Session`
-//! agrees on them with other peers, in lockstep or with rollback, and a `Spectator` follows along.
+//! [`Replay`] plays them back and finds where two runs first differ. With the feature `ggrs`, a
+//! `Session` agrees on them with other peers, in lockstep or with rollback, and a `Spectator`
+//! follows along.
 
 mod simulation;
 

@@ -1,4 +1,4 @@
-//! Where two replays part.
+//! Finds where two replays first differ.
 
 use alloc::vec::Vec;
 
@@ -40,9 +40,9 @@ impl Replay {
         let Some((tick, edited)) = (first..=last).find_map(|tick| {
             let (left, right) = (self.frame(tick)?, other.frame(tick)?);
             let edits_differ = left.edited_checksum() != right.edited_checksum();
-            // One that starts here may have started after the other's edits.
+            // A replay that starts on this tick may have started after the other's edits.
             let ran_differently = left.checksum != right.checksum && (tick > first || edits_differ);
-            // One that ends here may have ended before them.
+            // A replay that ends on this tick may have ended before the other's edits.
             (ran_differently
                 || (edits_differ && (tick < last || left.edit.is_some() == right.edit.is_some())))
             .then_some((tick, !ran_differently))

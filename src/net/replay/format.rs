@@ -39,7 +39,7 @@ pub(crate) struct Start {
 
 /// A whole world in the middle of a replay.
 #[derive(Clone, Debug)]
-pub(crate) struct Still {
+pub(crate) struct Keyframe {
     pub checksum: u64,
     pub snapshot: Vec<u8>,
 }
@@ -48,28 +48,29 @@ pub(crate) struct Still {
 #[derive(Clone, Debug)]
 pub(crate) enum Record {
     Tick { input: Input, checksum: u64 },
-    Edit(Still),
+    Edit(Keyframe),
     Note(Vec<u8>),
-    Evidence(Still),
+    Evidence(Keyframe),
     Unknown,
     End,
 }
 
-/// Each record's check seeds the next, so none can be lost, repeated or moved unnoticed.
-fn check(chain: u64, record: &[u8]) -> (u64, [u8; 4]) {
-    let hash = xxh3_64_with_seed(record, chain);
+/// A record's hash, and the four bytes of it that are written. Each hash seeds the next, so no
+/// record can be lost, repeated or moved unnoticed.
+fn chained_hash(last_hash: u64, record: &[u8]) -> (u64, [u8; 4]) {
+    let hash = xxh3_64_with_seed(record, last_hash);
     (hash, (hash as u32).to_le_bytes())
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Encoder {
     pub bytes: Vec<u8>,
-    chain: u64,
+    last_hash: u64,
 }
 
 impl Encoder {
     pub(super) fn start(simulation_version: u32, world: &World, saved: &[u8]) -> Self {
-        let mut encoder = Self { bytes: MAGIC.to_vec(), chain: 0 };
+        let mut encoder = Self { bytes: MAGIC.to_vec(), last_hash: 0 };
         let snapshot = world.snapshot_with_rules();
         encoder.record(START, &pack(&(FORMAT, simulation_version, snapshot.as_slice(), saved)));
         encoder
@@ -91,11 +92,11 @@ impl Encoder {
     }
 
     pub(super) fn edit(&mut self, world: &World) {
-        self.still(EDIT, world);
+        self.keyframe(EDIT, world);
     }
 
     pub(super) fn evidence(&mut self, world: &World) {
-        self.still(EVIDENCE, world);
+        self.keyframe(EVIDENCE, world);
     }
 
     pub(super) fn note(&mut self, bytes: &[u8]) {
@@ -107,16 +108,17 @@ impl Encoder {
         self.bytes.extend(TRAILER);
     }
 
-    fn still(&mut self, kind: u64, world: &World) {
+    fn keyframe(&mut self, kind: u64, world: &World) {
         self.record(kind, &[&world.checksum().to_le_bytes(), world.snapshot().as_slice()].concat());
     }
 
     pub(super) fn record(&mut self, kind: u64, payload: &[u8]) {
+        debug_assert!(kind >> KIND_BITS == 0, "the kind would overwrite the length");
         let start = self.bytes.len();
         self.bytes.extend(pack(&((payload.len() as u64) << KIND_BITS | kind)));
         self.bytes.extend(payload);
-        let (chain, check) = check(self.chain, &self.bytes[start..]);
-        self.chain = chain;
+        let (hash, check) = chained_hash(self.last_hash, &self.bytes[start..]);
+        self.last_hash = hash;
         self.bytes.extend(check);
     }
 }
@@ -125,7 +127,7 @@ impl Encoder {
 /// gives `None` and takes nothing.
 #[derive(Clone, Debug)]
 pub(crate) struct Decoder {
-    chain: u64,
+    last_hash: u64,
     rules: Rules,
     /// The last tick read.
     pub tick: Tick,
@@ -137,8 +139,9 @@ impl Decoder {
             return if MAGIC.starts_with(bytes) { Ok(None) } else { Err(ReplayError::NotAReplay) };
         };
         let corrupt = || ReplayError::Corrupt("its starting state is damaged".into());
-        let mut chain = 0;
-        let Some((kind, payload)) = take(&mut chain, &mut rest).map_err(|Damaged| corrupt())?
+        let mut last_hash = 0;
+        let Some((kind, payload)) =
+            take_record(&mut last_hash, &mut rest).map_err(|Damaged| corrupt())?
         else {
             return Ok(None);
         };
@@ -151,14 +154,14 @@ impl Decoder {
         }
         let (simulation_version, snapshot, saved) = unpack(payload).ok_or_else(corrupt)?;
         let world = World::open(snapshot)?;
-        let decoder = Self { chain, rules: world.rules().clone(), tick: world.tick() };
+        let decoder = Self { last_hash, rules: world.rules().clone(), tick: world.tick() };
         *bytes = rest;
         Ok(Some((decoder, Start { simulation_version, world, saved })))
     }
 
     pub(crate) fn next(&mut self, bytes: &mut &[u8]) -> Result<Option<Record>, ReplayError> {
         let Some((kind, payload)) =
-            take(&mut self.chain, bytes).map_err(|Damaged| self.damaged())?
+            take_record(&mut self.last_hash, bytes).map_err(|Damaged| self.damaged())?
         else {
             return Ok(None);
         };
@@ -166,8 +169,8 @@ impl Decoder {
             let (checksum, rest) = payload.split_first_chunk().ok_or_else(|| self.damaged())?;
             Ok::<_, ReplayError>((u64::from_le_bytes(*checksum), rest))
         };
-        let still =
-            || checksummed().map(|(checksum, rest)| Still { checksum, snapshot: rest.into() });
+        let keyframe =
+            || checksummed().map(|(checksum, rest)| Keyframe { checksum, snapshot: rest.into() });
         Ok(Some(match kind {
             TICK => {
                 let (checksum, rest) = checksummed()?;
@@ -175,8 +178,8 @@ impl Decoder {
                 self.tick = self.tick.checked_add(1).ok_or_else(|| self.damaged())?;
                 Record::Tick { input, checksum }
             }
-            EDIT => Record::Edit(still()?),
-            EVIDENCE => Record::Evidence(still()?),
+            EDIT => Record::Edit(keyframe()?),
+            EVIDENCE => Record::Evidence(keyframe()?),
             NOTE => Record::Note(payload.into()),
             END => Record::End,
             0 | START => return Err(self.damaged()),
@@ -205,7 +208,10 @@ impl Decoder {
 struct Damaged;
 
 /// The kind and payload of the first record.
-fn take<'a>(chain: &mut u64, bytes: &mut &'a [u8]) -> Result<Option<(u64, &'a [u8])>, Damaged> {
+fn take_record<'a>(
+    last_hash: &mut u64,
+    bytes: &mut &'a [u8],
+) -> Result<Option<(u64, &'a [u8])>, Damaged> {
     let (head, rest) = match postcard::take_from_bytes::<u64>(bytes) {
         Ok(split) => split,
         Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
@@ -215,11 +221,11 @@ fn take<'a>(chain: &mut u64, bytes: &mut &'a [u8]) -> Result<Option<(u64, &'a [u
     let Some((payload, rest)) = length.and_then(|length| rest.split_at_checked(length)) else {
         return Ok(None);
     };
-    let (next_chain, expected) = check(*chain, &bytes[..bytes.len() - rest.len()]);
+    let (next_hash, expected) = chained_hash(*last_hash, &bytes[..bytes.len() - rest.len()]);
     let Some((found, rest)) = rest.split_first_chunk() else { return Ok(None) };
     if *found != expected {
         return Err(Damaged);
     }
-    (*chain, *bytes) = (next_chain, rest);
+    (*last_hash, *bytes) = (next_hash, rest);
     Ok(Some((head & ((1 << KIND_BITS) - 1), payload)))
 }

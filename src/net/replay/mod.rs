@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 pub use diff::Divergence;
 pub use error::ReplayError;
 pub(super) use format::{Decoder, Record};
-use format::{Start, Still, TRAILER};
+use format::{Keyframe, Start, TRAILER};
 pub use playback::Playback;
 #[cfg(feature = "ggrs")]
 pub(super) use playback::play_tick;
@@ -30,7 +30,7 @@ pub struct Replay {
     /// The starting tick first, with no input.
     frames: Vec<Frame>,
     notes: Vec<(Tick, Vec<u8>)>,
-    evidence: Vec<Still>,
+    evidence: Vec<Keyframe>,
     complete: bool,
 }
 
@@ -39,7 +39,7 @@ struct Frame {
     input: Input,
     checksum: u64,
     /// The world after the direct edits that followed the tick.
-    edit: Option<Still>,
+    edit: Option<Keyframe>,
 }
 
 impl Replay {
@@ -75,9 +75,9 @@ impl Replay {
                     frames
                         .push(core::mem::replace(&mut last, Frame { input, checksum, edit: None }));
                 }
-                Some(Record::Edit(still)) => last.edit = Some(still),
+                Some(Record::Edit(keyframe)) => last.edit = Some(keyframe),
                 Some(Record::Note(note)) => notes.push((decoder.tick, note)),
-                Some(Record::Evidence(still)) => evidence.push(still),
+                Some(Record::Evidence(keyframe)) => evidence.push(keyframe),
                 Some(Record::Unknown) => {}
                 Some(Record::End) if TRAILER.starts_with(bytes) => break bytes == TRAILER,
                 None if !finished => break false,
@@ -126,7 +126,7 @@ impl Replay {
     /// The world just after a tick, if the recorder kept it as [evidence](Recorder::evidence).
     pub fn evidence(&self, tick: Tick) -> Option<World> {
         let checksum = self.checksum(tick)?;
-        self.open(self.evidence.iter().find(|still| still.checksum == checksum)?).ok()
+        self.open(self.evidence.iter().find(|keyframe| keyframe.checksum == checksum)?).ok()
     }
 
     /// Plays it in a world with no game.
@@ -147,7 +147,7 @@ impl Replay {
         self.frames.get(tick.checked_sub(self.start().tick())? as usize)
     }
 
-    fn open(&self, still: &Still) -> Result<World, ReplayError> {
-        Ok(World::from_snapshot(self.start().rules().clone(), &still.snapshot)?)
+    fn open(&self, keyframe: &Keyframe) -> Result<World, ReplayError> {
+        Ok(World::from_snapshot(self.start().rules().clone(), &keyframe.snapshot)?)
     }
 }

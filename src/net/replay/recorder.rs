@@ -37,7 +37,7 @@ impl Recorder {
     /// [`ReplayError::OutOfTurn`], or [`ReplayError::World`] for a command that no world under
     /// these rules would take. Nothing is recorded.
     pub fn record(&mut self, tick: Tick, input: &Input, checksum: u64) -> Result<(), ReplayError> {
-        in_turn(self.tick.saturating_add(1), tick)?;
+        check_tick(self.tick.saturating_add(1), tick)?;
         self.encoder.tick(input, checksum, &self.rules)?;
         self.tick = tick;
         Ok(())
@@ -52,7 +52,7 @@ impl Recorder {
     /// [`ReplayError::OutOfTurn`] if the world is not at the last tick recorded, or
     /// [`ReplayError::World`] if it has other rules.
     pub fn edit(&mut self, world: &World) -> Result<(), ReplayError> {
-        in_turn(self.tick, world.tick())?;
+        check_tick(self.tick, world.tick())?;
         if world.rules().fingerprint() != self.rules.fingerprint() {
             return Err(crate::error::Error::OtherRules("world").into());
         }
@@ -91,6 +91,6 @@ impl Recorder {
     }
 }
 
-fn in_turn(expected: Tick, given: Tick) -> Result<(), ReplayError> {
+fn check_tick(expected: Tick, given: Tick) -> Result<(), ReplayError> {
     if given == expected { Ok(()) } else { Err(ReplayError::OutOfTurn { expected, given }) }
 }

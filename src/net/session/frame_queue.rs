@@ -1,22 +1,22 @@
-//! A sequence by frame whose old end is dropped.
+//! A queue indexed by frame, whose oldest items can be dropped.
 
 use std::collections::VecDeque;
 
-use super::wire::{Frame, Run};
+use super::wire::{Frame, FrameSpan};
 
 #[derive(Clone, Debug)]
-pub(super) struct Tape<T> {
+pub(super) struct FrameQueue<T> {
     first: Frame,
     items: VecDeque<T>,
 }
 
-impl<T> Default for Tape<T> {
+impl<T> Default for FrameQueue<T> {
     fn default() -> Self {
         Self { first: 0, items: VecDeque::new() }
     }
 }
 
-impl<T> Tape<T> {
+impl<T> FrameQueue<T> {
     /// The frame that the next item is for.
     pub(super) fn end(&self) -> Frame {
         self.first + self.items.len() as Frame
@@ -36,11 +36,12 @@ impl<T> Tape<T> {
         self.items.push_back(item);
     }
 
-    /// Takes what a run adds before `limit`. One that would leave a gap adds nothing.
-    pub(super) fn extend(&mut self, run: Run<T>, limit: Frame) {
-        if let Some(known) = self.end().checked_sub(run.first) {
+    /// Appends the new items of a span, up to the frame `limit`. One that would leave a gap adds
+    /// nothing.
+    pub(super) fn extend(&mut self, span: FrameSpan<T>, limit: Frame) {
+        if let Some(known) = self.end().checked_sub(span.first) {
             let room = limit.saturating_sub(self.end());
-            self.items.extend(run.items.into_iter().skip(known as usize).take(room as usize));
+            self.items.extend(span.items.into_iter().skip(known as usize).take(room as usize));
         }
     }
 

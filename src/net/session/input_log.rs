@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::SessionError;
-use super::tape::Tape;
-use super::wire::{Frame, Item, MAX_TURN_BYTES, Turn};
+use super::frame_queue::FrameQueue;
+use super::wire::{Frame, MAX_TURN_BYTES, Turn, TurnItem};
 use crate::command::Order;
 use crate::net::{Input, pack};
 use crate::rules::Rules;
@@ -14,40 +14,40 @@ use crate::vocabulary::Player;
 const MAX_QUEUED_TURNS: usize = 1024;
 
 #[derive(Debug, Default)]
-pub(super) struct Seat {
-    pub turns: Tape<Turn>,
+pub(super) struct PlayerTurns {
+    pub turns: FrameQueue<Turn>,
     /// Whether all who remain agree that the player has no more turns.
     pub closed: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Ledger {
+pub(super) struct InputLog {
     pub local: Player,
-    pub seats: Vec<Seat>,
-    /// The local player's coming turns. Only the last takes more.
+    pub by_player: Vec<PlayerTurns>,
+    /// The local player's coming turns. Items are added only to the last.
     queued: VecDeque<Turn>,
 }
 
-impl Ledger {
+impl InputLog {
     pub(super) fn new(local: Player, players: Player) -> Self {
-        let seats = (0..players).map(|_| Seat::default()).collect();
-        Self { local, seats, queued: VecDeque::new() }
+        let by_player = (0..players).map(|_| PlayerTurns::default()).collect();
+        Self { local, by_player, queued: VecDeque::new() }
     }
 
     pub(super) fn players(&self) -> std::ops::Range<Player> {
-        0..self.seats.len() as Player
+        0..self.by_player.len() as Player
     }
 
-    pub(super) fn seat(&self, player: Player) -> &Seat {
-        &self.seats[usize::from(player)]
+    pub(super) fn player(&self, player: Player) -> &PlayerTurns {
+        &self.by_player[usize::from(player)]
     }
 
-    pub(super) fn seat_mut(&mut self, player: Player) -> &mut Seat {
-        &mut self.seats[usize::from(player)]
+    pub(super) fn player_mut(&mut self, player: Player) -> &mut PlayerTurns {
+        &mut self.by_player[usize::from(player)]
     }
 
     /// Puts an item in the first coming turn before `end` that has room, and gives its frame.
-    pub(super) fn queue(&mut self, item: Item, end: Frame) -> Result<Frame, SessionError> {
+    pub(super) fn queue(&mut self, item: TurnItem, end: Frame) -> Result<Frame, SessionError> {
         // A turn's count of items takes two bytes at most.
         let bytes = pack(&item).len() + 2;
         if bytes > MAX_TURN_BYTES {
@@ -56,7 +56,7 @@ impl Ledger {
         let joins =
             self.queued.back().is_some_and(|last| pack(last).len() + bytes <= MAX_TURN_BYTES);
         let position = self.queued.len() - usize::from(joins);
-        let frame = self.seat(self.local).turns.end() + position as Frame;
+        let frame = self.player(self.local).turns.end() + position as Frame;
         if frame >= end {
             return Err(SessionError::TooLate);
         } else if position >= MAX_QUEUED_TURNS {
@@ -64,12 +64,16 @@ impl Ledger {
         }
         self.queued.resize_with(position + 1, Turn::new);
         self.queued[position].push(item);
+        debug_assert!(
+            pack(&self.queued[position]).len() <= MAX_TURN_BYTES,
+            "peers would ignore it"
+        );
         Ok(frame)
     }
 
-    /// Fixes the local player's turns for the frames before `end`.
+    /// Finalises the local player's turns for the frames before `end`.
     pub(super) fn seal(&mut self, end: Frame) {
-        let turns = &mut self.seats[usize::from(self.local)].turns;
+        let turns = &mut self.by_player[usize::from(self.local)].turns;
         while turns.end() < end {
             turns.push(self.queued.pop_front().unwrap_or_default());
         }
@@ -77,13 +81,13 @@ impl Ledger {
 
     /// Whether a player adds anything to a frame's input, if that is known yet.
     pub(super) fn acts(&self, player: Player, frame: Frame) -> Option<bool> {
-        let seat = self.seat(player);
-        let departs = seat.closed.then_some(frame == seat.turns.end());
-        seat.turns.get(frame).map(|turn| !turn.is_empty()).or(departs)
+        let PlayerTurns { turns, closed } = self.player(player);
+        let departs = closed.then_some(frame == turns.end());
+        turns.get(frame).map(|turn| !turn.is_empty()).or(departs)
     }
 
-    /// What these players make of a frame. An order that cannot be read is left out, alike on
-    /// every peer.
+    /// A frame's input, from the turns of the `acting` players. An order that cannot be read is
+    /// left out, alike on every peer.
     pub(super) fn input(
         &self,
         frame: Frame,
@@ -92,17 +96,22 @@ impl Ledger {
     ) -> Input {
         let mut input = Input::default();
         for player in acting {
-            let Some(turn) = self.seat(player).turns.get(frame) else {
+            let Some(turn) = self.player(player).turns.get(frame) else {
+                let PlayerTurns { turns, closed } = self.player(player);
+                debug_assert!(
+                    *closed && frame == turns.end(),
+                    "only a departure acts with no turn"
+                );
                 input.departed.push(player);
                 continue;
             };
             for item in turn {
                 match item {
-                    Item::Order(bytes) => {
+                    TurnItem::Order(bytes) => {
                         let order = Order::from_bytes(bytes, rules).ok();
                         input.commands.extend(order.map(|order| order.sent_by(player)));
                     }
-                    Item::Message(bytes) => input.messages.push((player, bytes.clone())),
+                    TurnItem::Message(bytes) => input.messages.push((player, bytes.clone())),
                 }
             }
         }

@@ -1,31 +1,31 @@
-//! The conversation among the players' peers: the handshake, turns, checksums, and who is gone.
+//! The protocol between the players' peers: the handshake, turns, checksums and dropped players.
 
 use std::time::Duration;
 
-use super::ledger::Ledger;
+use super::frame_queue::FrameQueue;
+use super::input_log::InputLog;
 use super::link::Link;
-use super::tape::Tape;
-use super::wire::{Datagram, Frame, MAX_TURN_BYTES, Run, Seats, Status, Terms};
+use super::wire::{Datagram, Frame, FrameSpan, MAX_TURN_BYTES, MatchParams, PlayerSet, Status};
 use super::{Mismatch, SessionError, Transport};
 use crate::net::pack;
 use crate::vocabulary::Player;
 
-/// No honest peer gets this far from another, so nothing beyond it is kept.
-const HORIZON_FRAMES: Frame = 512;
+/// A correct peer never gets this far ahead, so later data is ignored, which bounds memory.
+const MAX_FRAMES_AHEAD: Frame = 512;
 
 #[derive(Debug)]
 pub(super) struct Mesh<A> {
-    terms: Terms,
-    pub ledger: Ledger,
+    params: MatchParams,
+    pub input_log: InputLog,
     pub links: Vec<Link<A>>,
-    /// Those who are no longer listened to.
-    pub dropped: Seats,
+    /// The players whose datagrams are now ignored.
+    pub dropped: PlayerSet,
     /// This peer's checksum after each confirmed frame.
-    pub checksums: Tape<u64>,
+    pub checksums: FrameQueue<u64>,
 }
 
 /// The first frame on which a peer's checksum is not this one's.
-pub(super) struct Disagreement {
+pub(super) struct ChecksumMismatch {
     pub frame: Frame,
     pub player: Player,
     pub local: u64,
@@ -33,12 +33,18 @@ pub(super) struct Disagreement {
 }
 
 impl<A> Mesh<A> {
-    pub(super) fn new(terms: Terms, local: Player, others: Vec<A>) -> Self {
-        let ledger = Ledger::new(local, others.len() as Player + 1);
-        let players = ledger.players().filter(|&player| player != local);
+    pub(super) fn new(params: MatchParams, local: Player, others: Vec<A>) -> Self {
+        let input_log = InputLog::new(local, others.len() as Player + 1);
+        let players = input_log.players().filter(|&player| player != local);
         let links =
             players.zip(others).map(|(player, address)| Link::new(player, address)).collect();
-        Self { terms, ledger, links, dropped: Seats::default(), checksums: Tape::default() }
+        Self {
+            params,
+            input_log,
+            links,
+            dropped: PlayerSet::default(),
+            checksums: FrameQueue::default(),
+        }
     }
 
     pub(super) fn live(&self) -> impl Iterator<Item = &Link<A>> {
@@ -46,7 +52,7 @@ impl<A> Mesh<A> {
     }
 
     /// Takes a datagram from the address of `links[index]`.
-    pub(super) fn hear(
+    pub(super) fn on_datagram(
         &mut self,
         index: usize,
         datagram: Datagram,
@@ -54,75 +60,81 @@ impl<A> Mesh<A> {
     ) -> Result<(), SessionError> {
         let link = &mut self.links[index];
         let mismatch = match datagram {
-            Datagram::Status(status) if link.agreed && status.match_id == self.terms.id() => {
-                return self.hear_status(index, status, now);
+            Datagram::Status(status)
+                if link.hello_accepted && status.match_id == self.params.id() =>
+            {
+                return self.on_status(index, status, now);
             }
-            // Once it has agreed, anything else is from another match.
-            _ if link.agreed => return Ok(()),
-            Datagram::Hello { terms, from, to } => {
-                let misplaced = (from, to) != (link.player, self.ledger.local);
-                self.terms.mismatch(&terms).or(misplaced.then_some(Mismatch::Players))
+            // After the handshake, anything else is from another match.
+            _ if link.hello_accepted => return Ok(()),
+            Datagram::Hello { params, from, to } => {
+                let misplaced = (from, to) != (link.player, self.input_log.local);
+                self.params.mismatch(&params).or(misplaced.then_some(Mismatch::Players))
             }
-            Datagram::Foreign => Some(Mismatch::Protocol),
+            Datagram::OtherProtocol => Some(Mismatch::Protocol),
             _ => return Ok(()),
         };
-        (link.agreed, link.last_heard) = (mismatch.is_none(), now);
+        (link.hello_accepted, link.last_received) = (mismatch.is_none(), now);
         mismatch.map_or(Ok(()), |cause| Err(SessionError::Mismatch { player: link.player, cause }))
     }
 
-    fn hear_status(
+    fn on_status(
         &mut self,
         index: usize,
         status: Status,
         now: Duration,
     ) -> Result<(), SessionError> {
-        let (link, ledger) = (&mut self.links[index], &mut self.ledger);
+        let (link, input_log) = (&mut self.links[index], &mut self.input_log);
         let leaving = status.dropped.contains(link.player);
         if self.dropped.contains(link.player) {
-            link.owed_notice = !leaving && !status.dropped.contains(ledger.local);
+            link.needs_drop_notice = !leaving && !status.dropped.contains(input_log.local);
             return Ok(());
         }
-        if status.dropped.contains(ledger.local) {
+        if status.dropped.contains(input_log.local) {
             return Err(SessionError::Dropped { by: link.player });
         }
-        link.note(&status);
-        link.last_heard = now;
+        link.apply_status(&status);
+        link.last_received = now;
 
-        let limit = self.checksums.end().saturating_add(HORIZON_FRAMES);
+        let limit = self.checksums.end().saturating_add(MAX_FRAMES_AHEAD);
         link.checksums.extend(status.checksums, limit);
-        for player in ledger.players().filter(|&player| status.dropped.contains(player)) {
+        for player in input_log.players().filter(|&player| status.dropped.contains(player)) {
             self.dropped = self.dropped.with(player);
         }
-        for (player, run) in status.turns {
-            let trusted = ledger.players().contains(&player)
+        for (player, span) in status.turns {
+            let trusted = input_log.players().contains(&player)
                 && (player == link.player || self.dropped.contains(player))
-                && !ledger.seat(player).closed
-                && run.items.iter().all(|turn| pack(turn).len() <= MAX_TURN_BYTES);
+                && !input_log.player(player).closed
+                && span.items.iter().all(|turn| pack(turn).len() <= MAX_TURN_BYTES);
             if trusted {
-                ledger.seat_mut(player).turns.extend(run, limit);
+                input_log.player_mut(player).turns.extend(span, limit);
             }
         }
         Ok(())
     }
 
-    /// Closes the seats of the dropped whose last turn is agreed, and gives each with its count.
+    /// Closes the turns of each dropped player whose last turn is agreed, and gives the player with
+    /// their count of turns.
     ///
     /// A peer that has dropped a set of players gets their turns only from the rest. So once all
     /// the rest have dropped the same set and hold the same count, none can ever get more, and
     /// none has confirmed a frame beyond it.
-    pub(super) fn close_seats(&mut self) -> Vec<(Player, Frame)> {
-        let open =
-            |&player: &Player| self.dropped.contains(player) && !self.ledger.seat(player).closed;
-        let counts = (self.ledger.players().filter(open))
-            .map(|player| (player, self.ledger.seat(player).turns.end()));
-        let agreed = |&(player, count): &(Player, Frame)| {
-            self.live()
-                .all(|link| link.dropped == self.dropped && link.held[usize::from(player)] == count)
+    pub(super) fn close_dropped_players(&mut self) -> Vec<(Player, Frame)> {
+        let open = |&player: &Player| {
+            self.dropped.contains(player) && !self.input_log.player(player).closed
         };
-        let closing: Vec<_> = counts.filter(agreed).collect();
+        let counts = (self.input_log.players().filter(open))
+            .map(|player| (player, self.input_log.player(player).turns.end()));
+        let is_agreed = |&(player, count): &(Player, Frame)| {
+            self.live().all(|link| {
+                link.dropped == self.dropped && link.turns_received[usize::from(player)] == count
+            })
+        };
+        let closing: Vec<_> = counts.filter(is_agreed).collect();
         for &(player, count) in &closing {
-            self.ledger.seat_mut(player).closed = true;
-            // The dropped may have run on turns that nobody else got.
+            self.input_log.player_mut(player).closed = true;
+            // A dropped peer may have run turns that nobody received, so its later checksums cannot
+            // be compared.
             let gone = self.links.iter_mut().filter(|link| self.dropped.contains(link.player));
             gone.for_each(|link| link.checksums.truncate(count));
         }
@@ -130,12 +142,12 @@ impl<A> Mesh<A> {
     }
 
     /// Compares the checksums that both sides now have.
-    pub(super) fn verify(&mut self) -> Option<Disagreement> {
-        let disagreements = self.links.iter_mut().filter_map(|link| {
+    pub(super) fn verify(&mut self) -> Option<ChecksumMismatch> {
+        let mismatches = self.links.iter_mut().filter_map(|link| {
             while let Some(&local) = self.checksums.get(link.verified) {
                 let remote = u64::from_le_bytes(*link.checksums.get(link.verified)?);
                 if local != remote {
-                    return Some(Disagreement {
+                    return Some(ChecksumMismatch {
                         frame: link.verified,
                         player: link.player,
                         local,
@@ -147,7 +159,7 @@ impl<A> Mesh<A> {
             }
             None
         });
-        disagreements.min_by_key(|disagreement| disagreement.frame)
+        mismatches.min_by_key(|mismatch| mismatch.frame)
     }
 
     /// How many frames every remaining peer has confirmed, with the same checksum as this one.
@@ -158,8 +170,8 @@ impl<A> Mesh<A> {
     /// Whoever has confirmed a frame has all its turns, so none will be asked for again.
     pub(super) fn forget_verified(&mut self) {
         let verified = self.verified();
-        self.ledger.seats.iter_mut().for_each(|seat| seat.turns.forget_before(verified));
-        self.checksums.forget_before(verified.saturating_sub(HORIZON_FRAMES));
+        self.input_log.by_player.iter_mut().for_each(|player| player.turns.forget_before(verified));
+        self.checksums.forget_before(verified.saturating_sub(MAX_FRAMES_AHEAD));
     }
 
     /// Tells every peer what it lacks.
@@ -169,32 +181,34 @@ impl<A> Mesh<A> {
         frame: Frame,
         leaving: bool,
     ) {
-        let local = self.ledger.local;
-        let held: Vec<_> = self.ledger.seats.iter().map(|seat| seat.turns.end()).collect();
+        let local = self.input_log.local;
+        let turns_received: Vec<_> =
+            self.input_log.by_player.iter().map(|player| player.turns.end()).collect();
         for link in &mut self.links {
             let empty = Status {
-                match_id: self.terms.id(),
-                greeted: link.agreed,
+                match_id: self.params.id(),
+                hello_acked: link.hello_accepted,
                 frame,
-                lead: link.lag(frame),
-                held: held.clone(),
+                lead: link.frames_ahead(frame),
+                turns_received: turns_received.clone(),
                 dropped: if leaving { self.dropped.with(local) } else { self.dropped },
-                checksums_held: link.checksums.end(),
-                checksums: Run::default(),
+                checksums_received: link.checksums.end(),
+                checksums: FrameSpan::default(),
                 turns: Vec::new(),
             };
             if self.dropped.contains(link.player) {
-                if std::mem::take(&mut link.owed_notice) {
+                if std::mem::take(&mut link.needs_drop_notice) {
                     Datagram::Status(empty).send(transport, &link.address);
                 }
                 continue;
             }
-            if !link.greeted {
-                Datagram::Hello { terms: self.terms, from: local, to: link.player }
+            if !link.hello_acked {
+                Datagram::Hello { params: self.params, from: local, to: link.player }
                     .send(transport, &link.address);
             }
-            if link.agreed {
-                for status in link.statuses(&empty, &self.ledger, &self.checksums) {
+            if link.hello_accepted {
+                for status in link.statuses(&empty, &self.input_log, &self.checksums) {
+                    debug_assert!(status.fits_in_a_datagram(), "the receiver would discard it");
                     Datagram::Status(status).send(transport, &link.address);
                 }
             }

@@ -1,18 +1,18 @@
 //! Peers that play one match, in lockstep or with rollback.
 
-mod audience;
+mod advance;
+mod frame_queue;
 mod history;
-mod ledger;
+mod input_log;
 mod link;
-mod listening;
 mod mesh;
-mod report;
-mod running;
+mod outcome;
+mod receive;
 mod scheduler;
 mod settings;
 mod spectator;
+mod spectator_feed;
 mod sync_test;
-mod tape;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -21,7 +21,7 @@ mod wire;
 use std::fmt;
 use std::time::Duration;
 
-pub use report::{ConfirmedTick, Mismatch, Progress, SessionError, SessionEvent, Statistics};
+pub use outcome::{ConfirmedTick, Mismatch, Progress, SessionError, SessionEvent, Statistics};
 pub use settings::Settings;
 pub use spectator::Spectator;
 pub use sync_test::sync_test;
@@ -30,11 +30,11 @@ pub use transport::{Transport, UdpTransport};
 use super::Simulation;
 use crate::command::Order;
 use crate::vocabulary::{Player, Tick};
-use audience::Watcher;
 use history::History;
 use mesh::Mesh;
 use scheduler::Scheduler;
-use wire::{Frame, Item, PULSE, Terms};
+use spectator_feed::SpectatorFeed;
+use wire::{Frame, HEARTBEAT_INTERVAL, MatchParams, TurnItem};
 
 /// One player's peer. It owns the simulation, and runs it on the inputs that all peers agree on.
 ///
@@ -49,14 +49,14 @@ pub struct Session<S: Simulation, T: Transport> {
     transport: T,
     mesh: Mesh<T::Address>,
     scheduler: Scheduler,
-    audience: Vec<Watcher<T::Address>>,
+    feeds: Vec<SpectatorFeed<T::Address>>,
     delay_ticks: Frame,
     timeout: Duration,
     /// How many frames the match has.
     end: Frame,
     started: bool,
     /// The frame on which it last waited for slower peers.
-    yielded: Frame,
+    last_wait_frame: Frame,
     last_flush: Option<Duration>,
     events: Vec<SessionEvent<T::Address>>,
     statistics: Statistics,
@@ -81,20 +81,20 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         let frames = last_tick.unwrap_or(Tick::MAX).saturating_sub(simulation.world().tick());
         let end = frames.min(MAX_FRAMES);
         let mut mesh =
-            Mesh::new(Terms::new(&simulation, others.len() as Player + 1), player, others);
-        mesh.ledger.seal(end.min(delay_ticks.into()));
+            Mesh::new(MatchParams::new(&simulation, others.len() as Player + 1), player, others);
+        mesh.input_log.seal(end.min(delay_ticks.into()));
         Ok(Self {
             history: History::new(simulation),
             transport,
-            scheduler: Scheduler::new(&mesh.ledger, window_ticks)
+            scheduler: Scheduler::new(&mesh.input_log, window_ticks)
                 .map_err(SessionError::internal)?,
             mesh,
-            audience: Vec::new(),
+            feeds: Vec::new(),
             delay_ticks: delay_ticks.into(),
             timeout,
             end,
             started: false,
-            yielded: 0,
+            last_wait_frame: 0,
             last_flush: None,
             events: Vec::new(),
             statistics: Statistics::default(),
@@ -109,7 +109,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// [`SessionError::World`] as for [`Order::to_bytes`], [`SessionError::TooLarge`],
     /// [`SessionError::Backlog`] or [`SessionError::TooLate`]. The session goes on without it.
     pub fn send(&mut self, order: &Order) -> Result<Tick, SessionError> {
-        self.queue(Item::Order(order.to_bytes(self.simulation().world().rules())?))
+        self.queue(TurnItem::Order(order.to_bytes(self.simulation().world().rules())?))
     }
 
     /// Gives bytes of the game's own, which every peer finds in that tick's
@@ -118,11 +118,11 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// # Errors
     /// As for [`send`](Self::send).
     pub fn send_message(&mut self, bytes: &[u8]) -> Result<Tick, SessionError> {
-        self.queue(Item::Message(bytes.into()))
+        self.queue(TurnItem::Message(bytes.into()))
     }
 
-    fn queue(&mut self, item: Item) -> Result<Tick, SessionError> {
-        self.mesh.ledger.queue(item, self.end).map(|frame| self.history.tick_after(frame + 1))
+    fn queue(&mut self, item: TurnItem) -> Result<Tick, SessionError> {
+        self.mesh.input_log.queue(item, self.end).map(|frame| self.history.tick_after(frame + 1))
     }
 
     /// Sends and receives, without running a tick.
@@ -130,11 +130,11 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// # Errors
     /// [`SessionError::Mismatch`], [`SessionError::Desync`] or [`SessionError::Dropped`].
     pub fn poll(&mut self, now: Duration) -> Result<(), SessionError> {
-        let outcome = self.listen(now);
-        if self.last_flush.is_none_or(|last| now.saturating_sub(last) >= PULSE) {
+        let outcome = self.receive(now);
+        if self.last_flush.is_none_or(|last| now.saturating_sub(last) >= HEARTBEAT_INTERVAL) {
             self.flush(now);
         }
-        self.remember(outcome)
+        self.latch_failure(outcome)
     }
 
     /// Sends and receives, corrects what was mispredicted, and runs the next tick if it may.
@@ -148,19 +148,19 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         now: Duration,
         mut observe: impl FnMut(&S),
     ) -> Result<Progress, SessionError> {
-        let outcome = self.listen(now).and_then(|()| self.run(&mut observe));
+        let outcome = self.receive(now).and_then(|()| self.run(&mut observe));
         self.flush(now);
-        self.remember(outcome)
+        self.latch_failure(outcome)
     }
 
-    fn remember<V>(&mut self, outcome: Result<V, SessionError>) -> Result<V, SessionError> {
+    fn latch_failure<V>(&mut self, outcome: Result<V, SessionError>) -> Result<V, SessionError> {
         outcome.inspect_err(|failure| self.failure = Some(failure.clone()))
     }
 
     fn flush(&mut self, now: Duration) {
         self.last_flush = Some(now);
         self.mesh.flush(&mut self.transport, self.history.frames(), false);
-        self.audience.iter().for_each(|watcher| watcher.flush(&mut self.transport));
+        self.feeds.iter().for_each(|feed| feed.flush(&mut self.transport));
     }
 
     /// Takes what has happened since the last call. Events are kept until they are taken.
@@ -173,8 +173,8 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// Lets a [`Spectator`] at this address watch from the present tick. Admitting one that is
     /// already watching does nothing.
     pub fn admit(&mut self, address: T::Address) {
-        if !self.audience.iter().any(|watcher| watcher.address == address) {
-            self.audience.push(Watcher::new(address, &self.history.simulation));
+        if !self.feeds.iter().any(|feed| feed.address == address) {
+            self.feeds.push(SpectatorFeed::new(address, &self.history.simulation));
         }
     }
 
@@ -185,7 +185,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
 
     /// The local player.
     pub fn player(&self) -> Player {
-        self.mesh.ledger.local
+        self.mesh.input_log.local
     }
 
     /// The last tick that will not be simulated again, for
@@ -199,11 +199,11 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         self.statistics
     }
 
-    /// Says goodbye, so that the others need not wait for the timeout, and gives back the
-    /// simulation as it is and the transport.
+    /// Tells the others that it is leaving, so that they need not wait for the timeout, and gives
+    /// back the simulation as it is and the transport.
     pub fn leave(mut self) -> (S, T) {
-        const GOODBYES: usize = 8;
-        for _ in 0..GOODBYES {
+        const LEAVE_REPEATS: usize = 8;
+        for _ in 0..LEAVE_REPEATS {
             self.mesh.flush(&mut self.transport, self.history.frames(), true);
         }
         (self.history.into_simulation(), self.transport)

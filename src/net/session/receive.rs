@@ -1,4 +1,4 @@
-//! What a session makes of datagrams, and of silence.
+//! Handles incoming datagrams, and times out peers that send none.
 
 use std::time::Duration;
 
@@ -6,57 +6,58 @@ use super::wire::Datagram;
 use super::{Session, SessionError, SessionEvent, Transport};
 use crate::net::Simulation;
 
-/// Strangers cannot fill the events with more requests than this.
-const MAX_ASKING: usize = 16;
+/// Anyone can ask to watch, so the requests that wait in the event list are capped.
+const MAX_WATCH_REQUESTS: usize = 16;
 
 impl<S: Simulation, T: Transport> Session<S, T> {
-    pub(super) fn listen(&mut self, now: Duration) -> Result<(), SessionError> {
+    pub(super) fn receive(&mut self, now: Duration) -> Result<(), SessionError> {
         let arrived = Datagram::receive(&mut self.transport);
         if let Some(failure) = &self.failure {
             // Acknowledgements still count: they let later checksums through to the others.
             for (from, datagram) in arrived {
                 let link = self.mesh.links.iter_mut().find(|link| link.address == from);
                 if let (Some(link), Datagram::Status(status)) = (link, datagram) {
-                    link.note(&status);
+                    link.apply_status(&status);
                 }
             }
             return Err(failure.clone());
         }
         for (from, datagram) in arrived {
             if let Datagram::Watch { received } = datagram {
-                self.hear_spectator(from, received, now);
+                self.on_watch_request(from, received, now);
             } else if let Some(index) = self.mesh.links.iter().position(|link| link.address == from)
             {
-                self.mesh.hear(index, datagram, now)?;
+                self.mesh.on_datagram(index, datagram, now)?;
             }
         }
-        if !self.started && self.mesh.live().all(|link| link.agreed) {
+        if !self.started && self.mesh.live().all(|link| link.hello_accepted) {
             self.started = true;
             self.events.push(SessionEvent::Started);
         }
         if self.started {
-            self.notice_silence(now);
+            self.check_timeouts(now);
         }
-        self.check_agreement()
+        self.verify_checksums()
     }
 
-    fn hear_spectator(&mut self, from: T::Address, received: u64, now: Duration) {
-        if let Some(watcher) = self.audience.iter_mut().find(|watcher| watcher.address == from) {
-            return watcher.hear(received, now);
+    fn on_watch_request(&mut self, from: T::Address, received: u64, now: Duration) {
+        if let Some(feed) = self.feeds.iter_mut().find(|feed| feed.address == from) {
+            return feed.acknowledge(received, now);
         }
-        let asking =
+        let requests =
             self.events.iter().filter(|event| matches!(event, SessionEvent::SpectatorAsked(_)));
         let event = SessionEvent::SpectatorAsked(from);
-        // One that has bytes already was lost, and cannot carry on from them.
-        if received == 0 && asking.count() < MAX_ASKING && !self.events.contains(&event) {
+        // An unknown spectator with `received > 0` was dropped earlier, and its replay cannot
+        // resume.
+        if received == 0 && requests.count() < MAX_WATCH_REQUESTS && !self.events.contains(&event) {
             self.events.push(event);
         }
     }
 
-    fn notice_silence(&mut self, now: Duration) {
+    fn check_timeouts(&mut self, now: Duration) {
         let mesh = &mut self.mesh;
         for link in &mut mesh.links {
-            let silence = now.saturating_sub(link.last_heard);
+            let silence = now.saturating_sub(link.last_received);
             let interrupted = silence > self.timeout / 4;
             if silence > self.timeout {
                 mesh.dropped = mesh.dropped.with(link.player);
@@ -67,12 +68,13 @@ impl<S: Simulation, T: Transport> Session<S, T> {
                 self.events.push(event(link.player));
             }
         }
-        for (player, turns) in mesh.close_seats().into_iter().filter(|&(_, turns)| turns < self.end)
+        for (player, turns) in
+            mesh.close_dropped_players().into_iter().filter(|&(_, turns)| turns < self.end)
         {
             let tick = self.history.tick_after(turns + 1);
             self.events.push(SessionEvent::Disconnected { player, tick });
         }
-        let lost = self.audience.extract_if(.., |watcher| watcher.is_lost(now, self.timeout));
-        self.events.extend(lost.map(|watcher| SessionEvent::SpectatorLost(watcher.address)));
+        let lost = self.feeds.extract_if(.., |feed| feed.is_lost(now, self.timeout));
+        self.events.extend(lost.map(|feed| SessionEvent::SpectatorLost(feed.address)));
     }
 }

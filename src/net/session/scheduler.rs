@@ -2,9 +2,9 @@
 //!
 //! Its own protocol stays inside this process. In 0.13 a malformed packet can panic its decoder,
 //! a lost acknowledgement can stall lockstep for good, and three peers can disagree on where a
-//! fourth stopped. So turns travel by [`wire`](super::wire), and each remote player is played to
-//! GGRS by a stand-in that is never malformed, lost or gone. Its input is whether the player acts
-//! on that frame: the prediction is always that they do not.
+//! fourth stopped. So turns travel by [`wire`](super::wire), and GGRS gets a [`LocalSocket`] that
+//! emulates each remote peer over a perfect link. The input that GGRS sees is whether the player
+//! acts on that frame: the prediction is always that they do not.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use std::time::Duration;
 use ggrs::{GgrsError, GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::input_log::InputLog;
 use super::wire::Frame;
 use crate::net::{pack, unpack};
 use crate::vocabulary::Player;
@@ -36,33 +36,36 @@ pub(super) enum Request {
 
 pub(super) struct Scheduler {
     ggrs: P2PSession<Config>,
-    stand_ins: StandIns,
-    /// For each player, the next frame to tell GGRS of, and what it was told of the last.
-    told: Vec<(Frame, bool)>,
+    socket: LocalSocket,
+    /// For each player, the next frame to give GGRS an input for, and the last input given.
+    next_inputs: Vec<(Frame, bool)>,
 }
 
 impl Scheduler {
-    pub(super) fn new(ledger: &Ledger, window_ticks: u8) -> Result<Self, GgrsError> {
+    pub(super) fn new(input_log: &InputLog, window_ticks: u8) -> Result<Self, GgrsError> {
         const NEVER: Duration = Duration::from_secs(1 << 30);
         const HANDSHAKE_POLLS: usize = 16;
 
         let mut builder = SessionBuilder::<Config>::new()
-            .with_num_players(ledger.seats.len())?
+            .with_num_players(input_log.by_player.len())?
             .with_max_prediction_window(window_ticks.into())
             .with_disconnect_timeout(NEVER)
             .with_disconnect_notify_delay(NEVER);
-        for player in ledger.players() {
-            let kind =
-                if player == ledger.local { PlayerType::Local } else { PlayerType::Remote(player) };
+        for player in input_log.players() {
+            let kind = if player == input_log.local {
+                PlayerType::Local
+            } else {
+                PlayerType::Remote(player)
+            };
             builder = builder.add_player(kind, player.into())?;
         }
-        let stand_ins = StandIns::default();
-        let mut ggrs = builder.start_p2p_session(stand_ins.clone())?;
+        let socket = LocalSocket::default();
+        let mut ggrs = builder.start_p2p_session(socket.clone())?;
         (0..HANDSHAKE_POLLS).for_each(|_| ggrs.poll_remote_clients());
         if ggrs.current_state() != SessionState::Running {
             return Err(GgrsError::NotSynchronized);
         }
-        Ok(Self { ggrs, stand_ins, told: vec![(0, false); ledger.seats.len()] })
+        Ok(Self { ggrs, socket, next_inputs: vec![(0, false); input_log.by_player.len()] })
     }
 
     /// The frame that runs next.
@@ -78,26 +81,30 @@ impl Scheduler {
     /// Nobody acts from frame `end` on. GGRS corrects only as it advances, so it runs on past it.
     pub(super) fn advance(
         &mut self,
-        ledger: &Ledger,
+        input_log: &InputLog,
         end: Frame,
     ) -> Result<Vec<Request>, GgrsError> {
         let now = self.frame();
         let acts =
-            |player, frame| if frame < end { ledger.acts(player, frame) } else { Some(false) };
-        for player in ledger.players().filter(|&player| player != ledger.local) {
-            let (frame, before) = &mut self.told[usize::from(player)];
+            |player, frame| if frame < end { input_log.acts(player, frame) } else { Some(false) };
+        for player in input_log.players().filter(|&player| player != input_log.local) {
+            let (frame, before) = &mut self.next_inputs[usize::from(player)];
             while let Some(acting) = acts(player, *frame).filter(|_| *frame <= now) {
-                self.stand_ins
-                    .say(player, Body::input(*frame, acting != *before, ledger.seats.len()));
+                self.socket.deliver(
+                    player,
+                    Body::input(*frame, acting != *before, input_log.by_player.len()),
+                );
                 (*frame, *before) = (*frame + 1, acting);
             }
         }
-        self.ggrs.add_local_input(ledger.local.into(), acts(ledger.local, now) == Some(true))?;
+        self.ggrs
+            .add_local_input(input_log.local.into(), acts(input_log.local, now) == Some(true))?;
         let requests = self.ggrs.advance_frame()?;
         self.ggrs.events().for_each(drop);
 
         let requests = requests.into_iter().filter_map(|request| match request {
-            // The session marks every frame, in lockstep too, so that it can go back to a desync.
+            // The session saves every frame itself, in lockstep too, so that it can go back to a
+            // desync.
             GgrsRequest::SaveGameState { cell, frame } => {
                 cell.save(frame, None, None);
                 None
@@ -113,34 +120,34 @@ impl Scheduler {
     }
 }
 
-/// The socket that GGRS is given. It holds what the stand-ins have said.
+/// The socket that GGRS is given. It holds the messages of the emulated peers.
 #[derive(Clone, Default)]
-struct StandIns(Arc<Mutex<Vec<(Player, ggrs::Message)>>>);
+struct LocalSocket(Arc<Mutex<Vec<(Player, ggrs::Message)>>>);
 
-impl StandIns {
-    fn said(&self) -> MutexGuard<'_, Vec<(Player, ggrs::Message)>> {
+impl LocalSocket {
+    fn inbox(&self) -> MutexGuard<'_, Vec<(Player, ggrs::Message)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn say(&self, player: Player, body: Body) {
+    fn deliver(&self, player: Player, body: Body) {
         let message = unpack(&pack(&Message { magic: 1, body }));
-        self.said().extend(message.map(|message| (player, message)));
+        self.inbox().extend(message.map(|message| (player, message)));
     }
 }
 
-impl ggrs::NonBlockingSocket<Player> for StandIns {
+impl ggrs::NonBlockingSocket<Player> for LocalSocket {
     fn send_to(&mut self, message: &ggrs::Message, &player: &Player) {
         let reply = match unpack(&pack(message)).map(|message: Message| message.body) {
             Some(Body::SyncRequest(number)) => Body::SyncReply(number),
-            // All that it has sent, whatever that is.
+            // Acknowledges every frame, so that GGRS resends nothing.
             Some(Body::Input { .. }) => Body::InputAck(i32::MAX),
             _ => return,
         };
-        self.say(player, reply);
+        self.deliver(player, reply);
     }
 
     fn receive_all_messages(&mut self) -> Vec<(Player, ggrs::Message)> {
-        std::mem::take(&mut self.said())
+        std::mem::take(&mut self.inbox())
     }
 }
 
@@ -151,7 +158,7 @@ struct Message {
     body: Body,
 }
 
-/// Its first variants. The rest need no answer.
+/// The first variants of GGRS's message body. The rest need no reply.
 #[derive(Serialize, Deserialize)]
 enum Body {
     SyncRequest(u32),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::SessionError;
-use super::wire::Seats;
+use super::wire::PlayerSet;
 use crate::vocabulary::{Player, Tick};
 
 /// How a [`Session`](super::Session) is set up. Peers need not choose the same delay or window.
@@ -67,7 +67,7 @@ impl<A: PartialEq> Settings<A> {
     pub(super) fn check(&self) -> Result<(), SessionError> {
         const MAX_TICKS: u8 = 64;
         let others = &self.others;
-        let fault = if others.len() >= Seats::MAX {
+        let fault = if others.len() >= PlayerSet::MAX {
             "a session has 8 players at most"
         } else if usize::from(self.player) > others.len() {
             "players count from 0, and each of the others needs an address"

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::time::Duration;
 
-use super::audience::WINDOW_BYTES;
-use super::wire::{Datagram, PULSE};
+use super::spectator_feed::WINDOW_BYTES;
+use super::wire::{Datagram, HEARTBEAT_INTERVAL};
 use super::{Progress, SessionError, Transport};
 use crate::net::replay::{Decoder, Record, play_tick};
 use crate::net::{Input, Simulation};
@@ -15,7 +15,7 @@ use crate::world::World;
 /// More than this is not taken from the host until some of it has been played.
 const MAX_UNREAD_BYTES: usize = 256 << 20;
 const MAX_WAITING_TICKS: usize = 4096;
-const MAX_EARLY_PIECES: usize = 64;
+const MAX_EARLY_CHUNKS: usize = 64;
 
 type Build<S> = Box<dyn FnOnce(World, &[u8]) -> S + Send>;
 
@@ -27,9 +27,9 @@ pub struct Spectator<S, T: Transport> {
     transport: T,
     host: T::Address,
     timeout: Duration,
-    last_heard: Option<Duration>,
+    last_received: Option<Duration>,
     last_sent: Option<Duration>,
-    /// How many bytes have come in order, those of them not yet read, and pieces that came early.
+    /// How many bytes have come in order, those of them not yet read, and chunks that came early.
     received: u64,
     unread: Vec<u8>,
     early: BTreeMap<u64, Vec<u8>>,
@@ -65,7 +65,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
             transport,
             host,
             timeout: Duration::from_secs(5),
-            last_heard: None,
+            last_received: None,
             last_sent: None,
             received: 0,
             unread: Vec::new(),
@@ -124,27 +124,27 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
             if let Datagram::Feed { offset, bytes } = datagram
                 && from == self.host
             {
-                self.last_heard = Some(now);
-                self.take_piece(offset, bytes);
+                self.last_received = Some(now);
+                self.receive_chunk(offset, bytes);
             }
         }
         if self.received > before
-            || self.last_sent.is_none_or(|last| now.saturating_sub(last) >= PULSE)
+            || self.last_sent.is_none_or(|last| now.saturating_sub(last) >= HEARTBEAT_INTERVAL)
         {
             Datagram::Watch { received: self.received }.send(&mut self.transport, &self.host);
             self.last_sent = Some(now);
         }
     }
 
-    fn take_piece(&mut self, offset: u64, bytes: Vec<u8>) {
+    fn receive_chunk(&mut self, offset: u64, bytes: Vec<u8>) {
         if offset > self.received + WINDOW_BYTES as u64 || self.unread.len() > MAX_UNREAD_BYTES {
             return;
         }
         self.early.insert(offset, bytes);
-        while let Some(piece) = self.early.first_entry()
-            && let Some(known) = self.received.checked_sub(*piece.key())
+        while let Some(chunk) = self.early.first_entry()
+            && let Some(known) = self.received.checked_sub(*chunk.key())
         {
-            let bytes = piece.remove();
+            let bytes = chunk.remove();
             let new = usize::try_from(known)
                 .ok()
                 .and_then(|known| bytes.get(known..))
@@ -152,7 +152,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
             self.unread.extend(new);
             self.received += new.len() as u64;
         }
-        if self.early.len() > MAX_EARLY_PIECES {
+        if self.early.len() > MAX_EARLY_CHUNKS {
             self.early.pop_last();
         }
     }
@@ -195,7 +195,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
                 return Ok(Progress::Finished);
             }
         }
-        if self.last_heard.is_some_and(|last| now.saturating_sub(last) > self.timeout) {
+        if self.last_received.is_some_and(|last| now.saturating_sub(last) > self.timeout) {
             return Err(SessionError::HostLost);
         }
         Ok(if self.joined.is_some() { Progress::Stalled } else { Progress::Connecting })

@@ -8,12 +8,12 @@ use super::{ConfirmedTick, Transport};
 use crate::net::{Recorder, ReplayError, Simulation};
 use crate::vocabulary::Tick;
 
-const PIECE_BYTES: usize = 1100;
+const CHUNK_BYTES: usize = 1100;
 /// How far past what a spectator has acknowledged it is sent.
-pub(super) const WINDOW_BYTES: usize = 32 * PIECE_BYTES;
+pub(super) const WINDOW_BYTES: usize = 32 * CHUNK_BYTES;
 
 #[derive(Debug)]
-pub(super) struct Watcher<A> {
+pub(super) struct SpectatorFeed<A> {
     pub address: A,
     /// Its replay starts after this tick.
     first_tick: Tick,
@@ -22,11 +22,12 @@ pub(super) struct Watcher<A> {
     /// What it has yet to acknowledge.
     backlog: VecDeque<u8>,
     acknowledged: u64,
-    /// When it last kept up. Nothing is sent until it has asked.
+    /// When it last acknowledged new bytes, or had none outstanding. `None` until its first
+    /// request, before which nothing is sent.
     last_progress: Option<Duration>,
 }
 
-impl<A> Watcher<A> {
+impl<A> SpectatorFeed<A> {
     pub(super) fn new(address: A, simulation: &impl Simulation) -> Self {
         Self {
             address,
@@ -66,11 +67,11 @@ impl<A> Watcher<A> {
         self.backlog.extend(self.recorder.take().into_iter().flat_map(Recorder::finish));
     }
 
-    pub(super) fn is_served(&self) -> bool {
+    pub(super) fn is_up_to_date(&self) -> bool {
         self.last_progress.is_none() || self.backlog.is_empty()
     }
 
-    pub(super) fn hear(&mut self, received: u64, now: Duration) {
+    pub(super) fn acknowledge(&mut self, received: u64, now: Duration) {
         let new = received.saturating_sub(self.acknowledged).min(self.backlog.len() as u64);
         if new > 0 || self.backlog.is_empty() || self.last_progress.is_none() {
             self.last_progress = Some(now);
@@ -79,7 +80,8 @@ impl<A> Watcher<A> {
         self.acknowledged += new;
     }
 
-    /// One that has never asked is waited for until its backlog is this long.
+    /// Whether the spectator has stopped acknowledging. One that has not sent its first request is
+    /// dropped only when its backlog grows too large.
     pub(super) fn is_lost(&self, now: Duration, timeout: Duration) -> bool {
         const MAX_BACKLOG_BYTES: usize = 256 << 20;
         let stuck = self.last_progress.is_some_and(|last| now.saturating_sub(last) > timeout);
@@ -87,14 +89,14 @@ impl<A> Watcher<A> {
             || self.backlog.len() > MAX_BACKLOG_BYTES
     }
 
-    /// With nothing to send, it sends an empty piece, to show that the match goes on.
+    /// With nothing to send, it sends an empty chunk, to show that the match goes on.
     pub(super) fn flush(&self, transport: &mut impl Transport<Address = A>) {
         if self.last_progress.is_none() {
             return;
         }
         let end = self.backlog.len().min(WINDOW_BYTES);
-        for start in (0..end.max(1)).step_by(PIECE_BYTES) {
-            let bytes = self.backlog.range(start..end.min(start + PIECE_BYTES)).copied().collect();
+        for start in (0..end.max(1)).step_by(CHUNK_BYTES) {
+            let bytes = self.backlog.range(start..end.min(start + CHUNK_BYTES)).copied().collect();
             Datagram::Feed { offset: self.acknowledged + start as u64, bytes }
                 .send(transport, &self.address);
         }

@@ -3,9 +3,9 @@
 use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
 
 use super::SessionError;
+use super::frame_queue::FrameQueue;
 use super::history::History;
 use super::scheduler::Config;
-use super::tape::Tape;
 use crate::net::{Input, Simulation};
 use crate::vocabulary::Tick;
 
@@ -32,7 +32,7 @@ pub fn sync_test<S: Simulation>(
         .and_then(SessionBuilder::start_synctest_session)
         .map_err(SessionError::internal)?;
     let mut history = History::new(simulation);
-    let mut inputs = Tape::default();
+    let mut inputs = FrameQueue::default();
 
     for frame in 0..ticks {
         inputs.push(decide(&history.simulation));

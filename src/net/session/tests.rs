@@ -1,4 +1,4 @@
-//! Datagrams that pass their hash, from a peer that keeps to no rule.
+//! Datagrams that pass their hash, from a peer that ignores the protocol.
 #![cfg(feature = "toml")]
 
 use std::cell::RefCell;
@@ -10,7 +10,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::wire::{Datagram, Item, Run, Seats, Status, Terms};
+use super::wire::{Datagram, FrameSpan, MatchParams, PlayerSet, Status, TurnItem};
 use super::{Progress, Session, SessionError, SessionEvent, Settings, Spectator, Transport};
 use crate::net::Recorder;
 use crate::{Order, Player, Rules, Spawn, World};
@@ -40,33 +40,34 @@ fn world() -> World {
     world
 }
 
-fn greeted() -> (Session<World, Inbox>, Inbox) {
+fn connected() -> (Session<World, Inbox>, Inbox) {
     let mut inbox = Inbox::default();
-    Datagram::Hello { terms: Terms::new(&world(), 2), from: 1, to: 0 }.send(&mut inbox, &0);
+    Datagram::Hello { params: MatchParams::new(&world(), 2), from: 1, to: 0 }.send(&mut inbox, &0);
     (Session::new(world(), inbox.clone(), Settings::new(0, [ROGUE])).unwrap(), inbox)
 }
 
-fn status(turns: Vec<(Player, Run<Vec<Item>>)>) -> Status {
+fn status(turns: Vec<(Player, FrameSpan<Vec<TurnItem>>)>) -> Status {
     Status {
-        match_id: Terms::new(&world(), 2).id(),
-        greeted: true,
+        match_id: MatchParams::new(&world(), 2).id(),
+        hello_acked: true,
         frame: 0,
         lead: 0,
-        held: Vec::new(),
-        dropped: Seats::default(),
-        checksums_held: 0,
-        checksums: Run::default(),
+        turns_received: Vec::new(),
+        dropped: PlayerSet::default(),
+        checksums_received: 0,
+        checksums: FrameSpan::default(),
         turns,
     }
 }
 
 #[test]
 fn an_unreadable_order_is_left_out_and_turns_for_another_seat_are_ignored() {
-    let (mut session, mut inbox) = greeted();
+    let (mut session, mut inbox) = connected();
     let order = Order::stop(world().entities().next().unwrap());
-    let readable = Item::Order(order.to_bytes(world().rules()).unwrap());
-    let run = Run { first: 0, items: vec![vec![Item::Order(vec![0xff; 9]), readable]; 4] };
-    Datagram::Status(status(vec![(0, run.clone()), (1, run)])).send(&mut inbox, &0);
+    let readable = TurnItem::Order(order.to_bytes(world().rules()).unwrap());
+    let span =
+        FrameSpan { first: 0, items: vec![vec![TurnItem::Order(vec![0xff; 9]), readable]; 4] };
+    Datagram::Status(status(vec![(0, span.clone()), (1, span)])).send(&mut inbox, &0);
     (0..4).for_each(|_| {
         assert_eq!(session.advance(Duration::ZERO, |_| {}).unwrap(), Progress::Advanced)
     });
@@ -79,10 +80,10 @@ fn an_unreadable_order_is_left_out_and_turns_for_another_seat_are_ignored() {
 
 #[test]
 fn a_peer_of_another_simulation_version_or_protocol_is_named_as_that() {
-    let mut other = crate::net::pack(&Terms::new(&world(), 2));
+    let mut other = crate::net::pack(&MatchParams::new(&world(), 2));
     other[0] += 1;
     let mut inbox = Inbox::default();
-    Datagram::Hello { terms: crate::net::unpack(&other).unwrap(), from: 1, to: 0 }
+    Datagram::Hello { params: crate::net::unpack(&other).unwrap(), from: 1, to: 0 }
         .send(&mut inbox, &0);
     inbox.send(
         &0,
@@ -106,24 +107,29 @@ fn count() -> impl Strategy<Value = u32> {
 
 fn datagram() -> impl Strategy<Value = Datagram> {
     let bytes = || vec(any::<u8>(), 0..12);
-    let item = prop_oneof![bytes().prop_map(Item::Order), bytes().prop_map(Item::Message)];
-    let run =
-        (count(), vec(vec(item, 0..2), 0..40)).prop_map(|(first, items)| Run { first, items });
+    let item = prop_oneof![bytes().prop_map(TurnItem::Order), bytes().prop_map(TurnItem::Message)];
+    let span = (count(), vec(vec(item, 0..2), 0..40))
+        .prop_map(|(first, items)| FrameSpan { first, items });
     let player = prop_oneof![0..3_u16, any::<u16>()];
     let dropped = prop_oneof![30 => Just(0), 1 => any::<u8>()];
     let checksums = prop_oneof![20 => Just(Vec::new()), 1 => vec(any::<[u8; 8]>(), 0..3)];
     let empty = status(Vec::new());
-    let fields = (vec((player, run), 0..3), vec(count(), 0..12), [count(), count(), count()]);
+    let fields = (vec((player, span), 0..3), vec(count(), 0..12), [count(), count(), count()]);
     let statuses = (fields, any::<i16>(), dropped, checksums).prop_map(
-        move |((turns, held, [frame, checksums_held, first]), lead, dropped, items)| {
+        move |(
+            (turns, turns_received, [frame, checksums_received, first]),
+            lead,
+            dropped,
+            items,
+        )| {
             let (dropped, checksums) =
-                (crate::net::unpack(&[dropped]).unwrap(), Run { first, items });
+                (crate::net::unpack(&[dropped]).unwrap(), FrameSpan { first, items });
             Datagram::Status(Status {
                 frame,
                 lead,
-                held,
+                turns_received,
                 dropped,
-                checksums_held,
+                checksums_received,
                 checksums,
                 turns,
                 ..empty.clone()
@@ -143,7 +149,7 @@ proptest! {
 
     #[test]
     fn nothing_that_a_peer_says_breaks_a_session_or_a_spectator(datagrams in vec(datagram(), 0..24)) {
-        let (mut session, mut inbox) = greeted();
+        let (mut session, mut inbox) = connected();
         session.admit(ROGUE);
         let mut feed = Inbox::default();
         let mut spectator = Spectator::new(feed.clone(), ROGUE);

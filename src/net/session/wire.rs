@@ -1,4 +1,4 @@
-//! What peers say to each other.
+//! The datagrams that peers exchange.
 //!
 //! Every datagram stands alone and repeats whatever has not been acknowledged, so loss,
 //! duplicates and reordering need no handling of their own.
@@ -16,10 +16,10 @@ use crate::vocabulary::{Player, Tick};
 pub(super) const MAX_DATAGRAM_BYTES: usize = 1200;
 /// The most that one player sends for one tick. It fits in a datagram beside a [`Status`].
 pub(super) const MAX_TURN_BYTES: usize = 1000;
-/// How often a peer speaks when it has nothing new to say.
-pub(super) const PULSE: Duration = Duration::from_millis(40);
+/// How often a peer sends when it has no new data.
+pub(super) const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(40);
 /// Bounds the work of one poll, however fast datagrams come.
-const MAX_DATAGRAMS_A_POLL: usize = 4096;
+const MAX_DATAGRAMS_PER_POLL: usize = 4096;
 
 const MAGIC: &[u8] = b"LC";
 const PROTOCOL: u8 = 1;
@@ -28,19 +28,19 @@ const PROTOCOL: u8 = 1;
 pub(super) type Frame = u32;
 
 /// All that one player sends for one tick.
-pub(super) type Turn = Vec<Item>;
+pub(super) type Turn = Vec<TurnItem>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Item {
+pub(super) enum TurnItem {
     Order(Vec<u8>),
     Message(Vec<u8>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Datagram {
-    /// Sent until the other has shown that it agrees.
+    /// The handshake, sent until the receiver acknowledges it.
     Hello {
-        terms: Terms,
+        params: MatchParams,
         from: Player,
         to: Player,
     },
@@ -56,12 +56,12 @@ pub(super) enum Datagram {
     },
     /// Stands for any datagram of another protocol.
     #[serde(skip)]
-    Foreign,
+    OtherProtocol,
 }
 
 /// What peers must agree on before the first tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct MatchParams {
     simulation_version: u32,
     fingerprint: u64,
     seed: u64,
@@ -70,7 +70,7 @@ pub(super) struct Terms {
     checksum: u64,
 }
 
-impl Terms {
+impl MatchParams {
     pub(super) fn new(simulation: &impl Simulation, players: Player) -> Self {
         let world = simulation.world();
         Self {
@@ -104,33 +104,40 @@ impl Terms {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Status {
     pub match_id: u32,
-    /// Whether the sender has had the receiver's hello.
-    pub greeted: bool,
+    /// Whether the sender has accepted the receiver's hello.
+    pub hello_acked: bool,
     /// The frames that the sender has run, and how far that seems ahead of the receiver.
     pub frame: Frame,
     pub lead: i16,
     /// How many turns the sender has of each player.
-    pub held: Vec<Frame>,
-    /// The players whom it no longer listens to. With itself among them, it is leaving.
-    pub dropped: Seats,
+    pub turns_received: Vec<Frame>,
+    /// The players that the sender has dropped. A sender that includes itself is leaving.
+    pub dropped: PlayerSet,
     /// How many of the receiver's checksums it has.
-    pub checksums_held: Frame,
-    pub checksums: Run<[u8; 8]>,
-    pub turns: Vec<(Player, Run<Turn>)>,
+    pub checksums_received: Frame,
+    pub checksums: FrameSpan<[u8; 8]>,
+    pub turns: Vec<(Player, FrameSpan<Turn>)>,
 }
 
-/// Something for each of some frames in a row.
+impl Status {
+    pub(super) fn fits_in_a_datagram(&self) -> bool {
+        // The protocol and the variant take a byte each.
+        MAGIC.len() + 2 + pack(self).len() + size_of::<u64>() <= MAX_DATAGRAM_BYTES
+    }
+}
+
+/// One item for each of some consecutive frames.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Run<T> {
+pub(super) struct FrameSpan<T> {
     pub first: Frame,
     pub items: Vec<T>,
 }
 
 /// A set of players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Seats(u8);
+pub(super) struct PlayerSet(u8);
 
-impl Seats {
+impl PlayerSet {
     pub(super) const MAX: usize = 8;
 
     pub(super) fn contains(self, player: Player) -> bool {
@@ -155,7 +162,7 @@ impl Datagram {
 
     /// What has arrived, less whatever is damaged.
     pub(super) fn receive<T: Transport>(transport: &mut T) -> Vec<(T::Address, Self)> {
-        let arrived = std::iter::from_fn(|| transport.receive()).take(MAX_DATAGRAMS_A_POLL);
+        let arrived = std::iter::from_fn(|| transport.receive()).take(MAX_DATAGRAMS_PER_POLL);
         arrived.filter_map(|(from, bytes)| Some((from, Self::read(&bytes)?))).collect()
     }
 
@@ -166,7 +173,7 @@ impl Datagram {
         }
         match hashed.strip_prefix(MAGIC)?.split_first()? {
             (&PROTOCOL, body) => unpack(body),
-            _ => Some(Self::Foreign),
+            _ => Some(Self::OtherProtocol),
         }
     }
 }
