@@ -25,16 +25,17 @@ pub(crate) enum Malformed {
     UnknownName(String),
 }
 
-/// Writes variable-length numbers, and strings of bytes that are spelt out only once.
+/// Writes variable-length numbers, and byte strings. A repeated string is written as a reference to
+/// the first.
 pub(crate) struct Writer<'a> {
     pub rules: &'a Tables,
     bytes: Vec<u8>,
-    spelt: HashMap<Vec<u8>, u64>,
+    strings: HashMap<Vec<u8>, u64>,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(rules: &'a Tables) -> Self {
-        Self { rules, bytes: Vec::new(), spelt: HashMap::new() }
+        Self { rules, bytes: Vec::new(), strings: HashMap::new() }
     }
 
     pub(crate) fn finish(self) -> Vec<u8> {
@@ -51,10 +52,10 @@ impl<'a> Writer<'a> {
 
     /// 0, the length and the bytes; or, from 1, which earlier string it repeats.
     pub(crate) fn string(&mut self, string: &[u8]) {
-        if let Some(&earlier) = self.spelt.get(string) {
+        if let Some(&earlier) = self.strings.get(string) {
             return self.number(earlier);
         }
-        self.spelt.insert(string.to_vec(), self.spelt.len() as u64 + 1);
+        self.strings.insert(string.to_vec(), self.strings.len() as u64 + 1);
         self.number(0);
         self.number(string.len() as u64);
         self.bytes.extend_from_slice(string);
@@ -69,7 +70,7 @@ impl<'a> Writer<'a> {
 pub(crate) struct Reader<'a> {
     pub rules: &'a Rules,
     rest: &'a [u8],
-    spelt: Vec<&'a [u8]>,
+    strings: Vec<&'a [u8]>,
     scripts: HashMap<&'a [u8], Option<Arc<Script>>>,
     unknown: Option<String>,
     /// Unknown names that were left out of an `Option` or a list, with no other loss.
@@ -81,7 +82,7 @@ impl<'a> Reader<'a> {
         Self {
             rules,
             rest: bytes,
-            spelt: Vec::new(),
+            strings: Vec::new(),
             scripts: HashMap::new(),
             unknown: None,
             dispensed: Vec::new(),
@@ -105,7 +106,8 @@ impl<'a> Reader<'a> {
         Err(Malformed::Invalid("a number is too large"))
     }
 
-    /// The length of something whose every item takes a byte or more.
+    /// The length of a string or list. Each item takes at least a byte, so a length greater than
+    /// the bytes left is refused before anything is allocated.
     pub(crate) fn length(&mut self) -> Result<usize, Malformed> {
         let length = usize::try_from(self.number()?).ok();
         length.filter(|&length| length <= self.rest.len()).ok_or(Malformed::Truncated)
@@ -113,13 +115,13 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn string(&mut self) -> Result<&'a [u8], Malformed> {
         if let Some(earlier) = self.number()?.checked_sub(1) {
-            let found = usize::try_from(earlier).ok().and_then(|at| self.spelt.get(at).copied());
+            let found = usize::try_from(earlier).ok().and_then(|at| self.strings.get(at).copied());
             return found.ok_or(Malformed::Invalid("a name repeats one that was never given"));
         }
         let length = self.length()?;
         let (string, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.spelt.push(string);
+        self.strings.push(string);
         Ok(string)
     }
 
@@ -146,9 +148,10 @@ impl<'a> Reader<'a> {
         self.unknown.take()
     }
 
-    /// Reads a `T`, or gives `None` if it is dispensable and has an unknown name.
-    pub(crate) fn unless_dispensed<T: super::Field>(&mut self) -> Result<Option<T>, Malformed> {
-        if !T::DISPENSABLE {
+    /// Reads a `T`, or gives `None` if it is [droppable](super::Field::DROPPABLE) and has an
+    /// unknown name.
+    pub(crate) fn read_or_drop<T: super::Field>(&mut self) -> Result<Option<T>, Malformed> {
+        if !T::DROPPABLE {
             return T::read(self).map(Some);
         }
         let earlier = self.unknown.take();

@@ -9,7 +9,7 @@ use super::{Field, Malformed, Reader, Writer, term};
 use crate::rules::tables::Tables;
 
 impl<A: Field, B: Field> Field for (A, B) {
-    const DISPENSABLE: bool = A::DISPENSABLE;
+    const DROPPABLE: bool = A::DROPPABLE;
 
     #[inline(always)]
     fn digest(&self, rules: &Tables) -> u64 {
@@ -51,13 +51,14 @@ impl<T: Field> Field for Option<T> {
     }
 
     fn write(&self, out: &mut Writer<'_>) {
+        debug_assert!(self.is_some(), "`None` has no bytes, so it could not be read back");
         if let Some(value) = self {
             value.write(out);
         }
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        input.unless_dispensed()
+        input.read_or_drop()
     }
 
     fn show(&self, rules: &Tables, out: &mut String) {
@@ -91,7 +92,7 @@ macro_rules! list {
             }
 
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-                (0..input.length()?).filter_map(|_| input.unless_dispensed().transpose()).collect()
+                (0..input.length()?).filter_map(|_| input.read_or_drop().transpose()).collect()
             }
 
             fn show(&self, rules: &Tables, out: &mut String) {
@@ -140,12 +141,12 @@ impl<T> FromIterator<T> for SmallList<T> {
     }
 }
 
-/// A type with a value that most holders have.
+/// A type with one very common value, which [`Shared`] stores without allocating.
 pub(crate) trait Blank: Clone + PartialEq + 'static {
     fn blank() -> &'static Self;
 }
 
-/// A `T` that clones share, and that takes only a pointer's room while it is blank.
+/// A `T` that clones share, and that is only a null pointer while it is blank.
 #[derive(Clone, Debug)]
 pub(crate) struct Shared<T>(Option<Arc<T>>);
 

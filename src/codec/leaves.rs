@@ -69,7 +69,7 @@ scalar!(Name, absent: None, Name::to_bits, |bits| Some(Name::from_bits(bits)), |
     }
 });
 scalar!(Num, absent: Some(Num::ZERO), num_to_bits, |bits| Some(num_from_bits(bits)), |value, _, out| {
-    // Two values that differ must not read alike.
+    // `Display` rounds, so the bits are added to keep different values apart in a diff.
     if value == value.settled() {
         write!(out, "{value}")
     } else {
@@ -145,12 +145,12 @@ pub(crate) fn read_id<I: Id>(names: &Names<I>, input: &mut Reader<'_>) -> Result
 }
 
 macro_rules! named {
-    ($($type:ty, dispensable: $dispensable:literal, $names:expr;)*) => {$(
+    ($($type:ty, droppable: $droppable:literal, $names:expr;)*) => {$(
         const _: () = {
             const NAMES: fn(&Tables) -> &Names<$type> = $names;
 
             impl Field for $type {
-                const DISPENSABLE: bool = $dispensable;
+                const DROPPABLE: bool = $droppable;
 
                 #[inline]
                 fn digest(&self, rules: &Tables) -> u64 {
@@ -174,13 +174,13 @@ macro_rules! named {
 }
 
 named! {
-    AttributeId, dispensable: false, |rules| rules.attributes.names();
-    TagId, dispensable: false, |rules| rules.tags.names();
-    EffectId, dispensable: false, |rules| rules.effects.names();
-    CooldownId, dispensable: false, |rules| &rules.cooldowns;
-    DamageId, dispensable: false, |rules| rules.damage.names();
-    ProjectileId, dispensable: false, |rules| rules.projectiles.names();
-    AbilityId, dispensable: true, |rules| rules.abilities.names();
-    UnitId, dispensable: true, |rules| rules.units.names();
-    ListenerId, dispensable: true, |rules| &rules.listeners;
+    AttributeId, droppable: false, |rules| rules.attributes.names();
+    TagId, droppable: false, |rules| rules.tags.names();
+    EffectId, droppable: false, |rules| rules.effects.names();
+    CooldownId, droppable: false, |rules| &rules.cooldowns;
+    DamageId, droppable: false, |rules| rules.damage.names();
+    ProjectileId, droppable: false, |rules| rules.projectiles.names();
+    AbilityId, droppable: true, |rules| rules.abilities.names();
+    UnitId, droppable: true, |rules| rules.units.names();
+    ListenerId, droppable: true, |rules| &rules.listeners;
 }

@@ -14,14 +14,17 @@ use alloc::string::String;
 pub(crate) use bytes::{Malformed, Reader, Writer};
 pub(crate) use containers::{Blank, Shared, SmallList};
 pub(crate) use leaves::{read_id, write_id};
-pub(crate) use record::{field_absent, field_is_absent, record, show_field, variants};
+pub(crate) use record::{
+    check_field_numbers, field_absent, field_is_absent, record, show_field, variants,
+};
 
 use crate::rules::tables::Tables;
 
 /// A value that can be part of the saved state.
 pub(crate) trait Field: Sized {
-    /// Whether an `Option` or list of these simply loses one whose name the rules lack.
-    const DISPENSABLE: bool = false;
+    /// Whether a value whose name the rules lack is dropped from its `Option` or list, so that a
+    /// migration keeps the rest of the row.
+    const DROPPABLE: bool = false;
 
     /// The value of a field that was not written, if it may be left out.
     fn absent() -> Option<Self> {
@@ -38,16 +41,16 @@ pub(crate) trait Field: Sized {
     fn show(&self, rules: &Tables, out: &mut String);
 }
 
-/// Scrambles `value` in a way that depends on its `place` among its siblings.
+/// Hashes `value` in a way that depends on its `position` among its siblings.
 ///
-/// A digest is a sum of these, scrambled again by whatever holds it, so that the processor can
-/// work on all the fields of a row at once.
+/// A digest is a sum of these, hashed again by its parent. No term depends on another, so the
+/// processor computes a row's terms in parallel.
 #[inline(always)]
-pub(crate) const fn term(place: u64, value: u64) -> u64 {
-    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-    const SCRAMBLE: u64 = 0xd6e8_feb8_6659_fd93;
-    let salted = value ^ place.wrapping_add(1).wrapping_mul(SPREAD);
-    let product = salted as u128 * SCRAMBLE as u128;
+pub(crate) const fn term(position: u64, value: u64) -> u64 {
+    const POSITION_SALT: u64 = 0x9e37_79b9_7f4a_7c15;
+    const MULTIPLIER: u64 = 0xd6e8_feb8_6659_fd93;
+    let salted = value ^ position.wrapping_add(1).wrapping_mul(POSITION_SALT);
+    let product = salted as u128 * MULTIPLIER as u128;
     (product >> 64) as u64 ^ product as u64
 }
 

@@ -59,6 +59,7 @@ macro_rules! record {
         }))*
     };
     (@write $out:ident; $($number:literal, $value:expr $(, $default:expr)?;)*) => {{
+        const _: () = $crate::codec::check_field_numbers(&[$($number),*]);
         $(if !$crate::codec::field_is_absent!($value $(, $default)?) {
             $out.number($number);
             $crate::codec::Field::write($value, $out);
@@ -164,6 +165,19 @@ macro_rules! field_is_absent {
 }
 
 pub(crate) use {field_absent, field_is_absent, record, variants};
+
+/// Fails the build for field numbers that would make a record's bytes ambiguous.
+pub(crate) const fn check_field_numbers(mut numbers: &[u64]) {
+    while let [number, rest @ ..] = numbers {
+        assert!(*number != 0, "0 marks the end of a record");
+        let mut index = 0;
+        while index < rest.len() {
+            assert!(rest[index] != *number, "two fields have the same number");
+            index += 1;
+        }
+        numbers = rest;
+    }
+}
 
 pub(crate) fn show_field(name: &str, value: &impl Field, rules: &Tables, out: &mut String) {
     out.push_str(if out.ends_with('{') { "" } else { ", " });

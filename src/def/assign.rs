@@ -8,7 +8,8 @@ use alloc::vec::Vec;
 use super::{Format, Node, Table, Value};
 use crate::diagnostic::{Code, Path, Problem, Report, Step};
 
-/// `text` as a TOML value, or else as a string. Its spans are of a file that no document has.
+/// `text` as a TOML value, or else as a string. Its spans use a file index that is never valid, so
+/// its problems get no location.
 pub(super) fn value(text: &str) -> Node {
     let parsed = Format::Toml.parse(usize::MAX, &format!("value = {text}"), &mut Report::default());
     let alone = parsed.filter(|root| root.as_table().is_some_and(|table| table.len() == 1));
@@ -19,7 +20,7 @@ pub(super) fn value(text: &str) -> Node {
     }
 }
 
-/// Keys that are absent are added, but the definition itself must be there: a slip in its name
+/// Keys that are absent are added, but the definition itself must be there: a typo in its name
 /// would otherwise define another, and change nothing.
 pub(super) fn assign(root: &mut Node, path: &str, value: Node) -> Result<(), Box<Problem>> {
     let fault = |code, why: &str| Problem::new(code, format!("cannot set `{path}`: {why}"));

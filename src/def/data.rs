@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "schema")]
 use super::Shape;
-use super::name::{check_name, composed};
+use super::name::{check_name, to_nfc};
 use super::{Node, Value};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::formula::canonical;
@@ -73,7 +73,7 @@ macro_rules! whole_numbers {
 
             #[cfg(feature = "schema")]
             fn shape() -> Shape {
-                Shape::Whole { least: Self::MIN.into(), most: Self::MAX.into() }
+                Shape::Whole { min: Self::MIN.into(), max: Self::MAX.into() }
             }
         }
     )*};
@@ -81,14 +81,14 @@ macro_rules! whole_numbers {
 
 whole_numbers!(u16, u32, u64, i32);
 
-fn not_whole(text: &str, least: i128, most: i128) -> Problem {
+fn not_whole(text: &str, min: i128, max: i128) -> Problem {
     if !canonical(text).chars().all(|c| c.is_ascii_digit() || "-.,".contains(c)) {
         Problem::new(Code::WrongType, format!("`{text}` is not a plain whole number"))
             .help("this key takes no formula and no unit")
     } else if text.contains(',') {
         Problem::decimal_comma()
     } else {
-        let message = format!("`{text}` is not a whole number from {least} to {most}");
+        let message = format!("`{text}` is not a whole number from {min} to {max}");
         Problem::new(Code::OutOfRange, message)
     }
 }
@@ -99,7 +99,7 @@ impl Data for String {
         let Value::Text(name) = &node.value else {
             return report.fail(mismatch("a name in quotes", node));
         };
-        check_name(name).map_or_else(|| Some(composed(name)), |problem| report.fail(problem))
+        check_name(name).map_or_else(|| Some(to_nfc(name)), |problem| report.fail(problem))
     }
 
     fn write(&self, _: Spelling) -> Node {
@@ -227,7 +227,7 @@ impl<T: Data + Default> Data for BTreeMap<String, T> {
                     return report.raise(problem.on_key());
                 }
                 let value = T::read(&entry.node, report).unwrap_or_default();
-                if map.insert(composed(name), value).is_some() {
+                if map.insert(to_nfc(name), value).is_some() {
                     report.raise(Problem::duplicate(name, None).on_key());
                 }
             });

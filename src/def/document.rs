@@ -10,7 +10,8 @@ use crate::diagnostic::{
     Code, Diagnostic, Focus, LoadError, Location, Problem, Report, Reporting, SourceFile, Span,
 };
 
-/// Adding a source never fails: its problems wait in `report` for all the others.
+/// Adding a source never fails: its problems collect in `report`, so that all are reported
+/// together.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     /// A table. Of several `scenario` tables it has the first.
@@ -39,10 +40,10 @@ impl Default for Document {
 
 impl Document {
     /// The most bytes in one file or string.
-    pub(crate) const LARGEST_FILE: usize = 16 << 20;
+    pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 
     pub(crate) fn add_text(&mut self, name: &str, text: &str, format: Format) {
-        if text.len() > Self::LARGEST_FILE {
+        if text.len() > Self::MAX_FILE_BYTES {
             return self.refuse(name, Self::too_large());
         }
         let mut text = String::from(text.trim_start_matches('\u{feff}'));
@@ -67,7 +68,7 @@ impl Document {
     pub(super) fn too_large() -> Problem {
         Problem::new(
             Code::TooLarge,
-            format!("a file may have {} MiB at most", Self::LARGEST_FILE >> 20),
+            format!("a file may have {} MiB at most", Self::MAX_FILE_BYTES >> 20),
         )
     }
 
@@ -93,6 +94,7 @@ impl Document {
         if self.root.get("scenario").is_some() {
             table.remove("scenario");
         }
+        debug_assert!(self.root.as_table().is_some(), "the source would be dropped");
         if let Some(root) = self.root.as_table_mut() {
             merge(root, table, &mut self.report);
         }
@@ -111,7 +113,8 @@ impl Document {
         Some(Location::new(self.files.get(span.file)?.clone(), span.start..span.end))
     }
 
-    /// Gives a problem its place. Where its path leaves the tree, that is the last value on it.
+    /// Finds where a problem is. If its path is not all in the tree, that is the deepest value on
+    /// the path.
     fn locate(&self, problem: Problem) -> Diagnostic {
         let location = self.span_of(&problem).and_then(|span| self.location(span));
         let related = problem.related.and_then(|span| self.location(span));
@@ -150,7 +153,7 @@ impl Document {
             Focus::Value => node.span,
             Focus::Within(range) => {
                 let span = node.span?;
-                // With escapes in the way, the whole string has to do.
+                // Escapes shift the offsets, so a string that has them is underlined whole.
                 let written = self.files.get(span.file)?.text.get(span.start..span.end)?;
                 let inside = node.as_text().and_then(|text| written.find(text)).map(|offset| {
                     let start = span.start + offset;
@@ -169,11 +172,11 @@ fn merge(into: &mut Table, from: Table, report: &mut Report) {
             into.insert(key, entry);
             continue;
         };
-        let gathers =
+        let is_mergeable =
             report.path.0.is_empty() || (report.path.0 == ["game".into()] && key == "limits");
         report.at(&key, |report| match (&mut first.node.value, entry) {
             (Value::Table(into), Entry { node: Node { value: Value::Table(from), .. }, .. })
-                if gathers =>
+                if is_mergeable =>
             {
                 merge(into, from, report);
             }

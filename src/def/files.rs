@@ -1,4 +1,4 @@
-//! Files and folders as people save them.
+//! Finds rules files on disk, and decodes their text.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -60,7 +60,7 @@ pub fn source_files(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let (mut files, mut folders) = (Vec::new(), vec![path.to_path_buf()]);
-    // Links may lead in a circle.
+    // Symbolic links may form a cycle.
     let mut seen = std::collections::BTreeSet::new();
     while let Some(folder) = folders.pop() {
         if !seen.insert(fs::canonicalize(&folder)?) {
@@ -72,7 +72,7 @@ pub fn source_files(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
         for entry in fs::read_dir(&folder).map_err(named)? {
             let entry = entry?;
             let path = entry.path();
-            if is_litter(&entry.file_name().to_string_lossy()) {
+            if is_ignored(&entry.file_name().to_string_lossy()) {
                 continue;
             } else if path.is_dir() {
                 folders.push(path);
@@ -86,8 +86,9 @@ pub fn source_files(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Backups such as `a.toml~` and `a.toml.bak` need no rule: their extension is another.
-fn is_litter(name: &str) -> bool {
+/// Hidden, temporary and schema files. Backups such as `a.toml~` and `a.toml.bak` are already
+/// skipped for their extension.
+fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || name == "__MACOSX" || name.ends_with(".schema.json")
 }
 
@@ -97,9 +98,9 @@ fn unreadable(error: &io::Error) -> Problem {
 
 fn read_text(path: &Path) -> Result<String, Box<Problem>> {
     let mut bytes = Vec::new();
-    let most = Document::LARGEST_FILE as u64 + 1;
-    let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
-    if read.map_err(|error| unreadable(&error))? > Document::LARGEST_FILE {
+    let limit = Document::MAX_FILE_BYTES as u64 + 1;
+    let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+    if read.map_err(|error| unreadable(&error))? > Document::MAX_FILE_BYTES {
         return Err(Document::too_large().into());
     }
     let text = decode(bytes)

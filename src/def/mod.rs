@@ -7,7 +7,7 @@
 //! Every struct works with serde, under the keys that files use. A format that parses decimals
 //! into floats keeps only their first 15 digits; the loaders of `Rules` read them as typed.
 
-// With no text format there is nothing that makes a file, so what serves files goes unused.
+// Without `std` and a text format no file can be read, so the code for files is unused.
 #![cfg_attr(not(all(feature = "std", any(feature = "toml", feature = "json"))), allow(dead_code))]
 
 // Text becomes a `Node` tree in a `Document`, whatever its format. `record!` describes a table
@@ -38,7 +38,7 @@ pub(crate) use document::Document;
 #[cfg(feature = "std")]
 pub use files::source_files;
 pub(crate) use format::Format;
-pub(crate) use name::composed;
+pub(crate) use name::to_nfc;
 pub(crate) use node::{Entry, Node, Table, Value};
 pub(crate) use record::{Record, read_into, record, write_into};
 #[cfg(feature = "schema")]

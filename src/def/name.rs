@@ -9,17 +9,18 @@ use crate::diagnostic::{Code, Problem};
 use crate::formula::CURLY_QUOTES;
 
 /// The most bytes in a name.
-const LONGEST_NAME: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 
-/// An accented letter can be saved as one character or as two, which look alike. This is the one.
-pub(crate) fn composed(text: &str) -> String {
+/// Unicode NFC. An accented letter can be saved as one character or as two, and both must give the
+/// same name.
+pub(crate) fn to_nfc(text: &str) -> String {
     if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 /// What is wrong with a name, if anything.
 pub(super) fn check_name(name: &str) -> Option<Problem> {
-    if name.len() > LONGEST_NAME || composed(name).len() > LONGEST_NAME {
-        let message = format!("a name may be {LONGEST_NAME} bytes long at most");
+    if name.len() > MAX_NAME_BYTES || to_nfc(name).len() > MAX_NAME_BYTES {
+        let message = format!("a name may be {MAX_NAME_BYTES} bytes long at most");
         Some(Problem::new(Code::TooLarge, message))
     } else if name.is_empty() {
         Some(Problem::new(Code::BadName, "a name may not be empty"))

@@ -26,10 +26,10 @@ impl Records {
     fn schema(&mut self, shape: Shape) -> Value {
         match shape {
             Shape::Bool => json!({ "type": "boolean" }),
-            Shape::Whole { least, most } => {
+            Shape::Whole { min, max } => {
                 // A number in quotes reads the same.
-                let (least, most) = (least as i64, u64::try_from(most).unwrap_or(u64::MAX));
-                json!({ "type": ["integer", "string"], "minimum": least, "maximum": most })
+                let (min, max) = (min as i64, u64::try_from(max).unwrap_or(u64::MAX));
+                json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
             }
             Shape::Text => json!({ "type": "string" }),
             Shape::Formula => json!({ "type": ["number", "string", "boolean"] }),

@@ -46,7 +46,7 @@ pub(crate) fn deserialize<'de, T: Data, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let node = if deserializer.is_human_readable() {
-        Levels(Node::DEEPEST).deserialize(deserializer)?
+        DepthLimit(Node::DEEPEST).deserialize(deserializer)?
     } else {
         let bytes = Vec::<u8>::deserialize(deserializer)?;
         let [node] = decode(&bytes).map_err(|problem| de::Error::custom(problem.message))?;
@@ -82,15 +82,15 @@ impl Serialize for Node {
 
 /// Reads a tree with at most this many levels.
 #[derive(Clone, Copy)]
-struct Levels(usize);
+struct DepthLimit(usize);
 
-impl Levels {
+impl DepthLimit {
     fn inner<E: de::Error>(self) -> Result<Self, E> {
         self.0.checked_sub(1).map(Self).ok_or_else(|| E::custom(Node::too_deep().message))
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Levels {
+impl<'de> DeserializeSeed<'de> for DepthLimit {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -98,7 +98,7 @@ impl<'de> DeserializeSeed<'de> for Levels {
     }
 }
 
-impl<'de> Visitor<'de> for Levels {
+impl<'de> Visitor<'de> for DepthLimit {
     type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

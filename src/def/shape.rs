@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 pub(crate) enum Shape {
     Bool,
     Whole {
-        least: i128,
-        most: i128,
+        min: i128,
+        max: i128,
     },
     Text,
     Formula,

@@ -6,16 +6,16 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::compile::{Allowed, Compiler, Found, Symbols, look_up};
-use super::parse::{Form, Syntax};
+use super::parse::{Expr, ExprKind};
 use super::{Formula, Function, Read, Spot};
 use crate::diagnostic::{Code, Problem};
 
 #[derive(Clone, Copy)]
 struct Signature {
-    /// `None` for a question to the world.
+    /// `None` for a function that queries the world.
     maths: Option<Function>,
-    least: usize,
-    most: usize,
+    min_arguments: usize,
+    max_arguments: usize,
     arguments: &'static str,
 }
 
@@ -23,15 +23,15 @@ const ANY: usize = usize::MAX;
 
 const fn maths(
     function: Function,
-    least: usize,
-    most: usize,
+    min_arguments: usize,
+    max_arguments: usize,
     arguments: &'static str,
 ) -> Signature {
-    Signature { maths: Some(function), least, most, arguments }
+    Signature { maths: Some(function), min_arguments, max_arguments, arguments }
 }
 
-const fn question(least: usize, most: usize, arguments: &'static str) -> Signature {
-    Signature { maths: None, least, most, arguments }
+const fn query(min_arguments: usize, max_arguments: usize, arguments: &'static str) -> Signature {
+    Signature { maths: None, min_arguments, max_arguments, arguments }
 }
 
 const SIGNATURES: [(&str, Signature); 32] = [
@@ -50,30 +50,30 @@ const SIGNATURES: [(&str, Signature); 32] = [
     ("curve", maths(Function::Curve, 3, ANY, "x, x1, y1, x2, y2, ...")),
     ("roll", maths(Function::Roll, 2, 2, "lo, hi")),
     ("chance", maths(Function::Chance, 1, 1, "p")),
-    ("base", question(1, 1, "entity.Attribute")),
-    ("has", question(2, 2, "entity, 'Tag'")),
-    ("alive", question(1, 1, "entity")),
-    ("exists", question(1, 1, "entity")),
-    ("casting", question(1, 1, "entity")),
-    ("idle", question(1, 1, "entity")),
-    ("enemy", question(2, 2, "entity, entity")),
-    ("same", question(2, 2, "entity, entity")),
-    ("summoner", question(1, 1, "entity")),
-    ("stacks", question(2, 3, "entity, 'Effect', optional source")),
-    ("remaining", question(2, 3, "entity, 'Effect', optional source")),
-    ("cooldown", question(2, 2, "entity, 'AbilityOrKey'")),
-    ("charges", question(2, 2, "entity, 'Ability'")),
-    ("distance", question(2, 2, "entity or point, entity or point")),
-    ("x", question(1, 1, "entity or point")),
-    ("y", question(1, 1, "entity or point")),
-    ("calc", question(1, 1 + Formula::MAX_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
+    ("base", query(1, 1, "entity.Attribute")),
+    ("has", query(2, 2, "entity, 'Tag'")),
+    ("alive", query(1, 1, "entity")),
+    ("exists", query(1, 1, "entity")),
+    ("casting", query(1, 1, "entity")),
+    ("idle", query(1, 1, "entity")),
+    ("enemy", query(2, 2, "entity, entity")),
+    ("same", query(2, 2, "entity, entity")),
+    ("summoner", query(1, 1, "entity")),
+    ("stacks", query(2, 3, "entity, 'Effect', optional source")),
+    ("remaining", query(2, 3, "entity, 'Effect', optional source")),
+    ("cooldown", query(2, 2, "entity, 'AbilityOrKey'")),
+    ("charges", query(2, 2, "entity, 'Ability'")),
+    ("distance", query(2, 2, "entity or point, entity or point")),
+    ("x", query(1, 1, "entity or point")),
+    ("y", query(1, 1, "entity or point")),
+    ("calc", query(1, 1 + Formula::MAX_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
 ];
 
 impl<S: Symbols> Compiler<'_, S> {
     pub(super) fn call(
         &mut self,
         name: &str,
-        arguments: &[Syntax<'_>],
+        arguments: &[Expr<'_>],
         range: &Range<usize>,
     ) -> Option<Formula> {
         match self.signature(name, arguments.len(), range)?.maths {
@@ -89,7 +89,7 @@ impl<S: Symbols> Compiler<'_, S> {
                     (self.name(&arguments[0], S::calc), self.numbers(&arguments[1..]));
                 Some(Formula::Calc(name?, values?))
             }
-            None => self.question(name, arguments, range).map(Formula::Read),
+            None => self.query(name, arguments, range).map(Formula::Read),
         }
     }
 
@@ -99,7 +99,7 @@ impl<S: Symbols> Compiler<'_, S> {
         let name_range = range.start..range.start + name.len();
         let signature = self.found(look_up("function", name, &SIGNATURES), &name_range)?;
         let unpaired = signature.maths == Some(Function::Curve) && count.is_multiple_of(2);
-        if count < signature.least || count > signature.most || unpaired {
+        if count < signature.min_arguments || count > signature.max_arguments || unpaired {
             let noun = if count == 1 { "argument" } else { "arguments" };
             let problem =
                 Problem::new(Code::Arguments, format!("`{name}` does not take {count} {noun}"));
@@ -126,7 +126,7 @@ impl<S: Symbols> Compiler<'_, S> {
         )
     }
 
-    fn numbers(&mut self, arguments: &[Syntax<'_>]) -> Option<Box<[Formula]>> {
+    fn numbers(&mut self, arguments: &[Expr<'_>]) -> Option<Box<[Formula]>> {
         let mut values = Vec::with_capacity(arguments.len());
         for argument in arguments {
             values.extend(self.number(argument));
@@ -134,11 +134,11 @@ impl<S: Symbols> Compiler<'_, S> {
         (values.len() == arguments.len()).then(|| values.into())
     }
 
-    fn check_curve(&mut self, values: &[Formula], arguments: &[Syntax<'_>]) -> Option<()> {
-        let falls = |&index: &usize| {
+    fn check_curve(&mut self, values: &[Formula], arguments: &[Expr<'_>]) -> Option<()> {
+        let decreases = |&index: &usize| {
             values[index - 2].constant().zip(values[index].constant()).is_some_and(|(a, b)| a > b)
         };
-        let Some(index) = (3..values.len()).step_by(2).find(falls) else { return Some(()) };
+        let Some(index) = (3..values.len()).step_by(2).find(decreases) else { return Some(()) };
         self.fail(
             Problem::new(Code::Arguments, "the x values of a `curve` must rise"),
             &arguments[index].range,
@@ -146,12 +146,7 @@ impl<S: Symbols> Compiler<'_, S> {
     }
 
     #[inline(never)]
-    fn question(
-        &mut self,
-        name: &str,
-        arguments: &[Syntax<'_>],
-        range: &Range<usize>,
-    ) -> Option<Read> {
+    fn query(&mut self, name: &str, arguments: &[Expr<'_>], range: &Range<usize>) -> Option<Read> {
         let (first, last) = (arguments.first()?, arguments.last()?);
         match name {
             "base" => match self.number(first)? {
@@ -195,21 +190,21 @@ impl<S: Symbols> Compiler<'_, S> {
         }
     }
 
-    fn spot(&mut self, syntax: &Syntax<'_>) -> Option<Spot> {
-        match syntax.form {
-            Form::Word("point") if self.symbols.role("point").is_err() => Some(Spot::Point),
-            _ => self.who(syntax).map(Spot::Entity),
+    fn spot(&mut self, expr: &Expr<'_>) -> Option<Spot> {
+        match expr.kind {
+            ExprKind::Word("point") if self.symbols.role("point").is_err() => Some(Spot::Point),
+            _ => self.who(expr).map(Spot::Entity),
         }
     }
 
-    fn name<T>(&mut self, syntax: &Syntax<'_>, find: fn(&mut S, &str) -> Found<T>) -> Option<T> {
-        let Form::Quoted(name) = syntax.form else {
+    fn name<T>(&mut self, expr: &Expr<'_>, find: fn(&mut S, &str) -> Found<T>) -> Option<T> {
+        let ExprKind::Quoted(name) = expr.kind else {
             let problem =
                 Problem::new(Code::Arguments, "expected a name in quotes, such as 'Burn'");
-            return self.fail(problem, &syntax.range);
+            return self.fail(problem, &expr.range);
         };
         let found = find(self.symbols, name);
-        self.found(found, &(syntax.range.start + 1..syntax.range.end - 1))
+        self.found(found, &(expr.range.start + 1..expr.range.end - 1))
     }
 }
 

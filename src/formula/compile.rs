@@ -6,7 +6,7 @@ use alloc::string::String;
 use core::ops::Range;
 
 use super::literal::Literal;
-use super::parse::{Form, Syntax, parse};
+use super::parse::{Expr, ExprKind, parse};
 use super::{EventNumber, Formula, Read, Role, Scope, Who};
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::num::Num;
@@ -54,14 +54,14 @@ pub(crate) fn compile(
     allowed: Allowed,
     symbols: &mut impl Symbols,
 ) -> Option<Compiled> {
-    let syntax = parse(text).map_err(|problem| symbols.raise(*problem)).ok()?;
+    let expr = parse(text).map_err(|problem| symbols.raise(*problem)).ok()?;
     let mut compiler = Compiler { symbols, allowed, has_unit: false };
-    let formula = compiler.number(&syntax)?;
-    let unsigned = if let Form::Negate(inner) = &syntax.form { inner } else { &syntax };
+    let formula = compiler.number(&expr)?;
+    let unsigned = if let ExprKind::Negate(inner) = &expr.kind { inner } else { &expr };
     Some(Compiled {
         formula,
         has_unit: compiler.has_unit,
-        is_literal: matches!(unsigned.form, Form::Number(_)),
+        is_literal: matches!(unsigned.kind, ExprKind::Number(_)),
     })
 }
 
@@ -109,43 +109,43 @@ impl<S: Symbols> Compiler<'_, S> {
         found.map_or_else(|problem| self.fail(*problem, range), Some)
     }
 
-    pub(super) fn number(&mut self, syntax: &Syntax<'_>) -> Option<Formula> {
-        let formula = match &syntax.form {
-            Form::Negate(inner) => Formula::Negate(self.number(inner)?.into()),
-            Form::Not(inner) => Formula::Not(self.number(inner)?.into()),
-            Form::Binary(operator, sides) => {
+    pub(super) fn number(&mut self, expr: &Expr<'_>) -> Option<Formula> {
+        let formula = match &expr.kind {
+            ExprKind::Negate(inner) => Formula::Negate(self.number(inner)?.into()),
+            ExprKind::Not(inner) => Formula::Not(self.number(inner)?.into()),
+            ExprKind::Binary(operator, sides) => {
                 let (left, right) = (self.number(&sides[0]), self.number(&sides[1]));
                 Formula::Binary(*operator, [left?, right?].into())
             }
-            Form::Call(name, arguments) => self.call(name, arguments, &syntax.range)?,
-            _ => self.leaf(syntax)?,
+            ExprKind::Call(name, arguments) => self.call(name, arguments, &expr.range)?,
+            _ => self.leaf(expr)?,
         };
-        Some(folded(formula))
+        Some(fold_constants(formula))
     }
 
     #[inline(never)]
-    fn leaf(&mut self, syntax: &Syntax<'_>) -> Option<Formula> {
-        let range = &syntax.range;
-        let read = match &syntax.form {
-            Form::Number(literal) => {
+    fn leaf(&mut self, expr: &Expr<'_>) -> Option<Formula> {
+        let range = &expr.range;
+        let read = match &expr.kind {
+            ExprKind::Number(literal) => {
                 self.has_unit |= literal.unit.is_some();
                 let value = literal.value(self.symbols.tick_rate()).map(Formula::Constant);
                 return value.or_else(|| self.fail(Literal::out_of_range(), range));
             }
-            Form::Word(word @ ("true" | "false")) => {
+            ExprKind::Word(word @ ("true" | "false")) => {
                 return Some(Formula::Constant((*word == "true").into()));
             }
-            Form::Word(word @ ("infinite" | "inf" | "nan")) => {
+            ExprKind::Word(word @ ("infinite" | "inf" | "nan")) => {
                 let problem = Problem::new(Code::WrongType, format!("`{word}` is not a number"));
                 return self.fail(
                     problem.help("only a `duration` may be \"infinite\", and as its whole value"),
                     range,
                 );
             }
-            _ if self.allowed == Allowed::Attributes => self.bare_attribute(syntax)?,
+            _ if self.allowed == Allowed::Attributes => self.bare_attribute(expr)?,
             _ if self.allowed == Allowed::Constants => return self.misplaced_read(range),
-            Form::Word(word) => self.word(word, range)?,
-            Form::Member(owner, name, name_range) => self.member(owner, name, name_range)?,
+            ExprKind::Word(word) => self.word(word, range)?,
+            ExprKind::Member(owner, name, name_range) => self.member(owner, name, name_range)?,
             _ => {
                 return self.fail(
                     Problem::new(Code::WrongType, "expected a number, found a name in quotes"),
@@ -166,23 +166,23 @@ impl<S: Symbols> Compiler<'_, S> {
         self.fail(Problem::new(Code::MisplacedRead, message), range)
     }
 
-    fn bare_attribute(&mut self, syntax: &Syntax<'_>) -> Option<Read> {
-        let (name, first): (String, _) = match &syntax.form {
-            Form::Word(name) | Form::Quoted(name) => ((*name).into(), *name),
-            Form::Member(owner, rest, _) => match owner.form {
-                Form::Word(first) => (format!("{first}.{rest}"), first),
-                _ => return self.misplaced_read(&syntax.range),
+    fn bare_attribute(&mut self, expr: &Expr<'_>) -> Option<Read> {
+        let (name, first): (String, _) = match &expr.kind {
+            ExprKind::Word(name) | ExprKind::Quoted(name) => ((*name).into(), *name),
+            ExprKind::Member(owner, rest, _) => match owner.kind {
+                ExprKind::Word(first) => (format!("{first}.{rest}"), first),
+                _ => return self.misplaced_read(&expr.range),
             },
-            _ => return self.misplaced_read(&syntax.range),
+            _ => return self.misplaced_read(&expr.range),
         };
         let found = self.symbols.attribute(&name);
         let is_context =
             ["param", "event"].contains(&first) || WORDS.iter().any(|(word, _)| *word == first);
-        let unlike_any = found.as_ref().is_err_and(|problem| problem.code != Code::LetterCase);
-        if unlike_any && (is_context || self.symbols.role(first).is_ok()) {
-            return self.misplaced_read(&syntax.range);
+        let is_unknown = found.as_ref().is_err_and(|problem| problem.code != Code::LetterCase);
+        if is_unknown && (is_context || self.symbols.role(first).is_ok()) {
+            return self.misplaced_read(&expr.range);
         }
-        Some(Read::Current(Role::Me.into(), self.found(found, &syntax.range)?))
+        Some(Read::Current(Role::Me.into(), self.found(found, &expr.range)?))
     }
 
     fn word(&mut self, word: &str, range: &Range<usize>) -> Option<Read> {
@@ -207,13 +207,13 @@ impl<S: Symbols> Compiler<'_, S> {
         self.fail(problem, range)
     }
 
-    fn member(&mut self, owner: &Syntax<'_>, name: &str, range: &Range<usize>) -> Option<Read> {
-        match owner.form {
-            Form::Word("param") => Some(Read::Param(self.symbols.param(name))),
-            Form::Word("event") => {
+    fn member(&mut self, owner: &Expr<'_>, name: &str, range: &Range<usize>) -> Option<Read> {
+        match owner.kind {
+            ExprKind::Word("param") => Some(Read::Param(self.symbols.param(name))),
+            ExprKind::Word("event") => {
                 self.found(look_up("event number", name, &EVENT_NUMBERS), range).map(Read::Event)
             }
-            Form::Word("params") if self.symbols.role("params").is_err() => self.fail(
+            ExprKind::Word("params") if self.symbols.role("params").is_err() => self.fail(
                 Problem::unknown(Code::UnknownName, "name", "params", ["param"]),
                 &owner.range,
             ),
@@ -225,13 +225,13 @@ impl<S: Symbols> Compiler<'_, S> {
         }
     }
 
-    pub(super) fn who(&mut self, syntax: &Syntax<'_>) -> Option<Who> {
-        match &syntax.form {
-            Form::Word(name) | Form::Quoted(name) => {
+    pub(super) fn who(&mut self, expr: &Expr<'_>) -> Option<Who> {
+        match &expr.kind {
+            ExprKind::Word(name) | ExprKind::Quoted(name) => {
                 let role = self.symbols.role(name);
-                self.found(role, &syntax.range).map(Who::from)
+                self.found(role, &expr.range).map(Who::from)
             }
-            Form::Call("summoner", arguments) if arguments.len() == 1 => {
+            ExprKind::Call("summoner", arguments) if arguments.len() == 1 => {
                 let inner = self.who(&arguments[0])?;
                 Some(Who { summoners: inner.summoners.saturating_add(1), ..inner })
             }
@@ -239,7 +239,7 @@ impl<S: Symbols> Compiler<'_, S> {
                 let problem = Problem::new(Code::Arguments, "expected an entity");
                 self.fail(
                     problem.help("write a role, such as `source` or `summoner(target)`"),
-                    &syntax.range,
+                    &expr.range,
                 )
             }
         }
@@ -247,7 +247,7 @@ impl<S: Symbols> Compiler<'_, S> {
 }
 
 /// A constant, if every part is one and it does not draw.
-fn folded(formula: Formula) -> Formula {
+fn fold_constants(formula: Formula) -> Formula {
     let all = |parts: &[Formula]| parts.iter().all(|part| part.constant().is_some());
     let folds = match &formula {
         Formula::Negate(inner) | Formula::Not(inner) => inner.constant().is_some(),
@@ -263,6 +263,7 @@ pub(crate) struct AttributeValues<'a>(pub &'a [Num]);
 
 impl Scope for AttributeValues<'_> {
     fn read(&mut self, read: &Read) -> Num {
+        debug_assert!(matches!(read, Read::Current(who, _) if *who == Role::Me.into()), "{read:?}");
         match read {
             Read::Current(_, id) => self.0[crate::vocabulary::Id::index(*id)],
             _ => Num::ZERO,

@@ -76,6 +76,7 @@ fn call(function: Function, arguments: &[Formula], scope: &mut impl Scope) -> Nu
         Function::If => argument(if first.is_true() { 1 } else { 2 }),
         Function::Pick => argument((first.count() as usize).max(1).min(rest.len())),
         Function::Curve => {
+            debug_assert!(rest.len() >= 2 && rest.len().is_multiple_of(2), "knots are pairs");
             curve(first, rest.step_by(2).map(|index| (argument(index), argument(index + 1))))
         }
         Function::Roll => {
@@ -159,10 +160,10 @@ mod tests {
     }
 
     #[test]
-    fn comparisons_and_truth_ignore_dust() {
-        let dust = || Formula::Constant(Num::from_bits(9));
-        assert_eq!(run(Formula::Binary(Operator::Equal, [dust(), whole(0)].into())).0, 1);
-        assert_eq!(run(Formula::Binary(Operator::Greater, [dust(), whole(0)].into())).0, 0);
-        assert_eq!(run(Formula::Not(dust().into())).0, 1);
+    fn comparisons_and_truth_use_settled_values() {
+        let tiny = || Formula::Constant(Num::from_bits(9));
+        assert_eq!(run(Formula::Binary(Operator::Equal, [tiny(), whole(0)].into())).0, 1);
+        assert_eq!(run(Formula::Binary(Operator::Greater, [tiny(), whole(0)].into())).0, 0);
+        assert_eq!(run(Formula::Not(tiny().into())).0, 1);
     }
 }

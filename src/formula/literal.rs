@@ -41,11 +41,11 @@ pub(super) struct Literal {
 
 impl Literal {
     /// How far from its first digit a number's decimal point may be.
-    const FURTHEST_POINT: isize = 400;
-    /// The decimal places of a time that count: far finer than a number can tell.
+    const MAX_POINT_OFFSET: isize = 400;
+    /// How many decimal places of a time are read. It is far more than a `Num` resolves.
     const TIME_PLACES: u32 = 15;
 
-    /// The number at the start of `text` unless it is absurdly large or small, and its length.
+    /// The number at the start of `text` unless its exponent is out of range, and its length.
     pub(super) fn scan(text: &str) -> (Option<Self>, usize) {
         let run =
             |text: &str| text.bytes().take_while(|b| b.is_ascii_digit() || *b == b'_').count();
@@ -75,7 +75,7 @@ impl Literal {
         let digits = all.trim_matches('0').to_string();
         let point =
             if digits.is_empty() { 0 } else { places - zeros as isize + isize::from(exponent) };
-        (point.abs() <= Self::FURTHEST_POINT).then_some(Self { digits, point, unit: None })
+        (point.abs() <= Self::MAX_POINT_OFFSET).then_some(Self { digits, point, unit: None })
     }
 
     pub(super) fn is_zero(&self) -> bool {

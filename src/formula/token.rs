@@ -13,8 +13,8 @@ use crate::diagnostic::{Code, Problem};
 
 /// The most numbers, names and signs in one formula.
 const MAX_TOKENS: usize = 4096;
-/// Longer signs come before their own beginnings.
-const SIGNS: [&str; 14] =
+/// The first match wins, so `<=` must come before `<`.
+const PUNCTUATION: [&str; 14] =
     ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ",", "."];
 pub(crate) const CURLY_QUOTES: [char; 8] = ['‘', '’', '“', '”', '„', '‚', '«', '»'];
 
@@ -23,7 +23,7 @@ pub(super) enum Token<'a> {
     Number(Literal),
     Word(&'a str),
     Quoted(&'a str),
-    Sign(&'static str),
+    Punct(&'static str),
 }
 
 pub(super) type Tokens<'a> = Vec<(Token<'a>, Range<usize>)>;
@@ -57,12 +57,12 @@ fn token(first: char, rest: &str) -> (Parsed<Token<'_>>, usize) {
     } else if first == '\'' || first == '"' {
         match rest[1..].split_once(first) {
             Some((name, _)) => (Ok(Token::Quoted(name)), name.len() + 2),
-            None => (Err(syntax("this quote is never closed").into()), rest.len()),
+            None => (Err(syntax_error("this quote is never closed").into()), rest.len()),
         }
-    } else if let Some(sign) = SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
-        (Ok(Token::Sign(sign)), sign.len())
+    } else if let Some(punct) = PUNCTUATION.into_iter().find(|punct| rest.starts_with(punct)) {
+        (Ok(Token::Punct(punct)), punct.len())
     } else {
-        (Err(stray(first).into()), first.len_utf8())
+        (Err(unexpected_character(first).into()), first.len_utf8())
     }
 }
 
@@ -86,7 +86,7 @@ fn number(text: &str) -> (Parsed<Token<'_>>, usize) {
     match word(after) {
         "" | "and" | "or" => (Ok(Token::Number(literal)), length),
         suffix if suffix.starts_with(|c: char| c.is_ascii_digit()) => {
-            let problem = syntax("a number may not have a space in it");
+            let problem = syntax_error("a number may not have a space in it");
             (Err(problem.into()), gap + suffix.len())
         }
         suffix => {
@@ -95,22 +95,23 @@ fn number(text: &str) -> (Parsed<Token<'_>>, usize) {
                 let help = format!(
                     "the units are `{digits}s`, `{digits}ms` and `{digits}t` (ticks); to multiply, write `*`"
                 );
-                syntax(format!("`{suffix}` is not a unit of time")).help(help).into()
+                syntax_error(format!("`{suffix}` is not a unit of time")).help(help).into()
             });
             (token, gap + suffix.len())
         }
     }
 }
 
-pub(super) fn syntax(message: impl Into<String>) -> Problem {
+pub(super) fn syntax_error(message: impl Into<String>) -> Problem {
     Problem::new(Code::FormulaSyntax, message)
 }
 
-fn stray(character: char) -> Problem {
+fn unexpected_character(character: char) -> Problem {
     if CURLY_QUOTES.contains(&character) {
         return Problem::curly_quote(character, '\'');
     }
-    let problem = syntax(format!("`{}` has no meaning in a formula", character.escape_debug()));
+    let problem =
+        syntax_error(format!("`{}` has no meaning in a formula", character.escape_debug()));
     let meant = match character {
         '&' => "and",
         '|' => "or",
@@ -132,11 +133,11 @@ fn stray(character: char) -> Problem {
 }
 
 /// The same formula with no white space that it can do without, and its numbers and quotes spelt
-/// one way. Text that has no tokens stays as it is.
+/// one way. Text that cannot be tokenised stays as it is.
 pub(crate) fn canonical(text: &str) -> String {
     let Ok(tokens) = tokens(text) else { return text.into() };
     let tokens = match &tokens[..] {
-        [(Token::Sign("+"), _), rest @ ..] if matches!(rest, [(Token::Number(_), _)]) => rest,
+        [(Token::Punct("+"), _), rest @ ..] if matches!(rest, [(Token::Number(_), _)]) => rest,
         all => all,
     };
     if matches!(tokens, [(Token::Number(literal), _)] if literal.is_zero()) {
@@ -152,7 +153,7 @@ pub(crate) fn canonical(text: &str) -> String {
         after_word = is_word;
         match token {
             Token::Number(literal) => text += &format!("{literal}"),
-            Token::Word(word) | Token::Sign(word) => text += word,
+            Token::Word(word) | Token::Punct(word) => text += word,
             Token::Quoted(name) if name.contains('\'') => text += &format!("\"{name}\""),
             Token::Quoted(name) => text += &format!("'{name}'"),
         }

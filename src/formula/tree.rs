@@ -109,7 +109,7 @@ pub(crate) enum Function {
     Chance,
 }
 
-/// One question to the world or the context.
+/// One value read from the world or the context.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Read {
     /// A bare attribute in an attribute's formula is this, of [`Role::Me`].

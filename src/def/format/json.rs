@@ -19,6 +19,7 @@ pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
 /// `part` is a slice of the source.
 fn span_of(source: Source<'_>, part: &str) -> Span {
     let start = part.as_ptr().addr() - source.text.as_ptr().addr();
+    debug_assert!(start + part.len() <= source.text.len());
     source.span(start..start + part.len())
 }
 
@@ -47,7 +48,12 @@ fn read<'a, T: Deserialize<'a>>(
     None
 }
 
-fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Report) -> Option<Node> {
+fn convert(
+    source: Source<'_>,
+    raw: &RawValue,
+    depth_left: usize,
+    report: &mut Report,
+) -> Option<Node> {
     let text = raw.get();
     let span = span_of(source, text);
     let mut fail = |problem: Problem| report.fail(problem.focus(Focus::Exactly(span)));
@@ -59,13 +65,13 @@ fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Repor
         }
         b't' | b'f' => Value::Bool(text == "true"),
         b'"' => Value::Text(read(source, text, report)?),
-        b'[' | b'{' if levels == 0 => return fail(Node::too_deep()),
+        b'[' | b'{' if depth_left == 0 => return fail(Node::too_deep()),
         b'[' => {
             let items: Vec<&RawValue> = read(source, text, report)?;
-            let items = items.into_iter().map(|item| convert(source, item, levels - 1, report));
+            let items = items.into_iter().map(|item| convert(source, item, depth_left - 1, report));
             Value::List(items.collect::<Option<_>>()?)
         }
-        b'{' => Value::Table(table(source, read(source, text, report)?, levels - 1, report)?),
+        b'{' => Value::Table(table(source, read(source, text, report)?, depth_left - 1, report)?),
         _ => Value::Number(text.into()),
     };
     Some(Node { value, span: Some(span) })
@@ -74,14 +80,14 @@ fn convert(source: Source<'_>, raw: &RawValue, levels: usize, report: &mut Repor
 fn table(
     source: Source<'_>,
     members: Members<'_>,
-    levels: usize,
+    depth_left: usize,
     report: &mut Report,
 ) -> Option<Table> {
     let mut table = Table::new();
     for (key, value) in members.0 {
         let span = span_of(source, key.get());
         let key: String = read(source, key.get(), report)?;
-        let node = report.at(&key, |report| convert(source, value, levels, report))?;
+        let node = report.at(&key, |report| convert(source, value, depth_left, report))?;
         if let Some(first) = table.get(&key) {
             let problem = Problem::duplicate(&key, first.key_span);
             report.raise_at(&key, problem.focus(Focus::Exactly(span)));

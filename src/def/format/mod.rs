@@ -58,20 +58,20 @@ impl Source<'_> {
         (self.text[start..].lines().next().unwrap_or(""), start)
     }
 
-    /// Reports a parser's error, or the odd character that caused it.
+    /// Reports a parser's error, or the pasted character that caused it.
     fn syntax_error(self, problem: Problem, range: Range<usize>, report: &mut Report) {
         let (line, start) = self.line(range.start);
         let code = line.split('#').next().unwrap_or(line);
-        let odd = code
+        let pasted = code
             .char_indices()
-            .find_map(|(offset, character)| Some((start + offset, odd_character(character)?)));
-        let (problem, range) = match odd.filter(|_| problem.code == Code::Syntax) {
+            .find_map(|(offset, character)| Some((start + offset, pasted_character(character)?)));
+        let (problem, range) = match pasted.filter(|_| problem.code == Code::Syntax) {
             Some((offset, cause)) => (cause, offset..offset + 1),
             None if line.starts_with("```") => {
                 let cause = Problem::new(Code::Syntax, "this line is a Markdown code fence");
                 (cause.help("delete it"), start..start + line.len())
             }
-            // What comes where something was expected is easier to see than the gap before it.
+            // An empty span is hard to see, so the next character is underlined.
             None if range.is_empty() && range.start < start + line.len() => {
                 (problem, range.start..range.start + 1)
             }
@@ -81,8 +81,9 @@ impl Source<'_> {
     }
 }
 
-/// What comes of pasting from a word processor or a web page.
-fn odd_character(character: char) -> Option<Problem> {
+/// The problem with a curly quote or an invisible space, as pasted from a word processor or a web
+/// page.
+fn pasted_character(character: char) -> Option<Problem> {
     if CURLY_QUOTES.contains(&character) {
         return Some(Problem::curly_quote(character, '"'));
     }

@@ -10,7 +10,7 @@ use super::Source;
 use crate::def::{Entry, Node, Value};
 use crate::diagnostic::{Code, Focus, Problem, Report, Reporting};
 
-/// After a few, a parser's errors are mostly echoes of the first.
+/// After a few, a parser's errors are mostly caused by the first.
 const MAX_SYNTAX_ERRORS: usize = 10;
 
 pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
@@ -34,7 +34,7 @@ pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     None
 }
 
-/// The parser's complaint, or a better one for an ordinary slip.
+/// The parser's message, or a clearer one for a common mistake.
 fn explain(message: &str, found: &str, line: &str) -> Problem {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
@@ -65,7 +65,7 @@ fn explain(message: &str, found: &str, line: &str) -> Problem {
 fn convert(
     source: Source<'_>,
     spanned: &Spanned<DeValue<'_>>,
-    levels: usize,
+    depth_left: usize,
     report: &mut Report,
 ) -> Option<Node> {
     let span = source.span(spanned.span());
@@ -81,14 +81,14 @@ fn convert(
         DeValue::Datetime(_) => {
             return fail(Problem::new(Code::WrongType, "no key takes a date or a time of day"));
         }
-        DeValue::Array(_) | DeValue::Table(_) if levels == 0 => return fail(Node::too_deep()),
+        DeValue::Array(_) | DeValue::Table(_) if depth_left == 0 => return fail(Node::too_deep()),
         DeValue::Array(items) => {
-            let items = items.iter().map(|item| convert(source, item, levels - 1, report));
+            let items = items.iter().map(|item| convert(source, item, depth_left - 1, report));
             Value::List(items.collect::<Option<_>>()?)
         }
         DeValue::Table(table) => {
             let entries = table.iter().map(|(key, value)| {
-                let node = convert(source, value, levels - 1, report)?;
+                let node = convert(source, value, depth_left - 1, report)?;
                 let key_span = Some(source.span(key.span()));
                 Some((key.get_ref().to_string(), Entry { key_span, node }))
             });

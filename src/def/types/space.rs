@@ -138,8 +138,8 @@ impl From<Place> for Route {
 }
 
 impl Route {
-    /// Whether a list of two is `[x, y]` rather than two places. A formula is never a lone name
-    /// that could be a role's, bar the few words of the context.
+    /// Whether a list of two is `[x, y]` rather than two places. The only formulas that look like a
+    /// role's name are the context's words, such as `level`.
     fn is_pair(node: &Node) -> bool {
         let is_number = |node: &Node| match &node.value {
             Value::Text(text) => {

@@ -6,7 +6,7 @@ use core::fmt;
 
 #[cfg(feature = "schema")]
 use crate::def::Shape;
-use crate::def::{Data, Node, Spelling, Value, composed, mismatch, with_serde};
+use crate::def::{Data, Node, Spelling, Value, mismatch, to_nfc, with_serde};
 use crate::diagnostic::{Report, Reporting};
 use crate::formula::canonical;
 use crate::num::Num;
@@ -75,7 +75,7 @@ impl Data for Formula {
     fn read(node: &Node, report: &mut Report) -> Option<Self> {
         match &node.value {
             Value::Bool(value) => Some(Self(value.to_string())),
-            Value::Number(text) | Value::Text(text) => Some(Self(composed(text))),
+            Value::Number(text) | Value::Text(text) => Some(Self(to_nfc(text))),
             _ => report.fail(mismatch("a number or a formula", node)),
         }
     }
@@ -139,7 +139,7 @@ impl fmt::Display for Role {
 impl Data for Role {
     fn read(node: &Node, report: &mut Report) -> Option<Self> {
         match &node.value {
-            Value::Text(text) => Some(composed(text).as_str().into()),
+            Value::Text(text) => Some(to_nfc(text).as_str().into()),
             _ => report.fail(mismatch("a role, such as \"source\"", node)),
         }
     }
