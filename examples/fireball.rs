@@ -31,12 +31,12 @@ struct Fireball {
     position: Point,
 }
 
-struct Range {
+struct FiringRange {
     scorch: EffectId,
     flying: Vec<Fireball>,
 }
 
-impl Game for Range {
+impl Game for FiringRange {
     fn hook(&mut self, hook: &Hook<'_>, world: &View, _: &mut Outbox<'_>) -> Result<(), Error> {
         if hook.name == "Fire"
             && let (Some(caster), Some(target)) = (hook.situation.source(), hook.recipient)
@@ -48,7 +48,7 @@ impl Game for Range {
     }
 }
 
-impl Range {
+impl FiringRange {
     /// The game's own physics, which tells the world of each hit.
     fn fly(&mut self, world: &mut World) -> Result<(), Error> {
         for mut ball in std::mem::take(&mut self.flying) {
@@ -86,7 +86,7 @@ impl Cue for Blast {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rules = Rules::from_toml(RULES)?;
     let (fireball, health) = (rules.ability("Fireball")?, rules.attribute("Health")?);
-    let mut game = Range { scorch: rules.effect("Scorch")?, flying: Vec::new() };
+    let mut game = FiringRange { scorch: rules.effect("Scorch")?, flying: Vec::new() };
 
     let screen = Rc::new(RefCell::new(Vec::new()));
     let mut stage = Stage::new();

@@ -6,17 +6,17 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use lockcast::net::Transport;
 
 /// How many later datagrams each one waits for.
-const LAG: usize = 4;
+const DELAY_DATAGRAMS: usize = 4;
 const LOSES_ONE_IN: usize = 7;
 
-pub struct Link {
+pub struct LossyLink {
     outgoing: Sender<Vec<u8>>,
     incoming: Receiver<Vec<u8>>,
     in_flight: VecDeque<Vec<u8>>,
     sent: usize,
 }
 
-impl Link {
+impl LossyLink {
     /// Both ends.
     pub fn pair() -> [Self; 2] {
         let end =
@@ -26,7 +26,7 @@ impl Link {
     }
 }
 
-impl Transport for Link {
+impl Transport for LossyLink {
     /// There is only the other end.
     type Address = ();
 
@@ -35,7 +35,7 @@ impl Transport for Link {
         if !self.sent.is_multiple_of(LOSES_ONE_IN) {
             self.in_flight.push_back(datagram.to_vec());
         }
-        for due in self.in_flight.drain(..self.in_flight.len().saturating_sub(LAG)) {
+        for due in self.in_flight.drain(..self.in_flight.len().saturating_sub(DELAY_DATAGRAMS)) {
             // If the other end is gone, this is one more lost datagram.
             let _ = self.outgoing.send(due);
         }

@@ -3,7 +3,7 @@
 //! `cargo run --example duel --features ggrs`
 
 mod game;
-mod link;
+mod lossy_link;
 
 use std::error::Error;
 use std::sync::mpsc::{Receiver, channel};
@@ -14,7 +14,7 @@ use lockcast::present::{Cue, Stage};
 use lockcast::{Order, Player, Rules, Tick};
 
 use game::Duel;
-use link::Link;
+use lossy_link::LossyLink;
 
 /// Stands for a sprite or a sound.
 struct Flash(Duration);
@@ -31,14 +31,14 @@ impl Cue for Flash {
 
 /// All that is on one player's machine.
 struct Peer {
-    session: Session<Match<Duel>, Link>,
+    session: Session<Match<Duel>, LossyLink>,
     stage: Stage,
     /// The tick of each claim that was announced.
     claims: Receiver<Tick>,
 }
 
 impl Peer {
-    fn new(player: Player, link: Link) -> Result<Self, Box<dyn Error>> {
+    fn new(player: Player, link: LossyLink) -> Result<Self, Box<dyn Error>> {
         let duel = Duel::start(Rules::from_toml(include_str!("rules.toml"))?)?;
         let session = Session::new(duel, link, Settings::new(player, [()]))?;
 
@@ -91,7 +91,7 @@ impl Peer {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [near, far] = Link::pair();
+    let [near, far] = LossyLink::pair();
     let (mut blue, mut red) = (Peer::new(0, near)?, Peer::new(1, far)?);
 
     let mut frame = 0;

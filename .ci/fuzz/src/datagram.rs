@@ -1,4 +1,5 @@
-//! What a session hears from the other player: one datagram for each frame. Nothing leaves memory.
+//! What a session receives from the other player: one datagram for each frame. Nothing leaves
+//! memory.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -15,10 +16,10 @@ const FRAME: Duration = Duration::from_millis(50);
 
 static WORLD: LazyLock<World> = LazyLock::new(|| {
     let rules = Rules::from_toml(include_str!("../../../tests/suite/snapshots/busy.toml")).unwrap();
-    let able = rules.abilities().fold(Spawn::new(), Spawn::ability);
+    let with_abilities = rules.abilities().fold(Spawn::new(), Spawn::ability);
     let mut world = World::new(rules, 0);
     for player in [0, 1] {
-        world.spawn(able.clone().player(player).at([i32::from(player), 0])).unwrap();
+        world.spawn(with_abilities.clone().player(player).at([i32::from(player), 0])).unwrap();
     }
     world
 });
@@ -55,26 +56,26 @@ pub fn run(input: &[u8]) {
     let mut session = session(0, window, &incoming, &Queue::default());
     for (frame, datagram) in (1..).zip(framing::split(datagrams)) {
         incoming.borrow_mut().push_back(framing::with_hash(datagram));
-        // Any error is a fair answer, and the session must still be safe to call after it.
+        // Any error is allowed, but the session must still be safe to call after it.
         let _ = session.advance(FRAME * frame, |_| {});
     }
 }
 
 /// What an honest player sends, in lockstep and with rollback.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let listen = |window| {
+    let capture = |window| {
         let [there, back] = [Queue::default(), Queue::default()];
         let mut sessions = [session(0, window, &back, &there), session(1, window, &there, &back)];
         let units: Vec<_> = WORLD.entities().collect();
-        let mut heard = Vec::new();
+        let mut received = Vec::new();
         for (frame, ability) in (1..16).zip(WORLD.rules().abilities().cycle()) {
-            heard.extend(back.borrow().iter().map(|datagram| framing::without_hash(datagram)));
+            received.extend(back.borrow().iter().map(|datagram| framing::without_hash(datagram)));
             sessions[1].send(&Order::activate(units[1], ability).at(units[0])).unwrap();
             for session in &mut sessions {
                 session.advance(FRAME * frame, |_| {}).unwrap();
             }
         }
-        [vec![window], framing::join(&heard)].concat()
+        [vec![window], framing::join(&received)].concat()
     };
-    [0, 2, 8].map(listen).into()
+    [0, 2, 8].map(capture).into()
 }

@@ -4,12 +4,12 @@ use lockcast::{Action, Calc, Error, Game, Num, Order, Rules, Spawn, View, World}
 
 const TICKS: usize = 6;
 /// How many entities are asked about, and how many of each kind of definition are used.
-const FEW: usize = 8;
+const MAX_SAMPLED: usize = 8;
 
 /// Answers every `calc` with its first argument.
-struct Obliging;
+struct StubGame;
 
-impl Game for Obliging {
+impl Game for StubGame {
     fn supplies(&self, _: &str) -> bool {
         true
     }
@@ -22,9 +22,9 @@ impl Game for Obliging {
 /// Plays a few ticks, and checks the checksum, the snapshot and the rollback.
 pub fn world(mut world: World) {
     let (checkpoint, start) = (world.checkpoint(), world.checksum());
-    ask(&world);
+    run_queries(&world);
     for _ in 0..TICKS {
-        match world.step_with(&mut Obliging) {
+        match world.step_with(&mut StubGame) {
             Ok(()) | Err(Error::OutOfTicks) => world.events().for_each(drop),
             Err(error) => panic!("a tick failed: {error}"),
         }
@@ -36,37 +36,43 @@ pub fn world(mut world: World) {
     assert_eq!(world.walked_checksum(), start);
 }
 
-fn ask(world: &World) {
-    for entity in world.entities().take(FEW) {
+fn run_queries(world: &World) {
+    for entity in world.entities().take(MAX_SAMPLED) {
         world.effects(entity).for_each(drop);
         let _ = (world.cast(entity), world.destination(entity));
-        let _ = (world.action_bar_with(entity, &Obliging), world.bot_order_with(entity, &Obliging));
+        let _ = (world.action_bar_with(entity, &StubGame), world.bot_order_with(entity, &StubGame));
     }
     world.projectiles().for_each(drop);
     world.active_cues().for_each(drop);
 }
 
-/// Checks that the rules survive their bytes, and sets all that they define going.
+/// Checks that the rules survive their bytes, and runs their units, abilities, effects and
+/// projectiles.
 pub fn rules(rules: Rules) {
     let again = Rules::from_bytes(&rules.to_bytes()).expect("rules' own bytes load");
     assert_eq!(again.fingerprint(), rules.fingerprint());
 
     let mut arena = World::new(rules.clone(), 0);
-    let able = rules.abilities().take(FEW).fold(Spawn::new(), Spawn::ability).team(1);
-    let Ok(foe) = arena.spawn_with(able.clone().team(2).at([1, 0]), &Obliging) else { return };
+    let with_abilities =
+        rules.abilities().take(MAX_SAMPLED).fold(Spawn::new(), Spawn::ability).team(1);
+    let Ok(foe) = arena.spawn_with(with_abilities.clone().team(2).at([1, 0]), &StubGame) else {
+        return;
+    };
     // The rules' limits may refuse any of these.
-    for unit in rules.units().take(FEW) {
-        let _ = arena.spawn_with(Spawn::unit(unit).team(1).at([0, 1]), &Obliging);
+    for unit in rules.units().take(MAX_SAMPLED) {
+        let _ = arena.spawn_with(Spawn::unit(unit).team(1).at([0, 1]), &StubGame);
     }
-    for ability in rules.abilities().take(FEW) {
-        let Ok(caster) = arena.spawn_with(able.clone().at([0, 0]), &Obliging) else { break };
+    for ability in rules.abilities().take(MAX_SAMPLED) {
+        let Ok(caster) = arena.spawn_with(with_abilities.clone().at([0, 0]), &StubGame) else {
+            break;
+        };
         let order = Order::activate(caster, ability);
         for aimed in [order.clone().at(foe), order.clone().at_point([2, 0]), order] {
             arena.submit(aimed).unwrap();
         }
     }
-    let effects = rules.effects().take(FEW).map(Action::apply);
-    for action in effects.chain(rules.projectiles().take(FEW).map(Action::launch)) {
+    let effects = rules.effects().take(MAX_SAMPLED).map(Action::apply);
+    for action in effects.chain(rules.projectiles().take(MAX_SAMPLED).map(Action::launch)) {
         arena.submit(action.by(foe).to(foe)).unwrap();
     }
     world(arena);

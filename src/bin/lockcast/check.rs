@@ -76,24 +76,25 @@ impl Findings {
             sources.iter().flat_map(|(file, source)| named_files(file, source)).collect();
         let is_named = |file: &Path| file.canonicalize().is_ok_and(|file| named.contains(&file));
         if files.is_empty() {
-            // Loading gives the reason that there are none.
-            self.note(path, Rules::load(path));
+            // Loading it anyway reports why it has no files.
+            self.add(path, Rules::load(path));
         } else if sources.iter().any(|source| is_rules(&source) && !is_named(source.0)) {
-            // What is too broken to tell may be rules, and the others may need its names.
+            // A file that does not parse may be rules, so it is included: otherwise every use of
+            // its names would be reported too.
             let rules = sources.iter().filter(|source| is_rules(source) || is_broken(source.0));
             let builder = rules.map(|(file, _)| file).fold(Rules::builder(), RulesBuilder::path);
-            self.note(path, builder.build());
+            self.add(path, builder.build());
         }
         for (file, source) in sources.iter().filter(|source| !is_rules(source)) {
             if source.expected_error().is_some() && source.test().is_ok() {
                 self.loaded.push(format!("ok  {}: fails to load, as it expects", file.display()));
             } else {
-                self.note(file, source.compile().map(|scenario| scenario.rules().clone()));
+                self.add(file, source.compile().map(|scenario| scenario.rules().clone()));
             }
         }
     }
 
-    fn note(&mut self, path: &Path, loaded: Result<Rules, LoadError>) {
+    fn add(&mut self, path: &Path, loaded: Result<Rules, LoadError>) {
         let diagnostics = match &loaded {
             Ok(rules) => {
                 self.loaded.push(format!(

@@ -10,9 +10,9 @@ use miette::{
 };
 
 /// A longer line, as in minified JSON, would fill the screen, so only its place is given.
-const LONGEST_LINE: usize = 1000;
+const MAX_LINE_BYTES: usize = 1000;
 
-/// More would only bury the first, and each takes a pass over its file to show.
+/// More would scroll the first out of sight, and rendering each one scans its file.
 const MAX_SHOWN: usize = 100;
 
 /// The diagnostics, errors first, with a blank line between them.
@@ -58,7 +58,7 @@ pub fn render_failure(failure: &Failure) -> String {
 /// A message with the source at `location` underlined, and no final newline.
 fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String {
     let report = match location {
-        Some(at) if !at.text().is_empty() && is_legible(at) => {
+        Some(at) if !at.text().is_empty() && has_short_lines(at) => {
             Report::new(shown.with_label(LabeledSpan::underline(at.span())))
                 .with_source_code(NamedSource::new(at.file(), at.text().to_owned()))
         }
@@ -79,14 +79,14 @@ fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String
 }
 
 /// Looks at the lines that would be shown: those of the span, and one on each side.
-fn is_legible(at: &Location) -> bool {
+fn has_short_lines(at: &Location) -> bool {
     let (text, span) = (at.text(), at.span());
     let start = text[..span.start].rmatch_indices('\n').nth(1).map_or(0, |(offset, _)| offset);
     let end = text[span.end..]
         .match_indices('\n')
         .nth(1)
         .map_or(text.len(), |(offset, _)| span.end + offset);
-    text[start..end].lines().all(|line| line.len() <= LONGEST_LINE)
+    text[start..end].lines().all(|line| line.len() <= MAX_LINE_BYTES)
 }
 
 fn theme() -> GraphicalTheme {

@@ -1,4 +1,4 @@
-//! `lockcast diff`: where two runs part.
+//! `lockcast diff`: where two runs first differ.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! Reading and writing files, so that a slip in an argument or a full disk costs the user none.
+//! Reading and writing files, so that a mistyped argument or a full disk destroys no existing file.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -19,7 +19,8 @@ pub enum Kind {
     Report,
 }
 
-/// A path that was fit to write when it was given, which is before a match is played.
+/// A path to write to. It is checked on creation, so that a bad one fails before the match is
+/// played.
 #[derive(Debug)]
 pub struct Destination {
     path: PathBuf,
@@ -39,7 +40,7 @@ impl Destination {
         self.check().and_then(|()| replace(&self.path, bytes)).map_err(|error| self.fault(error))
     }
 
-    /// An empty file, for what must be on disk as it goes.
+    /// An empty file, for output that is written a piece at a time.
     pub fn create(&self) -> Result<File, Fault> {
         File::create(&self.path).map_err(|error| self.fault(error))
     }
@@ -77,23 +78,25 @@ impl Destination {
     }
 }
 
-/// Writes beside the file, and then takes its place.
+/// Writes a temporary file and renames it over `path`, so a failure leaves the old content.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device must stay one.
+        // A rename would replace a pipe or a device with a plain file.
         return fs::write(path, bytes);
     }
-    // So must a link.
+    // It would replace a symbolic link too, so the link is resolved first.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let draft = path.with_file_name(format!(".lockcast-{}.tmp", process::id()));
-    let mut file = File::create_new(&draft)?;
+    let temporary = path.with_file_name(format!(".lockcast-{}.tmp", process::id()));
+    let mut file = File::create_new(&temporary)?;
     let written = old
         .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
         .and_then(|()| file.write_all(bytes))
         .and_then(|()| file.sync_all());
     drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    written
+        .and_then(|()| fs::rename(&temporary, &path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
 }
 
 /// The rules in a file or a folder, or those of a scenario.

@@ -10,8 +10,8 @@ use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::match_output::{self, MatchOutput};
 use crate::output::Output;
-use crate::playing::Variation;
 use crate::recording::Recording;
+use crate::scenario::Overrides;
 
 /// Play a scenario, and print its combat log and final state
 ///
@@ -25,7 +25,7 @@ pub struct Args {
     /// A TOML or JSON file with a [scenario] table
     scenario: PathBuf,
     #[command(flatten)]
-    variation: Variation,
+    overrides: Overrides,
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -35,7 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let (scenario, seed) = self.variation.load(&self.scenario)?;
+        let (scenario, seed) = self.overrides.load(&self.scenario)?;
         let mut play = scenario.play_with(seed, (), &[Check::Peer])?;
         let names = Names::of(&scenario);
         let mut match_output = self.match_output.start(&self.scenario, play.world(), names, out)?;

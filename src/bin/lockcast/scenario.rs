@@ -7,7 +7,7 @@ use lockcast::{Error, LoadError, Scenario, World};
 
 /// How one run differs from the scenario as it is written.
 #[derive(Debug, clap::Args)]
-pub struct Variation {
+pub struct Overrides {
     /// The seed of chance, in place of the scenario's own
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -16,7 +16,7 @@ pub struct Variation {
     set: Vec<(String, String)>,
 }
 
-impl Variation {
+impl Overrides {
     /// The scenario, and the seed to play it with.
     pub fn load(&self, path: &Path) -> Result<(Scenario, u64), LoadError> {
         let scenario = compile_with(Source::load(path), &self.set)?;

@@ -4,7 +4,7 @@ use lockcast::{
     AbilityId, AbilityStatus, Decision, Entity, Error, Num, Order, Point, Reason, Verdict,
 };
 
-use super::Scene;
+use super::Context;
 use crate::output::Output;
 use crate::table;
 
@@ -16,13 +16,13 @@ pub struct Aim {
 type Row = [String; 2];
 
 pub fn print(
-    scene: &Scene,
+    context: &Context,
     caster: Entity,
     ability: AbilityId,
     aim: &Aim,
     out: &mut Output,
 ) -> Result<(), Error> {
-    let Scene { world, names } = scene;
+    let Context { world, names } = context;
     let status = world.action_bar(caster)?.into_iter().find(|status| status.ability == ability);
     let order = Order::activate(caster, ability).at_each(aim.targets.iter().copied());
     let aimed = world.preview(aim.point.into_iter().fold(order, Order::at_point))?;
@@ -40,10 +40,10 @@ pub fn print(
         _ => format!("{who} cannot cast {what} on tick {next}"),
     });
     let mut rows: Vec<Row> =
-        verdict.reasons.iter().map(|it| reason_row(scene, it, verdict)).collect();
-    rows.extend(status.iter().flat_map(|status| status_rows(scene, caster, status)));
-    rows.extend(caster_rows(scene, caster));
-    rows.extend(distance_rows(scene, caster, aim));
+        verdict.reasons.iter().map(|it| reason_row(context, it, verdict)).collect();
+    rows.extend(status.iter().flat_map(|status| status_rows(context, caster, status)));
+    rows.extend(caster_rows(context, caster));
+    rows.extend(distance_rows(context, caster, aim));
     if lacks_aim {
         rows.push(["target".into(), "not checked: give --target or --point".into()]);
     }
@@ -51,28 +51,28 @@ pub fn print(
     Ok(())
 }
 
-fn reason_row(scene: &Scene, reason: Reason, verdict: Verdict) -> Row {
+fn reason_row(context: &Context, reason: Reason, verdict: Verdict) -> Row {
     let message = match verdict.lacking.filter(|_| reason == Reason::Insufficient) {
-        Some(attribute) => format!("Not enough {}", scene.names.subject(attribute)),
+        Some(attribute) => format!("Not enough {}", context.names.subject(attribute)),
         None => reason.message().into(),
     };
     ["because".into(), format!("{reason}: {message}")]
 }
 
-fn status_rows(scene: &Scene, caster: Entity, status: &AbilityStatus) -> Vec<Row> {
+fn status_rows(context: &Context, caster: Entity, status: &AbilityStatus) -> Vec<Row> {
     let mut rows = Vec::new();
     if status.level != Num::ONE {
         rows.push(["level".into(), status.level.to_string()]);
     }
     for &(attribute, cost) in &status.costs {
-        let held = scene.world.current(caster, attribute).unwrap_or_default();
-        let reserved = scene.world.reserved(caster, attribute).filter(|it| it.is_true());
+        let available = context.world.current(caster, attribute).unwrap_or_default();
+        let reserved = context.world.reserved(caster, attribute).filter(|it| it.is_true());
         let reserved = reserved.map_or_else(String::new, |it| format!(", {it} of it reserved"));
-        let name = scene.names.subject(attribute);
-        rows.push(["cost".into(), format!("{cost} {name}, and it has {held}{reserved}")]);
+        let name = context.names.subject(attribute);
+        rows.push(["cost".into(), format!("{cost} {name}, and it has {available}{reserved}")]);
     }
     if let Some(timer) = status.cooldown {
-        let (left, total) = (scene.time(timer.left_ticks), scene.time(timer.total_ticks));
+        let (left, total) = (context.time(timer.left_ticks), context.time(timer.total_ticks));
         rows.push(["cooldown".into(), format!("{left} left of {total}")]);
     }
     if status.max_charges > 1 {
@@ -81,9 +81,9 @@ fn status_rows(scene: &Scene, caster: Entity, status: &AbilityStatus) -> Vec<Row
     rows
 }
 
-/// What `casting` and the tests of tags are about.
-fn caster_rows(scene: &Scene, caster: Entity) -> impl Iterator<Item = Row> {
-    let Scene { world, names } = scene;
+/// The caster's current cast and tags, which explain a refusal for `casting` or for a tag.
+fn caster_rows(context: &Context, caster: Entity) -> impl Iterator<Item = Row> {
+    let Context { world, names } = context;
     let cast = world.cast(caster).map(|cast| {
         let since = world.tick() - cast.elapsed_ticks;
         ["casting".into(), format!("{}, since tick {since}", names.subject(cast.ability))]
@@ -92,8 +92,8 @@ fn caster_rows(scene: &Scene, caster: Entity) -> impl Iterator<Item = Row> {
     cast.into_iter().chain((!tags.is_empty()).then(|| ["tags".into(), tags.join(", ")]))
 }
 
-fn distance_rows(scene: &Scene, caster: Entity, aim: &Aim) -> impl Iterator<Item = Row> {
-    let Scene { world, names } = scene;
+fn distance_rows(context: &Context, caster: Entity, aim: &Aim) -> impl Iterator<Item = Row> {
+    let Context { world, names } = context;
     let targets = aim.targets.iter().map(|&it| (names.entity(it), world.position(it)));
     let places = targets.chain(aim.point.map(|point| (point.to_string().into(), Some(point))));
     places.filter_map(move |(name, place)| {

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use lockcast::{Entity, Hit, HitIntercept, Tick, World};
 
-use super::Scene;
+use super::Context;
 use crate::output::Output;
 use crate::table;
 
-/// The last tick on which each entity was party to a hit, for a reader who picked a quiet one.
+/// The last tick on which each entity dealt or took a hit, to suggest when the chosen tick has
+/// none.
 #[derive(Default)]
-pub struct LastStruck(BTreeMap<Entity, Tick>);
+pub struct LastHits(BTreeMap<Entity, Tick>);
 
-impl LastStruck {
-    pub fn note(&mut self, world: &World) {
+impl LastHits {
+    pub fn record(&mut self, world: &World) {
         self.0.extend(world.hits().iter().flat_map(parties).map(|party| (party, world.tick())));
     }
 
@@ -28,22 +29,22 @@ fn parties(hit: &Hit) -> impl Iterator<Item = Entity> {
 }
 
 /// Prints the hits of the tick just run: all of them, or those that `entity` was party to.
-pub fn print(scene: &Scene, entity: Option<Entity>, struck: &LastStruck, out: &mut Output) {
+pub fn print(context: &Context, entity: Option<Entity>, last_hits: &LastHits, out: &mut Output) {
     let is_wanted = |hit: &&Hit| entity.is_none_or(|entity| parties(hit).any(|it| it == entity));
-    let hits: Vec<&Hit> = scene.world.hits().iter().filter(is_wanted).collect();
+    let hits: Vec<&Hit> = context.world.hits().iter().filter(is_wanted).collect();
     if hits.is_empty() {
-        let whose = entity.map(|entity| format!(" by or on {}", scene.names.entity(entity)));
-        let last = struck.of(entity).map(|tick| format!("; the last was on tick {tick}"));
+        let whose = entity.map(|entity| format!(" by or on {}", context.names.entity(entity)));
+        let last = last_hits.of(entity).map(|tick| format!("; the last was on tick {tick}"));
         let (whose, last) = (whose.unwrap_or_default(), last.unwrap_or_default());
-        out.line(format_args!("no hits{whose} on tick {}{last}", scene.world.tick()));
+        out.line(format_args!("no hits{whose} on tick {}{last}", context.world.tick()));
     }
     for hit in hits {
-        out.line(heading(scene, hit));
-        table::print(&stages(scene, hit), &[2], out);
+        out.line(heading(context, hit));
+        table::print(&stages(context, hit), &[2], out);
     }
 }
 
-fn heading(Scene { world, names }: &Scene, hit: &Hit) -> String {
+fn heading(Context { world, names }: &Context, hit: &Hit) -> String {
     let source = hit.source.map_or("something".into(), |source| names.entity(source));
     let with = hit.ability.map(|ability| format!(" with {}", names.subject(ability)));
     let target = names.entity(hit.target);
@@ -51,18 +52,18 @@ fn heading(Scene { world, names }: &Scene, hit: &Hit) -> String {
 }
 
 /// Each row is a stage, what it did, and the amount after it.
-fn stages(scene: &Scene, hit: &Hit) -> Vec<[String; 3]> {
+fn stages(context: &Context, hit: &Hit) -> Vec<[String; 3]> {
     let mut rows = vec![["roll".into(), String::new(), hit.rolled.to_string()]];
     if let Some(kind) = hit.kind {
         let crit = if hit.crit { "critical" } else { "no crit" };
-        let kind = format!("{}, {crit}", scene.names.subject(kind));
+        let kind = format!("{}, {crit}", context.names.subject(kind));
         rows.push(["mitigation".into(), kind, hit.mitigated.to_string()]);
     }
-    rows.extend(hit.intercepts.iter().map(|intercept| intercept_row(scene, intercept)));
+    rows.extend(hit.intercepts.iter().map(|intercept| intercept_row(context, intercept)));
     let mut rest = hit.intercepts.last().map_or(hit.mitigated, |intercept| intercept.after);
     for &(effect, soaked) in &hit.shields {
         rest -= soaked;
-        let shield = format!("{} absorbs {soaked}", scene.names.subject(effect));
+        let shield = format!("{} absorbs {soaked}", context.names.subject(effect));
         rows.push(["shield".into(), shield, rest.to_string()]);
     }
     let overkill = hit.overkill.is_true().then(|| format!("{} overkill", hit.overkill));
@@ -73,13 +74,13 @@ fn stages(scene: &Scene, hit: &Hit) -> Vec<[String; 3]> {
     rows
 }
 
-fn intercept_row(Scene { names, .. }: &Scene, intercept: &HitIntercept) -> [String; 3] {
+fn intercept_row(Context { names, .. }: &Context, intercept: &HitIntercept) -> [String; 3] {
     let name = intercept.effect.map_or("game.intercepts", |effect| names.subject(effect));
-    let deed = match intercept.redirected_to {
+    let outcome = match intercept.redirected_to {
         _ if intercept.blocked => " blocks it".into(),
         Some(recipient) => format!(" redirects it to {}", names.entity(recipient)),
         None => String::new(),
     };
-    let what = format!("{name} on {}{deed}", names.entity(intercept.carrier));
+    let what = format!("{name} on {}{outcome}", names.entity(intercept.carrier));
     ["intercept".into(), what, intercept.after.to_string()]
 }

@@ -11,7 +11,7 @@ use lockcast::{Entity, Num, Point, Scenario, Tick, UnknownName, World};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::playing::{Variation, advance};
+use crate::scenario::{Overrides, advance};
 
 /// Explain an attribute, an ability's verdict or a tick's hits
 ///
@@ -38,26 +38,26 @@ pub struct Args {
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     point: Option<Point>,
     #[command(flatten)]
-    variation: Variation,
+    overrides: Overrides,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let (scenario, seed) = self.variation.load(&self.scenario)?;
-        let mut scene = Scene::new(&scenario, seed)?;
-        let mut struck = hits::LastStruck::default();
-        while self.at != Some(scene.world.tick()) && scenario.outcome(&scene.world).is_none() {
-            struck.note(&scene.world);
-            scene.step(&scenario)?;
+        let (scenario, seed) = self.overrides.load(&self.scenario)?;
+        let mut context = Context::new(&scenario, seed)?;
+        let mut last_hits = hits::LastHits::default();
+        while self.at != Some(context.world.tick()) && scenario.outcome(&context.world).is_none() {
+            last_hits.record(&context.world);
+            context.step(&scenario)?;
         }
-        let end = scene.world.tick();
+        let end = context.world.tick();
         if let Some(at) = self.at.filter(|&at| at > end) {
             return Err(Fault::bad_input(format!(
                 "there is no tick {at}: the scenario ends on tick {end}"
             )));
         }
         let (entity, member) = match &self.subject {
-            Some(subject) => scene.split(subject).map(|(entity, rest)| (Some(entity), rest))?,
+            Some(subject) => context.split(subject).map(|(entity, rest)| (Some(entity), rest))?,
             None => (None, None),
         };
         let is_ability = member.is_some_and(|name| scenario.rules().ability(name).is_ok());
@@ -65,8 +65,8 @@ impl Args {
             return Err(Fault::bad_input("--target and --point are only for ENTITY.Ability"));
         }
         match entity.zip(member) {
-            Some((entity, member)) => self.explain_member(&scene, entity, member, out)?,
-            None => hits::print(&scene, entity, &struck, out),
+            Some((entity, member)) => self.explain_member(&context, entity, member, out)?,
+            None => hits::print(&context, entity, &last_hits, out),
         }
         Ok(Exit::Success)
     }
@@ -74,48 +74,48 @@ impl Args {
     /// An attribute and an ability may share a name, and then both are explained.
     fn explain_member(
         &self,
-        scene: &Scene,
+        context: &Context,
         entity: Entity,
         name: &str,
         out: &mut Output,
     ) -> Result<(), Fault> {
-        let rules = scene.world.rules();
+        let rules = context.world.rules();
         let (attribute, ability) = (rules.attribute(name), rules.ability(name));
         if let (Err(attribute), Err(ability)) = (&attribute, &ability) {
             return Err(unknown_member(attribute, ability));
         }
-        if !scene.world.exists(entity) {
-            let (who, tick) = (scene.names.entity(entity), scene.world.tick());
+        if !context.world.exists(entity) {
+            let (who, tick) = (context.names.entity(entity), context.world.tick());
             return Err(Fault::bad_input(format!("{who} has despawned by tick {tick}")));
         }
         if let Ok(attribute) = attribute {
-            attribute::print(scene, entity, attribute, out);
+            attribute::print(context, entity, attribute, out);
         }
         if let Ok(ability) = ability {
-            let targets = self.target.iter().map(|name| scene.entity(name));
+            let targets = self.target.iter().map(|name| context.entity(name));
             let aim =
                 ability::Aim { targets: targets.collect::<Result<_, _>>()?, point: self.point };
-            ability::print(scene, entity, ability, &aim, out)?;
+            ability::print(context, entity, ability, &aim, out)?;
         }
         Ok(())
     }
 }
 
 /// A scenario's world, and what to call things in it.
-struct Scene {
+struct Context {
     world: World,
     names: Names,
 }
 
-impl Scene {
+impl Context {
     /// An error lists this many names at most.
     const MAX_LISTED: usize = 12;
 
     fn new(scenario: &Scenario, seed: u64) -> Result<Self, Fault> {
-        let mut scene = Self { world: scenario.world(seed)?, names: Names::of(scenario) };
-        scene.world.trace_hits(true);
-        scene.names.learn(&scene.world);
-        Ok(scene)
+        let mut context = Self { world: scenario.world(seed)?, names: Names::of(scenario) };
+        context.world.trace_hits(true);
+        context.names.learn(&context.world);
+        Ok(context)
     }
 
     fn step(&mut self, scenario: &Scenario) -> Result<(), Fault> {
@@ -124,7 +124,8 @@ impl Scene {
         Ok(())
     }
 
-    /// Names that hold an index come round again, so one that is in the world comes first.
+    /// Indexes are reused, so two entities can have a name such as `Wolf#7`. One that is still in
+    /// the world is preferred.
     fn find(&self, name: &str) -> Option<Entity> {
         let mut known = self.world.entities().chain(self.names.entities());
         known.find(|&entity| self.names.entity(entity) == name)

@@ -35,15 +35,19 @@ fn print_entity(world: &View, entity: Entity, names: &Names, out: &mut Output) {
         Some(format!("{} {}", names.subject(attribute), world.current(entity, attribute)?))
     });
     print_list("    ", values, out);
-    print_list("    effects: ", world.effects(entity).map(|held| effect(&held, names)), out);
+    print_list(
+        "    effects: ",
+        world.effects(entity).map(|instance| effect(&instance, names)),
+        out,
+    );
     print_list("    tags: ", world.tags(entity).map(|tag| names.subject(tag).into()), out);
 }
 
-fn effect(held: &ActiveEffect, names: &Names) -> String {
-    let stacks = if held.stacks > 1 { format!(" x{}", held.stacks) } else { String::new() };
+fn effect(instance: &ActiveEffect, names: &Names) -> String {
+    let stacks = if instance.stacks > 1 { format!(" x{}", instance.stacks) } else { String::new() };
     let left =
-        held.timer.map_or_else(String::new, |timer| format!(" ({}t left)", timer.left_ticks));
-    format!("{}{stacks}{left}", names.subject(held.effect))
+        instance.timer.map_or_else(String::new, |timer| format!(" ({}t left)", timer.left_ticks));
+    format!("{}{stacks}{left}", names.subject(instance.effect))
 }
 
 fn print_list(lead: &str, items: impl Iterator<Item = String>, out: &mut Output) {

@@ -88,16 +88,18 @@ impl Simulation for ScriptedMatch<'_> {
     }
 }
 
-/// Gives the local player's orders: their lines of the script, and what their units' bots would.
+/// Gives the local player's orders: their lines of the script, and those that their units' bots
+/// decide on.
 #[derive(Debug, Default)]
-pub struct Captain {
+pub struct LocalPlayer {
     /// The last tick whose lines have been sent.
-    scripted: Tick,
-    /// The tick on which each unit's last order runs. Until then its bot would only say it again.
+    script_sent_through: Tick,
+    /// The tick on which each unit's last order runs. Until then its bot would only repeat the
+    /// order.
     in_flight: BTreeMap<Entity, Tick>,
 }
 
-impl Captain {
+impl LocalPlayer {
     pub fn give_orders(
         &mut self,
         session: &mut Session<ScriptedMatch<'_>, impl Transport>,
@@ -120,9 +122,9 @@ impl Captain {
         delay_ticks: Tick,
     ) -> Result<Vec<Order>, Error> {
         let (world, mut orders) = (&game.world, Vec::new());
-        while self.scripted <= world.tick().saturating_add(delay_ticks) {
-            self.scripted += 1;
-            let lines = game.scenario.commands(self.scripted).iter();
+        while self.script_sent_through <= world.tick().saturating_add(delay_ticks) {
+            self.script_sent_through += 1;
+            let lines = game.scenario.commands(self.script_sent_through).iter();
             let own = lines.filter(|command| game.sender(command) == Some(player));
             orders.extend(own.filter_map(|command| command.order().cloned()));
         }

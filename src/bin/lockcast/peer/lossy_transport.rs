@@ -1,4 +1,4 @@
-//! A network that is worse than the real one, on purpose.
+//! Simulated loss and latency, for `--loss` and `--delay`.
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
@@ -10,18 +10,18 @@ use lockcast::net::{Transport, UdpTransport};
 
 /// Loses and delays what this peer sends.
 #[derive(Debug)]
-pub struct Weather {
+pub struct LossyTransport {
     socket: UdpTransport,
     loss: f64,
     delay: Duration,
-    dice: RandomState,
-    rolls: u64,
+    hasher: RandomState,
+    sent: u64,
     delayed: VecDeque<(Instant, SocketAddr, Vec<u8>)>,
 }
 
-impl Weather {
+impl LossyTransport {
     pub fn new(socket: UdpTransport, loss: f64, delay: Duration) -> Self {
-        Self { socket, loss, delay, dice: RandomState::new(), rolls: 0, delayed: VecDeque::new() }
+        Self { socket, loss, delay, hasher: RandomState::new(), sent: 0, delayed: VecDeque::new() }
     }
 
     /// Waits until all that is delayed has gone out.
@@ -29,10 +29,10 @@ impl Weather {
         if let Some((due, ..)) = self.delayed.back() {
             thread::sleep(due.saturating_duration_since(Instant::now()));
         }
-        self.release();
+        self.send_due();
     }
 
-    fn release(&mut self) {
+    fn send_due(&mut self) {
         let now = Instant::now();
         while let Some((_, to, datagram)) = self.delayed.pop_front_if(|(due, ..)| *due <= now) {
             self.socket.send(&to, &datagram);
@@ -40,20 +40,20 @@ impl Weather {
     }
 }
 
-impl Transport for Weather {
+impl Transport for LossyTransport {
     type Address = SocketAddr;
 
     fn send(&mut self, to: &SocketAddr, datagram: &[u8]) {
-        self.rolls += 1;
-        let roll = self.dice.hash_one(self.rolls) as u32;
+        self.sent += 1;
+        let roll = self.hasher.hash_one(self.sent) as u32;
         if f64::from(roll) >= self.loss * 2_f64.powi(32) {
             self.delayed.push_back((Instant::now() + self.delay, *to, datagram.into()));
         }
-        self.release();
+        self.send_due();
     }
 
     fn receive(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
-        self.release();
+        self.send_due();
         self.socket.receive()
     }
 }

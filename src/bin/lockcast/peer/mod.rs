@@ -1,8 +1,8 @@
 //! `lockcast peer`: play a scenario with other processes, over UDP.
 
 mod game;
+mod lossy_transport;
 mod play;
-mod weather;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -17,8 +17,8 @@ use crate::exit::{Exit, Fault};
 use crate::output::Output;
 use crate::recording::Recording;
 use game::ScriptedMatch;
-use play::{Pace, play};
-use weather::Weather;
+use lossy_transport::LossyTransport;
+use play::{Timing, play};
 
 /// Play a scenario with other processes, over UDP
 ///
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long)]
     lockstep: bool,
     /// Lose this share of the datagrams sent, as 0.2 or 20%
-    #[arg(long, value_name = "P", value_parser = weather::chance, default_value = "0")]
+    #[arg(long, value_name = "P", value_parser = lossy_transport::chance, default_value = "0")]
     loss: f64,
     /// Hold each datagram back for this many milliseconds
     #[arg(long, value_name = "MS", default_value_t = 0)]
@@ -83,7 +83,8 @@ impl Args {
         let socket = UdpTransport::bind(self.bind).map_err(|error| {
             Fault::bad_input(format_args!("cannot bind {}: {error}", self.bind))
         })?;
-        let transport = Weather::new(socket, self.loss, Duration::from_millis(self.delay.into()));
+        let transport =
+            LossyTransport::new(socket, self.loss, Duration::from_millis(self.delay.into()));
         let settings = Settings::new(self.player, self.with.iter().copied())
             .input_delay(self.input_delay)
             .timeout(Duration::from_secs(self.timeout.into()))
@@ -94,13 +95,13 @@ impl Args {
         let create =
             |path: &PathBuf| Recording::create(path, &scenario, session.simulation().world());
         let recording = self.record.as_ref().map(create).transpose()?;
-        let pace = Pace {
+        let timing = Timing {
             tick: scenario.rules().tick_duration() / self.speed.into(),
             wait: Duration::from_secs(self.wait.into()),
             delay_ticks: self.input_delay,
         };
         out.line(format_args!("player {} is waiting on {}", self.player, self.bind));
-        play(session, recording, pace, out)
+        play(session, recording, timing, out)
     }
 
     fn check_addresses(&self) -> Result<(), Fault> {

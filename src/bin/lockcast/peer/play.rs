@@ -5,39 +5,39 @@ use std::time::{Duration, Instant};
 
 use lockcast::net::{Progress, Session, SessionError, SessionEvent, Simulation, Statistics};
 
-use super::game::{Captain, ScriptedMatch};
-use super::weather::Weather;
+use super::game::{LocalPlayer, ScriptedMatch};
+use super::lossy_transport::LossyTransport;
 use crate::exit::{Exit, Fault};
 use crate::log::last_line;
 use crate::output::Output;
 use crate::recording::Recording;
 
 /// The longest sleep between polls.
-const NAP: Duration = Duration::from_millis(4);
-/// How long a peer that has failed goes on speaking, so that the others learn why.
-const LINGER: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
+/// How long a peer that has failed keeps sending, so that the others learn why.
+const FAILURE_GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Pace {
+pub struct Timing {
     pub tick: Duration,
     pub wait: Duration,
     pub delay_ticks: u8,
 }
 
 struct Peer<'a> {
-    session: Session<ScriptedMatch<'a>, Weather>,
+    session: Session<ScriptedMatch<'a>, LossyTransport>,
     recording: Option<Recording>,
     clock: Instant,
 }
 
 pub fn play(
-    session: Session<ScriptedMatch<'_>, Weather>,
+    session: Session<ScriptedMatch<'_>, LossyTransport>,
     recording: Option<Recording>,
-    pace: Pace,
+    timing: Timing,
     out: &mut Output,
 ) -> Result<Exit, Fault> {
     let mut peer = Peer { session, recording, clock: Instant::now() };
-    let outcome = peer.run(pace, out);
+    let outcome = peer.run(timing, out);
     let Statistics { rollbacks, resimulated_ticks, stalls, .. } = peer.session.statistics();
     let (game, transport) = peer.session.leave();
     transport.drain();
@@ -51,8 +51,8 @@ pub fn play(
 }
 
 impl Peer<'_> {
-    fn run(&mut self, pace: Pace, out: &mut Output) -> Result<(), Fault> {
-        let mut captain = Captain::default();
+    fn run(&mut self, timing: Timing, out: &mut Output) -> Result<(), Fault> {
+        let mut local_player = LocalPlayer::default();
         let mut due = Duration::ZERO;
         loop {
             let now = self.clock.elapsed();
@@ -60,20 +60,20 @@ impl Peer<'_> {
                 self.session.poll(now).map(|()| None)
             } else {
                 // Time that was lost is not made up in a burst.
-                due = (due + pace.tick).max(now);
-                let given = captain.give_orders(&mut self.session, pace.delay_ticks);
+                due = (due + timing.tick).max(now);
+                let given = local_player.give_orders(&mut self.session, timing.delay_ticks);
                 given.and_then(|()| self.session.advance(now, |_| {})).map(Some)
             };
             self.take_events(out)?;
             match progress {
                 Ok(Some(Progress::Finished)) => return Ok(()),
-                Ok(Some(Progress::Connecting)) if now > pace.wait => {
-                    let seconds = pace.wait.as_secs();
+                Ok(Some(Progress::Connecting)) if now > timing.wait => {
+                    let seconds = timing.wait.as_secs();
                     return Err(Fault::failed(format_args!(
                         "not every peer answered in {seconds} s"
                     )));
                 }
-                Ok(_) => thread::sleep(due.saturating_sub(self.clock.elapsed()).min(NAP)),
+                Ok(_) => thread::sleep(due.saturating_sub(self.clock.elapsed()).min(POLL_INTERVAL)),
                 Err(error) => return Err(self.fail(error)),
             }
         }
@@ -112,9 +112,9 @@ impl Peer<'_> {
         if let (SessionError::Desync { .. }, Some(recording)) = (&error, &mut self.recording) {
             recording.evidence(self.session.simulation().world());
         }
-        let until = self.clock.elapsed() + LINGER;
+        let until = self.clock.elapsed() + FAILURE_GRACE;
         while self.clock.elapsed() < until && self.session.poll(self.clock.elapsed()).is_err() {
-            thread::sleep(NAP);
+            thread::sleep(POLL_INTERVAL);
         }
         match error {
             SessionError::Desync { .. } | SessionError::Dropped { .. } => Fault::failed(error),

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
-/// They share one scope, and only the last does anything as it loads.
+/// The scripts share one scope. Only the last runs code on load, and the rest declare things.
 const SCRIPT: &str = concat!(
     include_str!("page/data.js"),
     include_str!("page/dom.js"),

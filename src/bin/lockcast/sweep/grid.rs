@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::playing::assignment;
+use crate::scenario::assignment;
 
 /// Each is compiled before the first run, so they must all fit in memory.
 const MAX_COMBINATIONS: usize = 10_000;
@@ -44,7 +44,8 @@ fn split(values: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Every combination, with the last key changing fastest. No keys make one, which sets nothing.
+/// Every combination, with the last key changing fastest. With no keys there is one, which sets
+/// nothing.
 pub fn combinations(axes: &[Axis]) -> Result<Vec<Settings<'_>>, String> {
     let mut all = vec![Settings::new()];
     for (position, Axis { key, values }) in axes.iter().enumerate() {

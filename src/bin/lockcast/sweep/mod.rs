@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::playing::compile_with;
+use crate::scenario::compile_with;
 use grid::{Axis, Settings};
 use measures::{Measures, Row};
 use trial::Trial;
@@ -26,7 +26,7 @@ use trial::Trial;
 /// How many trials are held in memory at once.
 const BATCH: usize = 4096;
 
-/// Idle threads look for work in each other, so many more than this never get to it.
+/// Idle threads try to steal work from every other, so far more than this would stall the pool.
 const MAX_THREADS: i64 = 1024;
 
 /// Play a scenario over many seeds and settings, and measure its balance
@@ -55,7 +55,7 @@ pub struct Args {
 
 /// What one combination of settings came to.
 #[derive(Debug)]
-struct Variant<'a> {
+struct Combination<'a> {
     settings: Settings<'a>,
     runs: u64,
     rows: Vec<Row>,
@@ -66,7 +66,7 @@ impl Args {
         let combinations = grid::combinations(&self.set).map_err(Fault::bad_input)?;
         let source = Source::load(&self.scenario);
         let compile = |settings: &Settings<'_>| compile_with(source.clone(), settings);
-        // All first, so that a slip in the last value does not cost the whole sweep.
+        // All are compiled first, so that a typo in the last value is found before any run.
         let scenarios = combinations.iter().map(compile).collect::<Result<Vec<_>, _>>()?;
         if !scenarios.iter().all(Scenario::has_ending) {
             out.note("note: nobody wins a scenario that has no `until`; try \"one_team_left\"");
@@ -76,17 +76,17 @@ impl Args {
         let pool =
             pool.map_err(|error| Fault::bad_input(format!("cannot start threads: {error}")))?;
         let progress = self.progress_bar(scenarios.len());
-        let mut variants = Vec::new();
+        let mut results = Vec::new();
         for (settings, scenario) in combinations.into_iter().zip(&scenarios) {
             let measures = pool.install(|| self.measure(scenario, &progress))?;
-            variants.push(Variant {
+            results.push(Combination {
                 settings,
                 runs: measures.runs(),
                 rows: measures.rows(scenario),
             });
         }
         drop(progress);
-        self.format.print(&variants, out)?;
+        self.format.print(&results, out)?;
         Ok(Exit::Success)
     }
 
@@ -104,10 +104,10 @@ impl Args {
     }
 
     /// It draws on standard error, and only if that is a terminal.
-    fn progress_bar(&self, variants: usize) -> ProgressBar {
+    fn progress_bar(&self, results: usize) -> ProgressBar {
         let seeds = (self.seeds.end() - self.seeds.start()).saturating_add(1);
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left");
-        ProgressBar::new(seeds.saturating_mul(variants as u64))
+        ProgressBar::new(seeds.saturating_mul(results as u64))
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Variant;
+use super::Combination;
 use super::measures::{Row, Unit};
 use crate::exit::Fault;
 use crate::output::Output;
@@ -23,30 +23,30 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn print(self, variants: &[Variant<'_>], out: &mut Output) -> Result<(), Fault> {
+    pub(super) fn print(self, results: &[Combination<'_>], out: &mut Output) -> Result<(), Fault> {
         if self.csv {
-            let bytes = csv(variants).map_err(Fault::bad_input)?;
+            let bytes = csv(results).map_err(Fault::bad_input)?;
             out.line(String::from_utf8_lossy(&bytes).trim_end_matches('\n'));
         } else if self.json {
-            out.line(json(variants).map_err(Fault::bad_input)?);
+            out.line(json(results).map_err(Fault::bad_input)?);
         } else {
-            for (position, variant) in variants.iter().enumerate() {
+            for (position, combination) in results.iter().enumerate() {
                 if position > 0 {
                     out.line("");
                 }
-                print_table(variant, out);
+                print_table(combination, out);
             }
         }
         Ok(())
     }
 }
 
-fn print_table(variant: &Variant<'_>, out: &mut Output) {
-    let settings = variant.settings.iter().map(|(key, value)| format!(", {key}={value}"));
-    let noun = if variant.runs == 1 { "run" } else { "runs" };
-    out.line(format_args!("{} {noun}{}", variant.runs, settings.collect::<String>()));
+fn print_table(combination: &Combination<'_>, out: &mut Output) {
+    let settings = combination.settings.iter().map(|(key, value)| format!(", {key}={value}"));
+    let noun = if combination.runs == 1 { "run" } else { "runs" };
+    out.line(format_args!("{} {noun}{}", combination.runs, settings.collect::<String>()));
     let header = ["measure", "team", "ability", "value", "95% interval", "runs"].map(String::from);
-    let rows: Vec<_> = [header].into_iter().chain(variant.rows.iter().map(table_row)).collect();
+    let rows: Vec<_> = [header].into_iter().chain(combination.rows.iter().map(table_row)).collect();
     table::print(&rows, &[1, 3, 4, 5], out);
 }
 
@@ -100,29 +100,30 @@ impl<'a> Record<'a> {
     }
 }
 
-fn json(variants: &[Variant<'_>]) -> serde_json::Result<String> {
+fn json(results: &[Combination<'_>]) -> serde_json::Result<String> {
     #[derive(Serialize)]
     struct Entry<'a> {
         settings: BTreeMap<&'a str, &'a str>,
         runs: u64,
         results: Vec<Record<'a>>,
     }
-    let entries = variants.iter().map(|variant| Entry {
-        settings: variant.settings.iter().copied().collect(),
-        runs: variant.runs,
-        results: variant.rows.iter().map(Record::of).collect(),
+    let entries = results.iter().map(|combination| Entry {
+        settings: combination.settings.iter().copied().collect(),
+        runs: combination.runs,
+        results: combination.rows.iter().map(Record::of).collect(),
     });
     serde_json::to_string_pretty(&entries.collect::<Vec<_>>())
 }
 
-fn csv(variants: &[Variant<'_>]) -> csv::Result<Vec<u8>> {
+fn csv(results: &[Combination<'_>]) -> csv::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    let keys = variants.iter().take(1).flat_map(|variant| &variant.settings);
-    writer.write_record(keys.map(|&(key, _)| key).chain(Record::COLUMNS).map(inert))?;
-    for variant in variants {
-        let values: Vec<String> = variant.settings.iter().map(|(_, value)| inert(value)).collect();
-        for row in &variant.rows {
-            let ability = row.ability.as_deref().map(inert);
+    let keys = results.iter().take(1).flat_map(|combination| &combination.settings);
+    writer.write_record(keys.map(|&(key, _)| key).chain(Record::COLUMNS).map(escape_formulas))?;
+    for combination in results {
+        let values: Vec<String> =
+            combination.settings.iter().map(|(_, value)| escape_formulas(value)).collect();
+        for row in &combination.rows {
+            let ability = row.ability.as_deref().map(escape_formulas);
             writer.serialize((&values, Record { ability, ..Record::of(row) }))?;
         }
     }
@@ -132,7 +133,7 @@ fn csv(variants: &[Variant<'_>]) -> csv::Result<Vec<u8>> {
 /// Text that no spreadsheet takes for a formula. A plain number stays one.
 ///
 /// Where the list separator is `;`, spreadsheets split a cell there, so each such part is guarded.
-fn inert(text: &str) -> String {
+fn escape_formulas(text: &str) -> String {
     const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     if text.parse::<f64>().is_ok_and(f64::is_finite) {
         return text.into();

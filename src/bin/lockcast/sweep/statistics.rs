@@ -20,10 +20,11 @@ impl Estimate {
 
 /// A proportion with Wilson's interval, which stays sound at 0% and 100%. `trials` is not 0.
 pub fn rate(successes: u64, trials: u64) -> Estimate {
+    debug_assert!(trials > 0 && successes <= trials);
     let (n, value) = (trials as f64, successes as f64 / trials as f64);
     let centre = (value + Z * Z / (2.0 * n)) / (1.0 + Z * Z / n);
-    let reach = Z * (value * (1.0 - value) / n + Z * Z / (4.0 * n * n)).sqrt() / (1.0 + Z * Z / n);
-    let interval = ((centre - reach).max(0.0), (centre + reach).min(1.0));
+    let margin = Z * (value * (1.0 - value) / n + Z * Z / (4.0 * n * n)).sqrt() / (1.0 + Z * Z / n);
+    let interval = ((centre - margin).max(0.0), (centre + margin).min(1.0));
     Estimate { value, interval: Some(interval), samples: trials }
 }
 
@@ -33,42 +34,44 @@ pub struct Mean {
     count: u64,
     mean: f64,
     /// The sum of squared distances from the mean.
-    spread: f64,
+    squared_deviations: f64,
 }
 
 impl Mean {
     pub fn add(&mut self, sample: f64) {
+        debug_assert!(sample >= 0.0, "the interval is clamped at 0");
         self.count += 1;
         let distance = sample - self.mean;
         self.mean += distance / self.count as f64;
-        self.spread += distance * (sample - self.mean);
+        self.squared_deviations += distance * (sample - self.mean);
     }
 
     /// With as many samples of 0 as bring it to `count`, which is not 0.
     pub fn padded_to(self, count: u64) -> Self {
+        debug_assert!(count > 0 && count >= self.count);
         let (share, zeros) = (self.count as f64 / count as f64, (count - self.count) as f64);
-        let spread = self.spread + self.mean * self.mean * share * zeros;
-        Self { count, mean: self.mean * share, spread }
+        let squared_deviations = self.squared_deviations + self.mean * self.mean * share * zeros;
+        Self { count, mean: self.mean * share, squared_deviations }
     }
 
     /// The mean with Student's interval, if there is a sample.
     pub fn estimate(self) -> Option<Estimate> {
         let freedom = self.count.checked_sub(1)?;
         let interval = (freedom > 0).then(|| {
-            let reach =
-                student(freedom) * (self.spread / freedom as f64 / self.count as f64).sqrt();
-            ((self.mean - reach).max(0.0), self.mean + reach)
+            let margin = student_t(freedom)
+                * (self.squared_deviations / freedom as f64 / self.count as f64).sqrt();
+            ((self.mean - margin).max(0.0), self.mean + margin)
         });
         Some(Estimate { value: self.mean, interval, samples: self.count })
     }
 }
 
 /// The 97.5th percentile of Student's t, to within 0.001: a table, then a series in `1 / freedom`.
-fn student(freedom: u64) -> f64 {
-    const FEW: [f64; 7] = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646];
+fn student_t(freedom: u64) -> f64 {
+    const TABLE: [f64; 7] = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646];
     const TERMS: [f64; 4] = [2.372_271, 2.822_499, 2.555_850, 1.589_534];
     match freedom {
-        1..=7 => FEW[freedom as usize - 1],
+        1..=7 => TABLE[freedom as usize - 1],
         _ => Z + TERMS.iter().rev().fold(0.0, |rest, term| (term + rest) / freedom as f64),
     }
 }
@@ -103,7 +106,7 @@ mod tests {
         assert_eq!(mean_of(&[4.0]).estimate().unwrap().interval, None);
         assert_near(mean_of(&[1.0, 2.0, 3.0, 4.0, 5.0]).estimate().unwrap(), [3.0, 1.0368, 4.9632]);
         for (freedom, wanted) in [(8, 2.3060), (10, 2.2281), (30, 2.0423), (1000, 1.9623)] {
-            assert!((student(freedom) - wanted).abs() < 1e-3, "{freedom}");
+            assert!((student_t(freedom) - wanted).abs() < 1e-3, "{freedom}");
         }
     }
 

@@ -1,4 +1,4 @@
-//! One run of a sweep, boiled down.
+//! The measurements of one run of a sweep.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use lockcast::inspect::{Credit, Tally, Totals};
 use lockcast::scenario::Outcome;
 use lockcast::{AbilityId, Entity, Error, EventKind, Scenario, Team, Tick, View};
 
-use crate::playing::advance;
+use crate::scenario::advance;
 
 pub type ByAbility<T> = BTreeMap<(Team, Option<AbilityId>), T>;
 
@@ -51,7 +51,8 @@ fn by_ability(totals: &BTreeMap<Credit, Totals>) -> ByAbility<f64> {
     sums
 }
 
-/// Times each life from its first hit. Summons are left out, as they are of winning.
+/// Times each life from its first hit. Summons are left out, since they do not count for winning
+/// either.
 #[derive(Default)]
 struct Deaths {
     first_hit: BTreeMap<Entity, Tick>,
