@@ -8,8 +8,8 @@
 //! | All that `lockcast run --report` shows | [`MatchTracker`], which gives [`MatchData`] |
 //!
 //! [`EventRecord`] and [`MatchData`] own their contents, borrow nothing from a world, and implement
-//! `Serialize`. Their fields' names are the keys, and later versions may add keys. They are meant for
-//! formats that describe themselves, such as JSON, since a key that does not apply is left out.
+//! `Serialize`. Their fields' names are the keys, and later versions may add keys. They are meant
+//! for formats that describe themselves, such as JSON, since a key that does not apply is left out.
 //!
 //! Everything here only reads a world. Its floats are for display: never feed one back into a
 //! simulation.

@@ -54,8 +54,8 @@ impl Names {
         self.entities.get(&entity).map_or_else(|| entity.to_string().into(), Cow::from)
     }
 
-    /// The name of a definition, cue, hook or signal. One that the rules never mention is known only
-    /// by its hash, and shows as `?`.
+    /// The name of a definition, cue, hook or signal. One that the rules never mention is known
+    /// only by its hash, and shows as `?`.
     pub fn subject(&self, subject: impl Into<Subject>) -> &str {
         self.rules.name(subject).unwrap_or("?")
     }

@@ -76,7 +76,7 @@ impl Serialize for Series {
     }
 }
 
-/// Adds a position in hundredths. The tolerance absorbs their rounding, so a straight walk is a line.
+/// Adds a position in hundredths. The tolerance absorbs rounding, so a straight walk is one line.
 pub(super) fn push_position([x, y]: &mut [Series; 2], tick: Tick, position: Point) {
     const TOLERANCE: i64 = 2;
     x.push_within(tick, scaled(position.x, 100.0), TOLERANCE);

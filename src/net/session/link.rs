@@ -65,10 +65,8 @@ impl<A> Link<A> {
         self.hello_acked |= status.hello_acked;
         self.dropped = self.dropped.union(status.dropped);
         self.checksums_received = self.checksums_received.max(status.checksums_received);
-        for (turns_received, &reported) in
-            self.turns_received.iter_mut().zip(&status.turns_received)
-        {
-            *turns_received = reported.max(*turns_received);
+        for (count, &reported) in self.turns_received.iter_mut().zip(&status.turns_received) {
+            *count = reported.max(*count);
         }
     }
 
