@@ -60,8 +60,10 @@
 
 extern crate alloc;
 
-// Each module uses only those above it.
+// Each module uses only those above it, except that `rules` and `sim` call the `verbs`.
 mod num;
+
+mod space;
 
 mod vocabulary;
 
@@ -84,6 +86,8 @@ mod state;
 mod host;
 
 mod sim;
+
+mod verbs;
 
 mod snapshot;
 
@@ -110,13 +114,14 @@ pub use host::{
     Access, ActiveCue, ActiveEffect, Anchor, Calc, CastPhase, CastStatus, CueOwner, Game, Hook,
     Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
 };
-pub use num::{Num, ParseNumError, Point, Stream, Wall};
+pub use num::{Num, ParseNumError, Point, Stream};
 pub use rules::{CueSettings, Rules, RulesBuilder};
 pub use scenario::Scenario;
 pub use sim::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
 pub use snapshot::{
     Difference, MigrationChange, MigrationReport, SIMULATION_VERSION, SnapshotError, SnapshotHeader,
 };
+pub use space::Wall;
 pub use state::{Checkpoint, Event};
 pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,

@@ -5,8 +5,9 @@ use core::fmt::Write as _;
 use core::num::NonZeroU32;
 
 use super::{Field, Malformed, Reader, Writer};
-use crate::num::{Direction, Num, Point, Wall};
+use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{Names, Tables};
+use crate::space::Wall;
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Entity, Id, ListenerId, Name,
     Operation, ProjectileId, TagId, UnitId,

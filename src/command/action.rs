@@ -38,8 +38,8 @@ impl Action {
     }
 
     #[inline]
-    fn plain(deed: ResolvedAction) -> Self {
-        Self::new(Work::Plain { deed })
+    fn plain(resolved: ResolvedAction) -> Self {
+        Self::new(Work::Plain { resolved })
     }
 
     pub(crate) fn from_script(script: Script) -> Self {
@@ -253,7 +253,7 @@ impl Action {
     #[inline(always)]
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
         match self.work {
-            Work::Plain { deed } if self.recipient.is_none() && deed.needs_recipient() => {
+            Work::Plain { resolved } if self.recipient.is_none() && resolved.needs_recipient() => {
                 Err(Error::Meaningless("this action needs a recipient: give it one with `to`"))
             }
             _ => self.work.check(rules),

@@ -18,7 +18,7 @@ use crate::vocabulary::{
 variants! {
     pub(crate) enum Work {
         1 => Compiled { 1 => action: ActionRef },
-        2 => Plain { 1 => deed: ResolvedAction },
+        2 => Plain { 1 => resolved: ResolvedAction },
     }
 }
 
@@ -57,7 +57,7 @@ impl Work {
     #[inline(always)]
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
         match self {
-            Self::Plain { deed } => deed.check(rules),
+            Self::Plain { resolved } => resolved.check(rules),
             Self::Compiled { action: ActionRef { script: Some(script), .. } }
                 if script.fingerprint != rules.fingerprint =>
             {

@@ -207,9 +207,9 @@ impl Turn<'_> {
 
     fn may_do(&self, action: &Action) -> Result<(), Error> {
         let access = match action.work {
-            Work::Plain { deed: ResolvedAction::Modify { attribute, .. } } => attribute.into(),
+            Work::Plain { resolved: ResolvedAction::Modify { attribute, .. } } => attribute.into(),
             Work::Plain {
-                deed: ResolvedAction::AddTag { tag } | ResolvedAction::RemoveTag { tag },
+                resolved: ResolvedAction::AddTag { tag } | ResolvedAction::RemoveTag { tag },
             } => tag.into(),
             _ => return Ok(()),
         };

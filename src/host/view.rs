@@ -3,11 +3,13 @@
 use alloc::vec::Vec;
 
 use super::{ActiveCue, ActiveEffect, CastPhase, CastStatus, CueOwner, ProjectileStatus, Timer};
-use crate::num::{Num, Point, Wall};
+use crate::num::{Num, Point};
 use crate::rules::Rules;
-use crate::rules::tables::Traits;
+use crate::rules::tables::EffectMask;
+use crate::space::Wall;
 use crate::state::rows::{
-    Birth, Cast, Cooldown, Flight, Goal, Instance, Projectile, Push, Stage, UserData, Waiting, Walk,
+    Birth, Cast, Cooldown, Flight, Goal, Instance, Projectile, Push, Stage, UserData, WaitingOrder,
+    Walk,
 };
 use crate::state::{Event, EventLog, State, Store, Value};
 use crate::vocabulary::{
@@ -150,7 +152,7 @@ impl View {
             stacks: instance.stacks.into(),
             timer: Timer::until(instance.ends, instance.duration_ticks(effect), self.tick()),
             active: instance.is_active(),
-            shield: effect.absorb.as_ref().map(|_| instance.particulars.shield),
+            shield: effect.absorb.as_ref().map(|_| instance.extras.shield),
         }
     }
 
@@ -202,7 +204,7 @@ impl View {
 
     /// The ability of its order that is buffered, kept, or walking into range.
     pub fn waiting_ability(&self, entity: Entity) -> Option<AbilityId> {
-        Some(self.state.get::<Waiting>(self.state.index_of(entity)?)?.activation.ability)
+        Some(self.state.get::<WaitingOrder>(self.state.index_of(entity)?)?.activation.ability)
     }
 
     /// Where it is.
@@ -233,7 +235,7 @@ impl View {
             Goal::Chase { quarry, .. } | Goal::Approach { target: Some(quarry), .. } => {
                 self.position(quarry)
             }
-            Goal::Approach { .. } => self.state.get::<Waiting>(index)?.activation.aim.point,
+            Goal::Approach { .. } => self.state.get::<WaitingOrder>(index)?.activation.aim.point,
         })
     }
 
@@ -261,8 +263,10 @@ impl View {
     /// The `active` cues of every instance, in entity order, and then of every projectile.
     pub fn active_cues(&self) -> impl Iterator<Item = ActiveCue> {
         let (state, rules) = (&self.state, self.rules().tables());
-        let held =
-            state.showing().iter().flat_map(|index| state.held_with(index, Traits::ACTIVE_CUES, 0));
+        let held = state
+            .showing()
+            .iter()
+            .flat_map(|index| state.held_with(index, EffectMask::ACTIVE_CUES, 0));
         let of_effects = held.flat_map(move |(_, instance)| {
             rules.effects[instance.effect].cues.active.iter().map(move |&name| ActiveCue {
                 name,

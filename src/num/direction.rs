@@ -85,13 +85,13 @@ impl Direction {
 
     /// `way` as seen when looking in this direction: x is ahead, and y to the left.
     #[inline]
-    pub(super) fn sees(self, way: Vector) -> Vector {
+    pub(crate) fn sees(self, way: Vector) -> Vector {
         Vector { x: narrow(self.vector().dot(way)), y: narrow(self.vector().cross(way)) }
     }
 
     /// Whether `way` is within this angle of +x, on either side, or within `slack` of that edge.
     #[inline]
-    pub(super) fn spans(self, way: Vector, slack: i128) -> bool {
+    pub(crate) fn spans(self, way: Vector, slack: i128) -> bool {
         let past_edge = self.sees(Vector { x: way.x, y: way.y.abs() }).y;
         // The edge's line runs on behind the apex, where a narrow angle does not.
         past_edge <= slack && (self.x <= 0 || way.x >= -slack)

@@ -168,12 +168,12 @@ impl Num {
 
     /// The bits, with room to multiply.
     #[inline]
-    pub(super) const fn wide(self) -> i128 {
+    pub(crate) const fn wide(self) -> i128 {
         self.to_bits() as i128
     }
 
     #[inline]
-    pub(super) const fn saturate(bits: i128) -> Self {
+    pub(crate) const fn saturate(bits: i128) -> Self {
         /// Out of line, so that the usual case is one predicted branch.
         #[cold]
         #[inline(never)]
@@ -185,7 +185,7 @@ impl Num {
 
     /// The fewest bits of a length that settles to more than this does.
     #[inline]
-    pub(super) fn first_beyond(self) -> u64 {
+    pub(crate) fn first_beyond(self) -> u64 {
         let size = self.to_bits().unsigned_abs();
         if self.to_bits() < 0 && self.is_true() {
             return 0;
@@ -194,7 +194,7 @@ impl Num {
     }
 
     /// The settled value, in ten-thousandths.
-    pub(super) fn steps(self) -> i64 {
+    pub(crate) fn steps(self) -> i64 {
         let size = self.to_bits().unsigned_abs();
         ((size >> 32) * STEPS + steps_in(size)) as i64 * self.to_bits().signum()
     }
@@ -208,7 +208,7 @@ const fn steps_in(size: u64) -> u64 {
 
 /// Ties go away from zero, so that mirrored geometry stays mirrored.
 #[inline]
-pub(super) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i128 {
+pub(crate) const fn divide_to_nearest(numerator: i128, denominator: i128) -> i128 {
     let divisor = denominator.unsigned_abs();
     let size = ((numerator.unsigned_abs() + divisor / 2) / divisor) as i128;
     if (numerator < 0) == (denominator < 0) { size } else { -size }

@@ -43,7 +43,7 @@ impl Point {
 
     /// Near enough that products of [`Vector`]s cannot overflow. It is far outside the bounds.
     #[inline]
-    pub(super) fn tamed(self) -> Self {
+    pub(crate) fn bounded(self) -> Self {
         self.limited(Num::from_bits(1 << 60))
     }
 
@@ -73,20 +73,20 @@ impl Point {
     }
 
     #[inline]
-    pub(super) fn to(self, other: Self) -> Vector {
+    pub(crate) fn to(self, other: Self) -> Vector {
         Vector { x: other.x.wide() - self.x.wide(), y: other.y.wide() - self.y.wide() }
     }
 
     #[inline]
-    pub(super) fn plus(self, way: Vector) -> Self {
+    pub(crate) fn plus(self, way: Vector) -> Self {
         Self { x: Num::saturate(self.x.wide() + way.x), y: Num::saturate(self.y.wide() + way.y) }
     }
 }
 
-/// A displacement in the bits of a [`Num`]. Between [tamed](Point::tamed) points, products of two
+/// A displacement in the bits of a [`Num`]. Between [bounded](Point::bounded) points, products of two
 /// are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Vector {
+pub(crate) struct Vector {
     pub x: i128,
     pub y: i128,
 }

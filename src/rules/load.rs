@@ -7,7 +7,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::compile::Compiler;
-use super::glossary::Glossary;
+use super::declared::Declarations;
 use super::warnings::Survey;
 use super::{Rules, Shared, canonical};
 use crate::def::{Definitions, Document, Record};
@@ -37,11 +37,11 @@ impl Rules {
             diagnostics: document
                 .locate_all(problems.into_iter().filter(|it| !it.code.is_warning())),
         };
-        let Some(glossary) = Glossary::new(&definitions, &mut report) else {
+        let Some(declarations) = Declarations::new(&definitions, &mut report) else {
             return Err(failure(report.problems));
         };
         let (fingerprint, bytes) = canonical::seal(&mut definitions, &additions.words);
-        let mut compiler = Compiler::new(&glossary, None);
+        let mut compiler = Compiler::new(&declarations, None);
         let mut tables = compiler.tables(&definitions, fingerprint);
         let mut found = compiler.report;
         if report.has_errors() || found.has_errors() {
@@ -54,7 +54,7 @@ impl Rules {
         let scenario = document.root.get("scenario");
         Survey {
             definitions: &definitions,
-            glossary: &glossary,
+            declarations: &declarations,
             tables: &tables,
             used: &compiler.used,
             scenario,
@@ -64,7 +64,7 @@ impl Rules {
         tables.words.extend(words.map(|word| (word.as_str().into(), word.as_str().into())));
         Ok(Self(Arc::new(Shared {
             tables,
-            glossary,
+            declarations,
             bytes: bytes.into(),
             cues: definitions
                 .cues

@@ -3,7 +3,7 @@
 mod builder;
 mod canonical;
 mod compile;
-mod glossary;
+mod declared;
 mod graph;
 mod load;
 mod script;
@@ -20,6 +20,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use builder::RulesBuilder;
+pub(crate) use compile::{Compiler, Use, magnitude_use};
 pub(crate) use load::Additions;
 
 use crate::diagnostic::{Diagnostic, UnknownName};
@@ -27,7 +28,7 @@ use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, Name, ProjectileId, Subject, TagId,
     UnitId,
 };
-use glossary::Glossary;
+use declared::Declarations;
 use tables::Tables;
 
 /// A game's rules, checked and compiled. They never change, and a clone shares them.
@@ -39,7 +40,7 @@ pub struct Rules(Arc<Shared>);
 
 struct Shared {
     tables: Tables,
-    glossary: Glossary,
+    declarations: Declarations,
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
     warnings: Vec<Diagnostic>,
@@ -77,12 +78,12 @@ macro_rules! look_ups {
         ///
         /// If there is none. The error suggests the nearest name.
         pub fn $one(&self, name: &str) -> Result<$id, UnknownName> {
-            self.0.glossary.find(name)
+            self.0.declarations.find(name)
         }
 
         #[doc = concat!("Every ", $noun, ", in order of id.")]
         pub fn $all(&self) -> impl ExactSizeIterator<Item = $id> + DoubleEndedIterator + Clone + use<> {
-            (0..self.0.glossary.$field.len()).map(<$id>::at)
+            (0..self.0.declarations.$field.len()).map(<$id>::at)
         }
     )*};
 }

@@ -75,7 +75,7 @@ impl Rules {
         has_roles: bool,
     ) -> Compiler<'a> {
         Compiler::new(
-            &self.0.glossary,
+            &self.0.declarations,
             Some(Outside { entities, calcs: &self.tables().calcs, has_roles }),
         )
     }

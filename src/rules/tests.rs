@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::tables::{Magnitude, To, Verb};
+use super::tables::{Magnitude, To};
 use super::{Additions, Rules};
 use crate::def::{self, Document};
 use crate::formula::{Formula, Read, Role};
 use crate::num::Num;
+use crate::verbs::Verb;
 use crate::vocabulary::{Entity, Name};
 
 const HERO: Entity = Entity::new(3, NonZeroU32::MAX);
@@ -117,7 +118,7 @@ fn actions_and_listeners_are_named_by_path() {
     assert!(rules.tables().listeners.find("effects.\"A.B\".triggers[0]").is_some());
     let program = &rules.tables().program;
     let id = program.names().find("effects.\"A.B\".triggers[0].do[0].do[1]").unwrap();
-    assert!(matches!(program[id].verb, Verb::Cue { .. }));
+    assert!(matches!(program[id].verb, Verb::Cue(_)));
 }
 
 #[test]

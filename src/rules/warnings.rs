@@ -6,12 +6,13 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::glossary::{Declared, Glossary, given_tags, with_parents};
-use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables, Verb};
+use super::declared::{Declarations, Declared, given_tags, with_parents};
+use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables};
 use crate::def::{Definitions, Node, Value};
 use crate::diagnostic::{Code, Path, Problem, Report, Step};
 use crate::formula::{Formula, Read};
 use crate::num::Num;
+use crate::verbs::Verb;
 use crate::vocabulary::{
     AbilityId, AttributeId, DamageId, EffectId, Id, Operation, ProjectileId, Subject, UnitId,
 };
@@ -20,7 +21,7 @@ const EXTERNAL: &str = "if the game's own code uses it, list it in `game.externa
 
 pub(super) struct Survey<'a> {
     pub definitions: &'a Definitions,
-    pub glossary: &'a Glossary,
+    pub declarations: &'a Declarations,
     pub tables: &'a Tables,
     /// What the rules themselves refer to or test.
     pub used: &'a BTreeSet<Subject>,
@@ -50,7 +51,7 @@ impl Survey<'_> {
     }
 
     fn unused<I: Declared>(&self, outside: &BTreeSet<&str>, report: &mut Report) {
-        for (id, name) in I::names(self.glossary).iter() {
+        for (id, name) in I::names(self.declarations).iter() {
             if !self.used.contains(&id.into()) && !outside.contains(name) {
                 let problem =
                     Problem::new(Code::Unused, format!("nothing uses the {} `{name}`", I::NOUN));
@@ -65,7 +66,11 @@ impl Survey<'_> {
     fn untested_tags(&self, outside: &BTreeSet<&str>, report: &mut Report) {
         let is_tested = |name: &str| {
             outside.contains(name)
-                || self.glossary.tags.find(name).is_some_and(|id| self.used.contains(&id.into()))
+                || self
+                    .declarations
+                    .tags
+                    .find(name)
+                    .is_some_and(|id| self.used.contains(&id.into()))
         };
         let mut warned = BTreeSet::new();
         for (tag, path) in given_tags(self.definitions) {
@@ -131,7 +136,7 @@ impl Survey<'_> {
         for (id, start) in tables.units.iter().flat_map(|(_, unit)| &unit.attributes) {
             given[id.index()] = given[id.index()].zip(start.constant()).map(|(a, b)| a.max(b));
         }
-        let named = outside.iter().filter_map(|name| self.glossary.attributes.find(name));
+        let named = outside.iter().filter_map(|name| self.declarations.attributes.find(name));
         self.raised().chain(named).for_each(|id| given[id.index()] = None);
         let mut highest = vec![None; tables.attributes.len()];
         for &id in &tables.attribute_order {
@@ -166,9 +171,8 @@ impl Survey<'_> {
         });
         let by_actions =
             self.tables.program.iter().filter_map(move |(_, action)| match &action.verb {
-                Verb::Modify { attribute, operation, magnitude } => {
-                    may_raise(*operation, magnitude.constant()).then_some(*attribute)
-                }
+                Verb::Modify(modify) => may_raise(modify.operation, modify.magnitude.constant())
+                    .then_some(modify.attribute),
                 _ => None,
             });
         by_modifiers

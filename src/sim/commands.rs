@@ -1,73 +1,70 @@
 //! Phase 1: taking in what was submitted.
 
-use alloc::vec::Vec;
-
-use super::Sim;
+use super::actions;
 use crate::command::{Action, Command, CommandKind, Order, ResolvedAction, Work};
 use crate::num::chance;
-use crate::rules::tables::{Tables, Verb};
+use crate::rules::tables::Tables;
+use crate::sim::Sim;
 use crate::state::rows::{Job, Sender};
 use crate::vocabulary::{Player, Tick};
+use alloc::vec::Vec;
 
-impl Sim<'_> {
-    pub(super) fn take_commands(&mut self) {
-        self.queue_delayed();
-        let from_actions = self.view.state.inbox.from_actions.drain(..);
-        self.work.orders.extend(from_actions.map(|order| (order, Some(Sender::Action))));
+pub(crate) fn take_commands(sim: &mut Sim<'_>) {
+    actions::queue_delayed(sim);
+    let from_actions = sim.view.state.inbox.from_actions.drain(..);
+    from_actions.for_each(|order| sim.scratch.orders.push(order, Some(Sender::Action)));
 
-        let commands = core::mem::take(&mut self.view.state.inbox.from_host);
-        let mut run_start = 0;
-        for (at, command) in commands.iter().enumerate() {
-            if !command.action().is_some_and(|action| action.joins_a_run(self.rules)) {
-                self.queue_submitted(run_start..at);
-                self.take_command(command);
-                run_start = at + 1;
-            }
-        }
-        self.queue_submitted(run_start..commands.len());
-        self.work.queue.submitted = commands;
-        self.take_players_orders();
-    }
-
-    fn take_command(&mut self, command: &Command) {
-        match &command.kind {
-            CommandKind::Order { order, .. } => {
-                self.work.orders.push_back((order.clone(), Some(Sender::Host)))
-            }
-            CommandKind::Action { action } => self.take_job(
-                action.clone().into(),
-                action.is_immediate(self.rules),
-                action.delay_ticks,
-            ),
+    let commands = core::mem::take(&mut sim.view.state.inbox.from_host);
+    let mut run_start = 0;
+    for (at, command) in commands.iter().enumerate() {
+        if !command.action().is_some_and(|action| action.joins_a_run(sim.rules)) {
+            actions::queue_submitted(sim, run_start..at);
+            take_command(sim, command);
+            run_start = at + 1;
         }
     }
+    actions::queue_submitted(sim, run_start..commands.len());
+    sim.scratch.actions.submitted = commands;
+    take_players_orders(sim);
+}
 
-    fn take_job(&mut self, job: Job, immediate: bool, delay_ticks: Tick) {
-        match &job.work {
-            _ if immediate => self.run_job(job),
-            Work::Compiled { action } => {
-                self.each_delay(action, &job.context, |sim, own_ticks, context, is_repeat| {
-                    sim.schedule(
-                        own_ticks.saturating_add(delay_ticks),
-                        Job::compiled(action, context, is_repeat),
-                    )
-                })
-            }
-            Work::Plain { .. } => drop(self.schedule(delay_ticks, job)),
+fn take_command(sim: &mut Sim<'_>, command: &Command) {
+    match &command.kind {
+        CommandKind::Order { order, .. } => {
+            sim.scratch.orders.push(order.clone(), Some(Sender::Host))
+        }
+        CommandKind::Action { action } => {
+            take_job(sim, action.clone().into(), action.is_immediate(sim.rules), action.delay_ticks)
         }
     }
+}
 
-    /// Players go in an order that is drawn anew for each tick, so that nobody is always first.
-    fn take_players_orders(&mut self) {
-        let (clock, orders) = (self.view.state.clock, &mut self.view.state.inbox.from_players);
-        let turn = |&(player, _): &(Player, Order)| {
-            (chance::draw(!clock.seed, clock.tick, player.into(), 0), player)
-        };
-        orders.sort_by_key(turn);
-        enqueue_within_limit(orders, self.rules.game.limits.orders, |order, sender| {
-            self.work.orders.push_back((order, sender))
-        });
+fn take_job(sim: &mut Sim<'_>, job: Job, immediate: bool, delay_ticks: Tick) {
+    match &job.work {
+        _ if immediate => actions::run_job(sim, job),
+        Work::Compiled { action } => {
+            actions::each_delay(sim, action, &job.context, |sim, own_ticks, context, is_repeat| {
+                actions::schedule(
+                    sim,
+                    own_ticks.saturating_add(delay_ticks),
+                    Job::compiled(action, context, is_repeat),
+                )
+            })
+        }
+        Work::Plain { .. } => drop(actions::schedule(sim, delay_ticks, job)),
     }
+}
+
+/// Players go in an order that is drawn anew for each tick, so that nobody is always first.
+fn take_players_orders(sim: &mut Sim<'_>) {
+    let (clock, orders) = (sim.view.state.clock, &mut sim.view.state.inbox.from_players);
+    let turn = |&(player, _): &(Player, Order)| {
+        (chance::draw(!clock.seed, clock.tick, player.into(), 0), player)
+    };
+    orders.sort_by_key(turn);
+    enqueue_within_limit(orders, sim.rules.game.limits.orders, |order, sender| {
+        sim.scratch.orders.push(order, sender)
+    });
 }
 
 fn enqueue_within_limit(
@@ -92,13 +89,12 @@ impl Action {
 
     /// Whether it happens in this phase, ahead of the orders, instead of joining the queue.
     #[inline]
-    pub(super) fn is_immediate(&self, rules: &Tables) -> bool {
+    pub(crate) fn is_immediate(&self, rules: &Tables) -> bool {
         use ResolvedAction as D;
-        use Verb as V;
         self.delay_ticks == 0
             && match &self.work {
-                Work::Plain { deed } => matches!(
-                    deed,
+                Work::Plain { resolved } => matches!(
+                    resolved,
                     D::AddTag { .. }
                         | D::RemoveTag { .. }
                         | D::Grant { .. }
@@ -112,17 +108,7 @@ impl Action {
                 ),
                 Work::Compiled { action } => {
                     let action = action.get(rules);
-                    action.after.is_none()
-                        && matches!(
-                            action.verb,
-                            V::AddTag(_)
-                                | V::RemoveTag(_)
-                                | V::Grant { .. }
-                                | V::Revoke { .. }
-                                | V::Team(_)
-                                | V::Teleport(_)
-                                | V::Despawn
-                        )
+                    action.after.is_none() && action.verb.is_immediate()
                 }
             }
     }

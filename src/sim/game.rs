@@ -1,22 +1,56 @@
 //! Phase 5, and between the phases: the game's hooks and systems.
 
-use core::cell::OnceCell;
-
-use super::{Scratch, Sim};
+use super::actions;
+use crate::command::Command;
 use crate::error::Error;
 use crate::host::{Edit, Game, Hook, Outbox, Situation, System, Turn, View};
+use crate::num::Num;
 use crate::rules::tables::Tables;
+use crate::sim::Sim;
+use crate::state::rows::Context;
+use crate::vocabulary::{Entity, Name};
+use core::cell::OnceCell;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    hooks: Vec<RaisedHook>,
+    /// What hooks and systems submit, until the tick is over.
+    commands: Vec<Command>,
+    edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug)]
+struct RaisedHook {
+    name: Name,
+    recipient: Option<Entity>,
+    amount: Num,
+    context: Context,
+}
+
+pub(super) fn raise_hook(
+    sim: &mut Sim<'_>,
+    name: Name,
+    recipient: Option<Entity>,
+    amount: Num,
+    context: &Context,
+) {
+    sim.scratch.game.hooks.push(RaisedHook { name, recipient, amount, context: context.clone() });
+}
+
+pub(super) fn submit_commands(sim: &mut Sim<'_>) {
+    sim.scratch.game.commands.drain(..).for_each(|command| sim.view.state.inbox.push(command));
+}
 
 /// Runs them all, and gives the first error.
-pub(super) fn run_hooks(
+pub(crate) fn run_hooks(
     rules: &Tables,
     view: &View,
-    work: &mut Scratch,
+    scratch: &mut super::Scratch,
     game: &mut dyn Game,
 ) -> Result<(), Error> {
-    let mut outbox = Outbox { rules, commands: &mut work.spare.commands };
+    let mut outbox = Outbox { rules, commands: &mut scratch.game.commands };
     let mut outcome = Ok(());
-    for raised in work.hooks.drain(..) {
+    for raised in scratch.game.hooks.drain(..) {
         let (name, recipient, amount) = (raised.name, raised.recipient, raised.amount);
         let hook = Hook { name, recipient, amount, situation: Situation(&raised.context) };
         let before = outbox.commands.len();
@@ -26,38 +60,36 @@ pub(super) fn run_hooks(
     outcome
 }
 
-pub(super) fn run_system<G: Game>(
+pub(crate) fn run_system<G: Game>(
     rules: &Tables,
     view: &mut View,
-    work: &mut Scratch,
+    scratch: &mut super::Scratch,
     game: &mut G,
     system: &System<G>,
 ) -> Result<(), Error> {
-    let mut edits = core::mem::take(&mut work.spare.edits);
+    let mut edits = core::mem::take(&mut scratch.game.edits);
     let mut turn = Turn {
         world: view,
         declaration: &system.declaration,
-        draws: &mut work.draws,
+        draws: &mut scratch.draws,
         edits: &mut edits,
         trespass: OnceCell::new(),
     };
     let outcome = (system.run)(game, &mut turn);
     let outcome = turn.trespass.into_inner().map_or(outcome, Err);
-    let mut sim = Sim { rules, view, work, game };
-    edits.drain(..).filter(|_| outcome.is_ok()).for_each(|edit| sim.edit(edit));
-    work.spare.edits = edits;
+    let mut sim = Sim { rules, view, scratch, game };
+    edits.drain(..).filter(|_| outcome.is_ok()).for_each(|edit| apply_edit(&mut sim, edit));
+    scratch.game.edits = edits;
     outcome
 }
 
-impl Sim<'_> {
-    fn edit(&mut self, edit: Edit) {
-        let state = &mut self.view.state;
-        match edit {
-            Edit::Now(action) => self.run_job(action.into()),
-            Edit::NextTick(command) => self.work.spare.commands.push(command),
-            Edit::Position(entity, _) | Edit::Facing(entity, _) if !state.exists(entity) => {}
-            Edit::Position(entity, position) => state.set_position(entity.index(), position),
-            Edit::Facing(entity, facing) => state.set_facing(entity.index(), facing),
-        }
+fn apply_edit(sim: &mut Sim<'_>, edit: Edit) {
+    let state = &mut sim.view.state;
+    match edit {
+        Edit::Now(action) => actions::run_job(sim, action.into()),
+        Edit::NextTick(command) => sim.scratch.game.commands.push(command),
+        Edit::Position(entity, _) | Edit::Facing(entity, _) if !state.exists(entity) => {}
+        Edit::Position(entity, position) => state.set_position(entity.index(), position),
+        Edit::Facing(entity, facing) => state.set_facing(entity.index(), facing),
     }
 }

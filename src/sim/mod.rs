@@ -1,73 +1,136 @@
-//! The tick: a file or folder for each phase, over the shared machinery in `query` and `step`.
+//! The simulation: `tick` runs the phases, and each subject has a folder.
+//!
+//! A subject is plain functions, and keeps its working memory in a `Scratch` of its own. A
+//! function that writes takes a [`Sim`], and one that only reads takes a [`Query`].
 
-mod activation;
-mod aggregation;
-mod application;
+pub(crate) mod abilities;
+pub(crate) mod actions;
+pub(crate) mod attributes;
+pub(crate) mod bots;
+pub(crate) mod budget;
+pub(crate) mod combat;
 mod commands;
-mod effects;
+pub(crate) mod effects;
+pub(crate) mod entities;
+mod follow_ups;
 mod game;
-mod motion;
-mod preview;
-mod query;
-mod sim;
-mod step;
+pub(crate) mod listeners;
+pub(crate) mod migration;
+pub(crate) mod movement;
+pub(crate) mod orders;
+pub(crate) mod projectiles;
+pub(crate) mod query;
+mod quick;
+pub(crate) mod search;
+pub(crate) mod step;
+mod tick;
 
-pub use preview::{AbilityStatus, Verdict};
-pub(crate) use preview::{action_bar, bot_order, preview};
-pub use query::Decision;
+pub use abilities::{AbilityStatus, Decision, Verdict};
+pub use attributes::{Explanation, HeldModifier};
+pub use combat::{Hit, HitIntercept};
 pub(crate) use query::evaluate;
-pub(crate) use sim::{Scratch, Sim};
-pub(crate) use step::recompute;
-pub use step::{Explanation, HeldModifier, Hit, HitIntercept};
+pub(crate) use tick::tick;
 
-use crate::error::Error;
-use crate::host::{Game, Phase, View};
+use crate::formula::Formula;
+use crate::host::{Game, View};
+use crate::num::Num;
 use crate::rules::tables::Tables;
+use crate::state::rows::Context;
+use crate::state::{Draws, State};
+use crate::vocabulary::{NEVER, Tick};
+use query::Query;
 
-/// Runs every phase in order, with the game's systems between them.
-pub(crate) fn tick<G: Game>(
-    rules: &Tables,
-    view: &mut View,
-    work: &mut Scratch,
-    game: &mut G,
-) -> Result<(), Error> {
-    let systems = game.systems();
-    let mut outcome = Ok(());
-    Sim { rules, view, work, game }.begin_tick();
-    for &phase in Phase::ALL {
-        for system in systems.before(phase) {
-            outcome = outcome.and(game::run_system(rules, view, work, game, system));
-        }
-        if (Sim { rules, view, work, game }).run(phase) == Hooks::Due {
-            outcome = outcome.and(game::run_hooks(rules, view, work, game));
+/// Write access to a world.
+pub(crate) struct Sim<'a> {
+    pub rules: &'a Tables,
+    pub view: &'a mut View,
+    pub scratch: &'a mut Scratch,
+    pub game: &'a dyn Game,
+}
+
+/// Working memory. Nothing in it outlasts a tick: its lists are kept only to avoid allocating.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    in_tick: bool,
+    draws: Draws,
+    budget: budget::Budget,
+    step: step::Scratch,
+    follow_ups: follow_ups::Scratch,
+    abilities: abilities::Scratch,
+    actions: actions::Scratch,
+    attributes: attributes::Scratch,
+    effects: effects::Scratch,
+    entities: entities::Scratch,
+    game: game::Scratch,
+    orders: orders::Scratch,
+    projectiles: projectiles::Scratch,
+    search: search::Scratch,
+    pub trace: combat::Trace,
+}
+
+impl Scratch {
+    pub(crate) fn reserve(&mut self, steps: usize) {
+        self.actions.reserve();
+        self.effects.reserve(steps);
+        self.step.reserve();
+    }
+}
+
+impl<'a> Sim<'a> {
+    #[inline]
+    pub(crate) fn state(&self) -> &State {
+        &self.view.state
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> Tick {
+        self.view.state.tick()
+    }
+
+    /// The tick that is `ticks` from now. [`NEVER`] stays so.
+    #[inline]
+    pub(crate) fn in_ticks(&self, ticks: Tick) -> Tick {
+        self.now().saturating_add(ticks)
+    }
+
+    #[inline]
+    pub(crate) fn query(&mut self) -> Query<'a, '_> {
+        let now = self.now();
+        Query::new(self.rules, self.view, self.game, &mut self.scratch.draws, now)
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self, formula: &Formula, context: &Context) -> Num {
+        formula.constant().unwrap_or_else(|| self.query().number(formula, context))
+    }
+
+    #[inline]
+    pub(crate) fn optional(&mut self, formula: Option<&Formula>, context: &Context) -> Option<Num> {
+        formula.map(|formula| self.number(formula, context))
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, formula: Option<&Formula>, context: &Context) -> Option<u32> {
+        self.optional(formula, context).map(Num::count)
+    }
+
+    /// An absent condition holds.
+    #[inline]
+    pub(crate) fn holds(&mut self, condition: Option<&Formula>, context: &Context) -> bool {
+        self.optional(condition, context).is_none_or(Num::is_true)
+    }
+
+    /// A duration, period or lifetime: at least 1, and [`NEVER`] for `"infinite"`.
+    #[inline]
+    pub(crate) fn span(&mut self, formula: &Formula, context: &Context) -> Tick {
+        match formula.constant() {
+            Some(ticks) if ticks == Num::MAX => NEVER,
+            _ => self.number(formula, context).ticks().max(1),
         }
     }
-    work.end_tick(view);
-    outcome
-}
 
-#[derive(PartialEq)]
-enum Hooks {
-    Due,
-    Wait,
-}
-
-impl Sim<'_> {
-    fn run(&mut self, phase: Phase) -> Hooks {
-        match phase {
-            Phase::Commands => self.take_commands(),
-            Phase::Activation => self.activate(),
-            Phase::Motion => self.move_all(),
-            Phase::Application => self.drain(),
-            Phase::Hooks => {}
-            Phase::Effects => self.run_effects(),
-            Phase::Aggregation => self.aggregate_watched(),
-            // Only a game's system can have left anything to do by now.
-            Phase::Cues => self.drain(),
-        }
-        match phase {
-            Phase::Hooks | Phase::Aggregation | Phase::Cues => Hooks::Due,
-            _ => Hooks::Wait,
-        }
+    /// A speed for each second, as a distance for each tick.
+    pub(crate) fn per_tick(&self, speed: Num) -> Num {
+        speed.max(Num::ZERO).scaled(Num::ONE, Num::from_count(self.rules.game.tick_rate))
     }
 }

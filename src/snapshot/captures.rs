@@ -60,16 +60,16 @@ impl Captures {
     /// `old` with what `self` captures: its own values where `saved` has them, and else `fresh`'s.
     pub(super) fn refit(&self, saved: &Self, old: &Instance, fresh: &Instance) -> Instance {
         let mut instance = Instance { magnitude: Num::ZERO, ..old.clone() };
-        let particulars = instance.particulars.edit();
-        particulars.magnitudes.clear();
+        let extras = instance.extras.edit();
+        extras.magnitudes.clear();
         if self.shield != saved.shield {
-            particulars.shield = if self.shield { fresh.particulars.shield } else { Num::ZERO };
+            extras.shield = if self.shield { fresh.extras.shield } else { Num::ZERO };
         }
         if self.period != saved.period {
-            particulars.period = fresh.particulars.period.filter(|_| self.period);
+            extras.period = fresh.extras.period.filter(|_| self.period);
         }
         for &name in self.lets.iter().filter(|name| !saved.lets.contains(name)) {
-            particulars.lineage.set_param(name, fresh.particulars.lineage.param(name));
+            extras.lineage.set_param(name, fresh.extras.lineage.param(name));
         }
         for (slot, meaning) in self.slots.iter().enumerate() {
             let earlier = self.slots[..slot].iter().filter(|other| *other == meaning).count();

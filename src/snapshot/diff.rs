@@ -123,8 +123,8 @@ impl Walk<'_> {
     }
 }
 
-impl RowVisitor for Walk<'_> {
-    fn visit<T: Row + Indexed>(&mut self) {
+impl<T: Row + Indexed> RowVisitor<T> for Walk<'_> {
+    fn visit(&mut self) {
         let (state, rules) = (self.state, self.state.rules().tables());
         for (key, row) in state.store::<T>().rows() {
             self.row((T::KIND, T::Store::owner(key)), &key, row, || label::row::<T>(key, rules));

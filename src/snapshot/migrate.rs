@@ -11,7 +11,7 @@ use super::{SnapshotError, audit, label, read};
 use crate::host::{Game, View};
 use crate::rules::Rules;
 use crate::rules::tables::Duration;
-use crate::sim::{Scratch, Sim};
+use crate::sim::{Scratch, Sim, migration};
 use crate::state::rows::{Cast, Holder};
 use crate::state::{EventLog, Row, State};
 use crate::vocabulary::{AbilityId, Entity};
@@ -34,7 +34,8 @@ pub(crate) fn migrate(
     let draft = read::rows(rules, envelope.rows, &mut findings)?;
     let bases = Bases::of(&draft.state, draft.has_attribute);
     let mut view = View { state: draft.state, events: EventLog::default() };
-    let sim = Sim { rules: rules.tables(), view: &mut view, work: &mut Scratch::default(), game };
+    let sim =
+        Sim { rules: rules.tables(), view: &mut view, scratch: &mut Scratch::default(), game };
     Migration { sim, findings: &mut findings }.run(&bases, &draft.legend)?;
     let report = findings.finish(&view.state);
     Ok((view.state, report))
@@ -47,7 +48,7 @@ struct Migration<'a> {
 
 impl Migration<'_> {
     fn run(&mut self, bases: &Bases, legend: &[Captures]) -> Result<(), SnapshotError> {
-        self.sim.begin_migration();
+        migration::begin_migration(&mut self.sim);
         // What is captured anew may read any value.
         bases.aggregate(&mut self.sim.view.state);
         self.refit_instances(legend)?;
@@ -74,7 +75,7 @@ impl Migration<'_> {
             .filter(|(_, held)| changes.contains_key(&held.effect));
         for (slot, old) in stale.map(|(slot, held)| (slot, held.clone())).collect::<Vec<_>>() {
             let (captures, saved) = &changes[&old.effect];
-            let new = captures.refit(saved, &old, &self.sim.captured_afresh(&old));
+            let new = captures.refit(saved, &old, &migration::captured_afresh(&mut self.sim, &old));
             if new != old {
                 let (what, reason) =
                     (label::instance(&old, rules), "its effect now captures other values");
@@ -100,9 +101,9 @@ impl Migration<'_> {
                 Cast::NOUN,
                 "its ability is no longer held",
             )?;
-            self.sim.revoke_cast(entity);
+            migration::revoke_cast(&mut self.sim, entity);
         }
-        self.sim.end_migration_of(entity);
+        migration::end_migration_of(&mut self.sim, entity);
         if was_alive && !self.sim.view.is_alive(entity) {
             self.findings.note(
                 Remedy::Repair,
@@ -125,8 +126,8 @@ impl Migration<'_> {
                 .view
                 .state
                 .held_of(entity.index(), id)
-                .any(|(_, it)| it.particulars.holder == holder);
-            if endless && !held && self.sim.add_passive(entity, ability, id) {
+                .any(|(_, it)| it.extras.holder == holder);
+            if endless && !held && migration::add_passive(&mut self.sim, entity, ability, id) {
                 let what = format!("effect {}", label::shown(&id, rules));
                 let reason = format!(
                     "it is a passive of {}, and was not held",

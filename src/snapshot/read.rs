@@ -198,8 +198,8 @@ impl Sections<'_> {
     }
 }
 
-impl RowVisitor for Sections<'_> {
-    fn visit<T: Row + Indexed>(&mut self) {
+impl<T: Row + Indexed> RowVisitor<T> for Sections<'_> {
+    fn visit(&mut self) {
         if self.fault.is_none() {
             self.fault = self.section(T::KIND, Self::table::<T>).err();
         }

@@ -35,7 +35,7 @@ impl Bases {
     pub(super) fn aggregate(&self, state: &mut State) {
         for (position, &entity) in self.entities.iter().enumerate() {
             if let Some(index) = state.index_of(entity) {
-                sim::recompute(state, index, |attribute| self.get(position, attribute));
+                sim::attributes::recompute(state, index, |attribute| self.get(position, attribute));
             }
         }
     }

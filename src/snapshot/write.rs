@@ -77,8 +77,8 @@ impl Sections<'_> {
     }
 }
 
-impl RowVisitor for Sections<'_> {
-    fn visit<T: Row + Indexed>(&mut self) {
+impl<T: Row + Indexed> RowVisitor<T> for Sections<'_> {
+    fn visit(&mut self) {
         let store = self.state.store::<T>();
         self.begin(T::KIND, store.rows().count());
         for (key, row) in store.rows() {

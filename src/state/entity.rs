@@ -1,11 +1,12 @@
 //! Reads and writes about one entity that take more than one row, or a rule about rows.
 
 use super::rows::{
-    Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, Waiting, Walk,
+    Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, WaitingOrder, Walk,
 };
 use super::{Slot, State, Value};
-use crate::num::{Direction, Grid, Num, Point, Walls};
-use crate::rules::tables::{Traits, Unit};
+use crate::num::{Direction, Num, Point};
+use crate::rules::tables::{EffectMask, Unit};
+use crate::space::{Grid, Walls};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, TagId};
 
 impl State {
@@ -103,11 +104,12 @@ impl State {
     /// Every grant of an ability, by key or by effect, with its level.
     pub(crate) fn grants(&self, index: u32) -> impl Iterator<Item = (AbilityId, Num)> {
         let by_key = self.store::<Grant>().of(index).iter();
-        let granting =
-            self.held_with(index, Traits::GRANTS_ABILITIES, 0).filter(|(_, held)| held.is_active());
+        let granting = self
+            .held_with(index, EffectMask::GRANTS_ABILITIES, 0)
+            .filter(|(_, held)| held.is_active());
         let by_effect = granting.flat_map(|(_, instance)| {
             let abilities = &self.rules.tables().effects[instance.effect].grants_abilities;
-            abilities.iter().map(|&ability| (ability, instance.particulars.lineage.level))
+            abilities.iter().map(|&ability| (ability, instance.extras.lineage.level))
         });
         by_key.map(|((ability, _), grant)| (*ability, grant.level)).chain(by_effect)
     }
@@ -136,7 +138,7 @@ impl State {
         self.is_alive(entity)
             && self.get::<Cast>(index).is_none()
             && self.get::<Walk>(index).is_none()
-            && self.get::<Waiting>(index).is_none()
+            && self.get::<WaitingOrder>(index).is_none()
     }
 
     #[inline]

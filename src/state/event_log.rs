@@ -94,10 +94,10 @@ impl EventLog {
 
     pub(crate) fn clear(&mut self) {
         // Filling a world gives many more events than any tick does, so that room is given back.
-        let flooded = self.briefs.len().saturating_sub(1024).div_ceil(2) > self.room;
+        let oversized = self.briefs.len().saturating_sub(1024).div_ceil(2) > self.room;
         self.briefs.clear();
         self.details.clear();
-        if flooded {
+        if oversized {
             self.briefs.shrink_to(self.room);
             self.details.shrink_to(self.room / 32 + 16);
         }

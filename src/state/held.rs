@@ -1,10 +1,10 @@
 //! Finding the instances that an entity holds.
 
-use super::holdings::{BARE, COVERED, Entry, attribute_bit};
+use super::effect_lists::{AURA_HELD, Entry, PLAIN, attribute_bit};
 use super::rows::Instance;
 use super::{IndexSet, Slot, State};
 use crate::num::Num;
-use crate::rules::tables::Traits;
+use crate::rules::tables::EffectMask;
 use crate::vocabulary::{AttributeId, EffectId};
 
 impl State {
@@ -15,7 +15,7 @@ impl State {
         test: impl Fn(&Entry) -> bool,
     ) -> impl DoubleEndedIterator<Item = (Slot, &Instance)> {
         let entries =
-            self.instances.holdings.entries(index).iter().filter(move |entry| test(entry));
+            self.instances.effect_lists.entries(index).iter().filter(move |entry| test(entry));
         entries.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
     }
 
@@ -33,7 +33,8 @@ impl State {
     }
 
     pub(crate) fn held_by_auras(&self, index: u32) -> impl Iterator<Item = &Instance> {
-        self.held_where(index, |entry| entry.modifies & COVERED != 0).map(|(_, instance)| instance)
+        self.held_where(index, |entry| entry.modifies & AURA_HELD != 0)
+            .map(|(_, instance)| instance)
     }
 
     /// Those that hold a modifier of `attribute`, and perhaps others.
@@ -55,25 +56,24 @@ impl State {
         index: u32,
         attribute: AttributeId,
     ) -> impl Iterator<Item = Option<EffectId>> {
-        let (bit, entries) = (attribute_bit(attribute), self.instances.holdings.entries(index));
+        let (bit, entries) = (attribute_bit(attribute), self.instances.effect_lists.entries(index));
         let modifying = entries.iter().filter(move |entry| entry.modifies & bit != 0);
-        modifying.map(|entry| (entry.modifies & BARE != 0).then_some(entry.effect))
+        modifying.map(|entry| (entry.modifies & PLAIN != 0).then_some(entry.effect))
     }
 
-    /// Those with any of `traits`, active or not, whose serial is above `after`.
+    /// Those with any of `mask`, active or not, whose serial is above `after`.
     pub(crate) fn held_with(
         &self,
         index: u32,
-        traits: Traits,
+        mask: EffectMask,
         after: u32,
     ) -> impl Iterator<Item = (Slot, &Instance)> {
-        let any = self.traits(index).overlaps(traits);
-        let entries = if any { self.instances.holdings.entries(index) } else { &[] };
+        let any = self.mask(index).overlaps(mask);
+        let entries = if any { self.instances.effect_lists.entries(index) } else { &[] };
         let first = if after == 0 { 0 } else { self.position_after(entries, after) };
         let effects = &self.rules.tables().effects;
-        let found = entries[first..]
-            .iter()
-            .filter(move |entry| effects[entry.effect].traits.overlaps(traits));
+        let found =
+            entries[first..].iter().filter(move |entry| effects[entry.effect].mask.overlaps(mask));
         found.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
     }
 
@@ -83,13 +83,13 @@ impl State {
         index: u32,
         after: u32,
     ) -> impl Iterator<Item = (Slot, &Instance)> {
-        let entries = self.instances.holdings.entries(index);
+        let entries = self.instances.effect_lists.entries(index);
         let later = entries[self.position_after(entries, after)..].iter();
         later.filter_map(|entry| Some((entry.slot, self.instance(entry.slot)?)))
     }
 
     pub(crate) fn find_instance(&self, index: u32, serial: u32) -> Option<(Slot, &Instance)> {
-        let entries = self.instances.holdings.entries(index);
+        let entries = self.instances.effect_lists.entries(index);
         let slot = entries[..self.position_after(entries, serial)].last()?.slot;
         Some((slot, self.instance(slot).filter(|instance| instance.serial == serial)?))
     }
@@ -108,8 +108,8 @@ impl State {
 
     /// Reads both ends of the list, and gives the newest instance's slot.
     #[inline]
-    pub(super) fn touch_holdings(&self, index: u32) -> Option<Slot> {
-        let entries = self.instances.holdings.entries(index);
+    pub(super) fn touch_effect_lists(&self, index: u32) -> Option<Slot> {
+        let entries = self.instances.effect_lists.entries(index);
         core::hint::black_box(entries.first()?.modifies);
         Some(entries.last()?.slot)
     }
@@ -117,12 +117,12 @@ impl State {
     /// What folding the held modifiers of `attribute` over `base` gives, where a total is kept.
     #[inline]
     pub(crate) fn summed(&self, index: u32, attribute: AttributeId, base: Num) -> Option<Num> {
-        self.instances.piles.get(&index)?.folded(attribute, base)
+        self.instances.modifier_totals.get(&index)?.folded(attribute, base)
     }
 
     #[inline]
     pub(crate) fn held_count(&self, index: u32) -> usize {
-        self.instances.holdings.entries(index).len()
+        self.instances.effect_lists.entries(index).len()
     }
 
     /// The serial for an entity's next instance, unless they have run out.
@@ -134,21 +134,21 @@ impl State {
     /// 0 if it holds nothing.
     #[inline]
     pub(super) fn newest_serial(&self, index: u32) -> u32 {
-        let holdings = &self.instances.holdings;
-        let read = || Some(self.instance(holdings.entries(index).last()?.slot)?.serial);
-        holdings.list(index).newest.map(u32::from).or_else(read).unwrap_or(0)
+        let effect_lists = &self.instances.effect_lists;
+        let read = || Some(self.instance(effect_lists.entries(index).last()?.slot)?.serial);
+        effect_lists.list(index).newest.map(u32::from).or_else(read).unwrap_or(0)
     }
 
-    /// The traits of all an entity's instances, active or not.
+    /// The mask of all an entity's instances, active or not.
     #[inline]
-    pub(crate) fn traits(&self, index: u32) -> Traits {
-        self.instances.holdings.list(index).traits
+    pub(crate) fn mask(&self, index: u32) -> EffectMask {
+        self.instances.effect_lists.list(index).mask
     }
 
     /// False only if no instance holds a modifier of `attribute`.
     #[inline]
     pub(crate) fn may_be_modified(&self, index: u32, attribute: AttributeId) -> bool {
-        self.instances.holdings.list(index).modifies & attribute_bit(attribute) != 0
+        self.instances.effect_lists.list(index).modifies & attribute_bit(attribute) != 0
     }
 
     /// The entities that carry an aura.

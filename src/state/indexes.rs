@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use super::rows::{
-    Birth, Body, BotSeat, Cast, Cooldown, Flight, Grant, Identity, Job, LooseTag, Projectile, Push,
-    Reservation, Rest, Stage, Terrain, UserData, Waiting, Walk,
+    Birth, Body, BotState, Cast, Cooldown, Flight, Grant, Identity, InterceptCooldown, Job,
+    LooseTag, Projectile, Push, Reservation, Stage, Terrain, UserData, WaitingOrder, Walk,
 };
 use super::store::{Keyed, Store};
 use super::watch::Watch;
 use super::wheel::Wheel;
 use super::{IndexSet, Row, State};
-use crate::num::Grid;
+use crate::space::Grid;
 use crate::vocabulary::{CooldownId, NEVER, TagId, Tick};
 
 #[derive(Clone, Debug, Default)]
@@ -50,11 +50,11 @@ pub(crate) trait Indexed: Row {
 }
 
 impl Indexed for UserData {}
-impl Indexed for BotSeat {}
+impl Indexed for BotState {}
 impl Indexed for Grant {}
 impl Indexed for Reservation {}
-impl Indexed for Rest {}
-impl Indexed for Waiting {}
+impl Indexed for InterceptCooldown {}
+impl Indexed for WaitingOrder {}
 impl Indexed for Walk {}
 impl Indexed for Push {}
 impl Indexed for Projectile {}

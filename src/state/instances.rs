@@ -3,14 +3,14 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::holdings::{BARE, COVERED, Entry, Holdings, attribute_bit};
+use super::effect_lists::{AURA_HELD, EffectLists, Entry, PLAIN, attribute_bit};
 use super::log::Log;
-use super::piles::{PILED, Pile};
+use super::modifier_totals::{ModifierTotals, TOTALS_FROM};
 use super::rows::Instance;
 use super::wheel::Wheel;
 use super::{IndexSet, State, kind, reserve_total};
 use crate::codec::{Field, row_hash, term};
-use crate::rules::tables::{Effect, Plain, Tables, Traits};
+use crate::rules::tables::{Effect, EffectMask, Plain, Tables};
 use crate::vocabulary::{NEVER, Tick};
 
 /// Where an instance is kept. It is derived, and is reused once the instance ends.
@@ -29,13 +29,13 @@ pub(super) struct Instances {
     slab: Vec<Option<Instance>>,
     /// Used as a stack, so that undoing writes in reverse gives every instance its old slot.
     free: Vec<Slot>,
-    pub(super) holdings: Holdings,
-    pub(super) piles: BTreeMap<u32, Pile>,
+    pub(super) effect_lists: EffectLists,
+    pub(super) modifier_totals: BTreeMap<u32, ModifierTotals>,
     landings: Wheel<Slot>,
     endings: Wheel<Slot>,
     pub(super) projecting: IndexSet,
     pub(super) showing: IndexSet,
-    pub(super) restless: IndexSet,
+    pub(super) volatile: IndexSet,
     /// Every entity that an aura holds an instance on, and perhaps some that it used to.
     pub(super) covered: IndexSet,
     pub(super) log: Log<Undo>,
@@ -63,7 +63,7 @@ impl Instances {
     pub(super) fn reserve(&mut self, entities: usize, instances: usize) {
         reserve_total(&mut self.slab, instances);
         reserve_total(&mut self.free, instances / 8);
-        self.holdings.reserve(entities, instances);
+        self.effect_lists.reserve(entities, instances);
         self.landings.reserve(instances / 3);
         self.endings.reserve(instances / 3);
     }
@@ -100,7 +100,9 @@ impl State {
         let carrier = instance.carrier;
         let position = match self.newest_serial(carrier) < instance.serial {
             true => self.held_count(carrier),
-            false => self.position_after(self.instances.holdings.entries(carrier), instance.serial),
+            false => {
+                self.position_after(self.instances.effect_lists.entries(carrier), instance.serial)
+            }
         };
         let slot = self.link(instance, position);
         self.instances.log.push(Undo::Inserted { slot, carrier });
@@ -148,7 +150,7 @@ impl State {
             if batch.is_empty() {
                 return;
             }
-            self.read_undos_ahead(&batch);
+            self.prefetch_undos(&batch);
             for undo in batch {
                 self.undo(undo);
             }
@@ -190,13 +192,13 @@ impl State {
         });
         let index = instance.carrier;
         let effect = &self.rules.tables().effects[instance.effect];
-        let (entry, traits) = (entry_for(slot, &instance, effect), effect.traits);
-        self.instances.holdings.insert(index, position, entry, instance.serial);
-        if self.held_count(index) == PILED {
-            self.pile_up(index);
+        let (entry, mask) = (entry_for(slot, &instance, effect), effect.mask);
+        self.instances.effect_lists.insert(index, position, entry, instance.serial);
+        if self.held_count(index) == TOTALS_FROM {
+            self.start_totals(index);
         }
-        if traits != Traits::NONE {
-            self.set_traits(index, self.traits(index) | traits);
+        if mask != EffectMask::NONE {
+            self.set_mask(index, self.mask(index) | mask);
         }
         self.reschedule(slot, None, Some(&instance));
         self.count(&instance, true);
@@ -208,51 +210,52 @@ impl State {
     #[inline]
     fn unlink(&mut self, slot: Slot) -> Option<(Instance, usize)> {
         let (index, serial) = self.instance(slot).map(|held| (held.carrier, held.serial))?;
-        let entries = self.instances.holdings.entries(index);
+        let entries = self.instances.effect_lists.entries(index);
         let position = match entries.len() {
-            ..PILED => entries.iter().rposition(|entry| entry.slot == slot)?,
+            ..TOTALS_FROM => entries.iter().rposition(|entry| entry.slot == slot)?,
             _ => self.position_after(entries, serial) - 1,
         };
         let instance = self.instances.slab[slot.0 as usize].take()?;
         self.instances.free.push(slot);
-        self.instances.holdings.remove(index, position);
+        self.instances.effect_lists.remove(index, position);
         self.reschedule(slot, Some(&instance), None);
         self.count(&instance, false);
-        if self.held_count(index) == PILED / 2 {
-            self.instances.piles.remove(&index);
+        if self.held_count(index) == TOTALS_FROM / 2 {
+            self.instances.modifier_totals.remove(&index);
         }
-        if self.rules.tables().effects[instance.effect].traits != Traits::NONE {
-            self.gather_traits(index);
+        if self.rules.tables().effects[instance.effect].mask != EffectMask::NONE {
+            self.gather_mask(index);
         }
         Some((instance, position))
     }
 
     /// Counts the instances that are in the slab, which the one being linked is not yet.
     #[cold]
-    fn pile_up(&mut self, index: u32) {
-        let mut pile = Pile::default();
-        self.held(index).for_each(|(_, held)| pile.count(self.rules.tables(), held, true));
-        self.instances.piles.insert(index, pile);
+    fn start_totals(&mut self, index: u32) {
+        let mut totals = ModifierTotals::default();
+        self.held(index).for_each(|(_, held)| totals.count(self.rules.tables(), held, true));
+        self.instances.modifier_totals.insert(index, totals);
     }
 
-    fn gather_traits(&mut self, index: u32) {
-        let (rules, entries) = (self.rules.tables(), self.instances.holdings.entries(index));
-        let traits = match self.instances.piles.get(&index) {
-            Some(pile) => pile.traits(rules),
+    fn gather_mask(&mut self, index: u32) {
+        let (rules, entries) = (self.rules.tables(), self.instances.effect_lists.entries(index));
+        let mask = match self.instances.modifier_totals.get(&index) {
+            Some(totals) => totals.mask(rules),
             None => entries
                 .iter()
-                .fold(Traits::NONE, |all, entry| all | rules.effects[entry.effect].traits),
+                .fold(EffectMask::NONE, |all, entry| all | rules.effects[entry.effect].mask),
         };
-        self.set_traits(index, traits);
+        self.set_mask(index, mask);
     }
 
     fn swap(&mut self, slot: Slot, instance: Instance) -> Option<Instance> {
         if self.instance(slot)?.stacks != instance.stacks {
             let entry = entry_for(slot, &instance, &self.rules.tables().effects[instance.effect]);
-            let position = self
-                .position_after(self.instances.holdings.entries(instance.carrier), instance.serial)
-                - 1;
-            self.instances.holdings.replace(instance.carrier, position, entry);
+            let position = self.position_after(
+                self.instances.effect_lists.entries(instance.carrier),
+                instance.serial,
+            ) - 1;
+            self.instances.effect_lists.replace(instance.carrier, position, entry);
         }
         let old = self.instances.slab[slot.0 as usize].take()?;
         self.reschedule(slot, Some(&old), Some(&instance));
@@ -278,12 +281,12 @@ impl State {
         if instance.is_active() {
             effect.grants_tags.iter().for_each(|&tag| self.indexes.count_tag(index, tag, held));
         }
-        if effect.traits.overlaps(Traits::WATCHES) {
+        if effect.mask.overlaps(EffectMask::WATCHES) {
             let watched = instance.source.map(|source| source.index()).into_iter().chain([index]);
             watched.for_each(|watched| self.indexes.watch.count(watched, index, held));
         }
-        if let Some(pile) = self.instances.piles.get_mut(&index) {
-            pile.count(self.rules.tables(), instance, held);
+        if let Some(totals) = self.instances.modifier_totals.get_mut(&index) {
+            totals.count(self.rules.tables(), instance, held);
         }
         if held && instance.is_held_by_aura() {
             self.instances.covered.insert(index);
@@ -291,11 +294,11 @@ impl State {
         self.indexes.watch.touch(index);
     }
 
-    fn set_traits(&mut self, index: u32, traits: Traits) {
-        self.instances.holdings.set_traits(index, traits);
-        self.instances.projecting.set(index, traits.overlaps(Traits::AURA));
-        self.instances.showing.set(index, traits.overlaps(Traits::ACTIVE_CUES));
-        self.instances.restless.set(index, traits.overlaps(Traits::RESTLESS));
+    fn set_mask(&mut self, index: u32, mask: EffectMask) {
+        self.instances.effect_lists.set_mask(index, mask);
+        self.instances.projecting.set(index, mask.overlaps(EffectMask::AURA));
+        self.instances.showing.set(index, mask.overlaps(EffectMask::ACTIVE_CUES));
+        self.instances.volatile.set(index, mask.overlaps(EffectMask::VOLATILE));
     }
 
     /// Fills an empty list with the instances whose period lands on this tick.
@@ -315,11 +318,11 @@ impl State {
 fn entry_for(slot: Slot, instance: &Instance, effect: &Effect) -> Entry {
     let bits = effect.modifiers.iter().map(|modifier| attribute_bit(modifier.attribute));
     let bare = if instance.stacks == 1 && matches!(effect.plain, Some(Plain::Held { .. })) {
-        BARE
+        PLAIN
     } else {
         0
     };
-    let covered = if instance.is_held_by_aura() { COVERED } else { 0 };
+    let covered = if instance.is_held_by_aura() { AURA_HELD } else { 0 };
     Entry {
         slot,
         effect: instance.effect,

@@ -3,20 +3,20 @@
 //! A write updates the checksum, the undo log and whatever is derived from the row. What is
 //! derived is never observable: it is rebuilt by writing the rows of a snapshot into a new state.
 
-mod ahead;
 mod draws;
+mod effect_lists;
 mod entity;
 mod event;
 mod event_log;
 mod held;
 mod history;
-mod holdings;
 mod inbox;
 mod index_set;
 mod indexes;
 mod instances;
 mod log;
-mod piles;
+mod modifier_totals;
+mod prefetch;
 pub(crate) mod rows;
 mod store;
 mod table;
@@ -24,7 +24,6 @@ mod values;
 mod watch;
 mod wheel;
 
-pub(crate) use ahead::BATCH;
 pub(crate) use draws::Draws;
 pub use event::Event;
 pub(crate) use event_log::EventLog;
@@ -33,6 +32,7 @@ pub(crate) use inbox::Inbox;
 pub(crate) use index_set::IndexSet;
 pub(crate) use indexes::Indexed;
 pub(crate) use instances::{Due, Slot};
+pub(crate) use prefetch::BATCH;
 pub(crate) use store::Store;
 pub(crate) use table::{Row, RowVisitor};
 pub(crate) use values::Value;

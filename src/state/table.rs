@@ -8,8 +8,8 @@ use super::State;
 use super::indexes::Indexed;
 use super::log::{Log, Marks};
 use super::rows::{
-    Birth, Body, BotSeat, Cast, Cooldown, Flight, Grant, Identity, Job, LooseTag, Projectile, Push,
-    Reservation, Rest, Terrain, UserData, Waiting, Walk,
+    Birth, Body, BotState, Cast, Cooldown, Flight, Grant, Identity, InterceptCooldown, Job,
+    LooseTag, Projectile, Push, Reservation, Terrain, UserData, WaitingOrder, Walk,
 };
 use super::store::{Column, Keyed, Store};
 use crate::codec::{Field, row_hash};
@@ -29,9 +29,9 @@ pub(crate) trait Row: Field + Clone + PartialEq + 'static {
     fn table_mut(tables: &mut RowTables) -> &mut Table<Self>;
 }
 
-/// Something to do once for each kind of row.
-pub(crate) trait RowVisitor {
-    fn visit<T: Row + Indexed>(&mut self);
+/// Something to do for one kind of row. [`State::each_kind`] needs it for every kind.
+pub(crate) trait RowVisitor<T> {
+    fn visit(&mut self);
 }
 
 pub(crate) struct Table<T: Row> {
@@ -82,8 +82,8 @@ macro_rules! tables {
 
         impl State {
             /// Visits every kind of row, in order of [`Row::KIND`].
-            pub(crate) fn each_kind(visitor: &mut impl RowVisitor) {
-                $(visitor.visit::<$row>();)*
+            pub(crate) fn each_kind<V>(visitor: &mut V) where $(V: RowVisitor<$row>,)* {
+                $(RowVisitor::<$row>::visit(visitor);)*
             }
 
             pub(super) fn undo_tables(&mut self) {
@@ -111,14 +111,14 @@ tables! {
     11 => births: Birth, "birth", u32, Column<Birth>;
     12 => user_data: UserData, "user data", u32, Column<UserData>;
     13 => bodies: Body, "body", u32, Column<Body>;
-    14 => bots: BotSeat, "bot", u32, Column<BotSeat>;
+    14 => bots: BotState, "bot", u32, Column<BotState>;
     15 => loose_tags: LooseTag, "tag", (u32, TagId), Keyed<TagId, LooseTag>;
     16 => grants: Grant, "grant", (u32, (AbilityId, Name)), Keyed<(AbilityId, Name), Grant>;
     17 => cooldowns: Cooldown, "cooldown", (u32, CooldownId), Keyed<CooldownId, Cooldown>;
     18 => reservations: Reservation, "reservation", (u32, (AttributeId, Name)), Keyed<(AttributeId, Name), Reservation>;
-    19 => rests: Rest, "intercept interval", (u32, ListenerId), Keyed<ListenerId, Rest>;
+    19 => intervals: InterceptCooldown, "intercept interval", (u32, ListenerId), Keyed<ListenerId, InterceptCooldown>;
     20 => casts: Cast, "cast", u32, Column<Cast>;
-    21 => waiting: Waiting, "waiting order", u32, Column<Waiting>;
+    21 => waiting: WaitingOrder, "waiting order", u32, Column<WaitingOrder>;
     22 => walks: Walk, "walk", u32, Column<Walk>;
     23 => pushes: Push, "push", u32, Column<Push>;
     24 => projectiles: Projectile, "projectile", u64, BTreeMap<u64, Projectile>;

@@ -1,6 +1,6 @@
 //! Which carriers' `active_when` and `live` formulas may have a new value.
 //!
-//! Those formulas read only their carrier and source, unless they are restless. So a carrier is
+//! Those formulas read only their carrier and source, unless they are volatile. So a carrier is
 //! looked at again only once one of the two has been written. Looking too often changes nothing.
 
 use alloc::collections::BTreeMap;
@@ -39,7 +39,7 @@ impl Watch {
 
 impl State {
     /// Fills an empty list with the carriers to look at again, in entity order.
-    pub(crate) fn take_stirred(&mut self, out: &mut Vec<u32>) {
+    pub(crate) fn take_stale_watchers(&mut self, out: &mut Vec<u32>) {
         let watch = &mut self.indexes.watch;
         if core::mem::take(&mut watch.everything) {
             out.extend(watch.watchers.keys().map(|&(_, carrier)| carrier));
@@ -48,7 +48,7 @@ impl State {
             let watchers = watch.watchers.range((index, 0)..=(index, u32::MAX));
             out.extend(watchers.map(|(&(_, carrier), _)| carrier));
         }
-        out.extend(self.instances.restless.iter());
+        out.extend(self.instances.volatile.iter());
         out.sort_unstable();
         out.dedup();
     }

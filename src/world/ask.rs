@@ -37,7 +37,7 @@ impl World {
         };
         self.check_next_tick(game)?;
         order.check(self.rules.tables())?;
-        Ok(sim::preview(&self.view, game, &order, player))
+        Ok(sim::abilities::preview(&self.view, game, &order, player))
     }
 
     /// What an action bar draws for each ability that a unit holds, by name.
@@ -63,7 +63,7 @@ impl World {
         if !self.exists(unit) {
             return Err(Error::NoSuchEntity(unit));
         }
-        Ok(sim::action_bar(&self.view, game, unit))
+        Ok(sim::abilities::action_bar(&self.view, game, unit))
     }
 
     /// The order that a unit's `bot` would give on the state as it is, whether or not the bot is
@@ -81,6 +81,6 @@ impl World {
     /// As for [`step`](Self::step).
     pub fn bot_order_with(&self, unit: Entity, game: &impl Game) -> Result<Option<Order>, Error> {
         self.check_next_tick(game)?;
-        Ok(sim::bot_order(&self.view, game, unit))
+        Ok(sim::abilities::bot_order(&self.view, game, unit))
     }
 }

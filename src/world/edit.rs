@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use super::World;
 use crate::command::{check_point, known};
 use crate::error::Error;
-use crate::num::{Direction, Num, Point, Wall, Walls};
-use crate::state::rows::{BotSeat, Identity, Terrain, UserData};
+use crate::num::{Direction, Num, Point};
+use crate::space::{Wall, Walls};
+use crate::state::rows::{BotState, Identity, Terrain, UserData};
 use crate::vocabulary::{AttributeId, Entity, Name, Player};
 
 impl World {
@@ -31,9 +32,9 @@ impl World {
     /// [`Error::NoSuchEntity`], or [`Error::Meaningless`] if its unit has no `bot`.
     pub fn set_bot(&mut self, entity: Entity, driving: bool) -> Result<(), Error> {
         let index = self.index_of(entity)?;
-        let seat = self.view.state.get::<BotSeat>(index).copied();
-        let seat = seat.ok_or(Error::Meaningless("this entity's unit has no bot"))?;
-        self.view.state.put(index, BotSeat { driving, ..seat });
+        let bot_state = self.view.state.get::<BotState>(index).copied();
+        let bot_state = bot_state.ok_or(Error::Meaningless("this entity's unit has no bot"))?;
+        self.view.state.put(index, BotState { driving, ..bot_state });
         Ok(())
     }
 

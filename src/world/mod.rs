@@ -88,8 +88,9 @@ impl World {
         let rules = self.rules.tables();
         check_game(&self.rules, game)?;
         spawn.check(rules)?;
-        let mut sim = Sim { rules, view: &mut self.view, work: &mut self.scratch, game };
-        sim.spawn_between_ticks(&spawn).ok_or(Error::TooManyEntities(rules.game.limits.entities))
+        let mut sim = Sim { rules, view: &mut self.view, scratch: &mut self.scratch, game };
+        sim::entities::spawn_between_ticks(&mut sim, &spawn)
+            .ok_or(Error::TooManyEntities(rules.game.limits.entities))
     }
 
     /// Queues an [`Order`](crate::Order) or an [`Action`](crate::Action) for the next tick.
@@ -131,13 +132,13 @@ impl World {
 
     /// Starts or stops keeping a [`Hit`] for all damage. It changes no result, and is not saved.
     pub fn trace_hits(&mut self, on: bool) {
-        self.scratch.hits = on.then(Default::default);
+        self.scratch.trace.switch(on);
     }
 
     /// How each hit of the last tick came to its amount, while [`trace_hits`](Self::trace_hits)
     /// is on.
     pub fn hits(&self) -> &[Hit] {
-        self.scratch.hits.as_deref().unwrap_or_default()
+        self.scratch.trace.hits().unwrap_or_default()
     }
 }
 

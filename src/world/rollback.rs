@@ -34,7 +34,7 @@ impl World {
     pub fn restore(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
         self.view.state.restore(checkpoint)?;
         self.view.events.clear();
-        self.scratch.forget_hits();
+        self.scratch.trace.clear();
         Ok(())
     }
 

@@ -48,7 +48,7 @@ impl World {
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
         self.view.state = snapshot::load(&self.rules, bytes)?;
         self.view.events.clear();
-        self.scratch.forget_hits();
+        self.scratch.trace.clear();
         Ok(())
     }
 

@@ -8,48 +8,17 @@ use super::numbers::Use;
 use crate::def::{self, Recipients, Record};
 use crate::diagnostic::{Code, Problem, Reporting, either};
 use crate::rules::tables::{Action, Actions, To};
+use crate::verbs::{Syntax, VERBS, Verb};
 use crate::vocabulary::ActionId;
 
-const OPERATIONS: &[&str] = &["add", "multiply", "override", "at_least", "at_most"];
 const ANY_VERB: &[&str] = &["to", "source", "when", "after", "repeat", "detached"];
 
-/// Each verb, and the keys that only it takes.
-const VERBS: [(&str, &[&str]); 27] = [
-    ("apply", &["stacks", "params", "level", "duration", "while_casting"]),
-    ("remove", &["stacks", "own"]),
-    ("dispel", &["count"]),
-    ("modify", OPERATIONS),
-    ("damage", &["type"]),
-    ("heal", &[]),
-    ("add_tag", &[]),
-    ("remove_tag", &[]),
-    ("grant_ability", &["key", "level"]),
-    ("revoke_ability", &["key"]),
-    ("modify_cooldown", OPERATIONS),
-    ("activate", &["by", "keep"]),
-    ("move", &[]),
-    ("chase", &["reach"]),
-    ("stop", &[]),
-    ("interrupt", &[]),
-    ("revive", &[]),
-    ("despawn", &[]),
-    ("team", &[]),
-    ("launch", &["at", "toward", "params"]),
-    ("spawn", &["at"]),
-    ("push", &[]),
-    ("teleport", &[]),
-    ("cue", &["amount"]),
-    ("hook", &["amount"]),
-    ("signal", &["amount"]),
-    ("do", &["let", "else"]),
-];
-
 impl Compiler<'_> {
-    pub(super) fn actions(&mut self, key: &'static str, actions: &[def::Action]) -> Actions {
+    pub(crate) fn actions(&mut self, key: &'static str, actions: &[def::Action]) -> Actions {
         self.list(key, actions, Self::action)
     }
 
-    pub(in crate::rules) fn action(&mut self, action: &def::Action) -> ActionId {
+    pub(crate) fn action(&mut self, action: &def::Action) -> ActionId {
         self.check_keys(action);
         let was_selecting = self.selecting;
         let (after, repeat) = (
@@ -68,7 +37,10 @@ impl Compiler<'_> {
             }),
             source: self.optional("source", &action.source, Self::who),
             when: self.maybe("when", &action.when, Use::NUMBER),
-            verb: self.verb(action),
+            verb: VERBS
+                .iter()
+                .find_map(|verb| (verb.compile)(self, action))
+                .unwrap_or(Verb::PLACEHOLDER),
             detached: action.detached,
         };
         self.selecting = was_selecting;
@@ -81,23 +53,22 @@ impl Compiler<'_> {
     #[inline(never)]
     fn check_keys(&mut self, action: &def::Action) {
         let stated = action.stated();
-        let verbs: Vec<_> = VERBS.iter().filter(|(verb, _)| stated.contains(verb)).collect();
-        let [(verb, own_keys), extras @ ..] = &verbs[..] else {
+        let verbs: Vec<_> = VERBS.iter().filter(|verb| stated.contains(&verb.key)).collect();
+        let [Syntax { key: verb, takes: own_keys, .. }, extras @ ..] = &verbs[..] else {
             let problem = Problem::new(Code::MissingKey, "this action has no verb");
             return self
-                .raise(problem.help(format!("add {}", either(VERBS.map(|(verb, _)| verb)))));
+                .raise(problem.help(format!("add {}", either(VERBS.iter().map(|verb| verb.key)))));
         };
-        for (extra, _) in extras {
+        for extra in extras {
             self.meaningless(
-                extra,
+                extra.key,
                 &format!("is a second verb beside `{verb}`; give each its own action"),
             );
         }
         let is_stray =
             |key: &&str| key != verb && !ANY_VERB.contains(key) && !own_keys.contains(key);
         for key in stated.into_iter().filter(is_stray).filter(|_| extras.is_empty()) {
-            let takers =
-                VERBS.iter().filter(|(_, keys)| keys.contains(&key)).map(|(verb, _)| *verb);
+            let takers = VERBS.iter().filter(|verb| verb.takes.contains(&key)).map(|verb| verb.key);
             self.meaningless(key, &format!("goes with {}, not with `{verb}`", either(takers)));
         }
         if !action.otherwise.is_empty() && action.when.is_none() {

@@ -37,7 +37,7 @@ impl Compiler<'_> {
         }
         link(&mut attributes, effects);
         let order = order.sorted.into_iter().map(AttributeId::at).collect();
-        (Catalog::new(self.glossary.attributes.clone(), attributes), order)
+        (Catalog::new(self.declarations.attributes.clone(), attributes), order)
     }
 
     fn attribute(&mut self, attribute: &def::Attribute) -> Attribute {
@@ -72,7 +72,7 @@ impl Compiler<'_> {
     }
 
     fn report_cycle(&mut self, cycle: &[usize], first: &Attribute) {
-        let names = &self.glossary.attributes;
+        let names = &self.declarations.attributes;
         let name = |index| names.text(AttributeId::at(index)).unwrap_or_default();
         let key =
             first.reads().find(|&(_, read)| read == cycle[1 % cycle.len()]).map(|(key, _)| key);

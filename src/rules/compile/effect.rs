@@ -11,8 +11,8 @@ use crate::def::{self, TriggerKind};
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::formula::Formula;
 use crate::rules::tables::{
-    Absorb, Aura, Cues, Duration, Effect, Gate, Magnitude, Modifier, Period, Plain, Refresh,
-    Stacking, Traits,
+    Absorb, Aura, Cues, Duration, Effect, EffectMask, Gate, Magnitude, Modifier, Period, Plain,
+    Refresh, Stacking,
 };
 use crate::vocabulary::EventKind;
 
@@ -55,7 +55,7 @@ impl Compiler<'_> {
         );
         let on_period = self.actions("on_period", &effect.on_period);
         let mut compiled = Effect {
-            traits: Traits::NONE,
+            mask: EffectMask::NONE,
             plain: None,
             duration: match &effect.duration {
                 Some(text) => self.duration(text).map_or(Duration::Infinite, Duration::Timed),
@@ -94,7 +94,7 @@ impl Compiler<'_> {
             on_end: self.actions("on_end", &effect.on_end),
             cues: self.cues(&effect.cues),
         };
-        compiled.traits = Traits::of(&compiled);
+        compiled.mask = EffectMask::of(&compiled);
         compiled.plain = Plain::of(&compiled);
         compiled
     }

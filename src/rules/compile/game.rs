@@ -8,7 +8,7 @@ use super::Compiler;
 use super::numbers::Use;
 use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
-use crate::rules::tables::{DamageType, Limits, Settings, Traits};
+use crate::rules::tables::{DamageType, EffectMask, Limits, Settings};
 
 const FASTEST_TICK_RATE: u32 = 10_000;
 
@@ -28,20 +28,20 @@ impl Compiler<'_> {
             input_buffer_ticks: self
                 .constant("input_buffer", &game.input_buffer, Use::TIME)
                 .ticks(),
-            traits: Traits::of_intercepts(&intercepts),
+            mask: EffectMask::of_intercepts(&intercepts),
             intercepts,
             limits: self.at("limits", |this| this.limits(&game.limits)),
         }
     }
 
     fn check_external(&mut self, names: &BTreeSet<String>) {
-        let glossary = self.glossary;
+        let declarations = self.declarations;
         let mut unknown = names.clone();
-        for name in glossary.all_names() {
+        for name in declarations.all_names() {
             unknown.remove(name);
         }
         self.members("external", &unknown, |this, name| {
-            let candidates = glossary.all_names().take_while(|_| this.report.suggests());
+            let candidates = declarations.all_names().take_while(|_| this.report.suggests());
             this.fail::<()>(Problem::unknown(
                 Code::UnknownName,
                 "definition or tag",
@@ -75,7 +75,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn check_shared_key(&mut self, key: &str) -> Option<()> {
-        self.glossary.abilities.find(key)?;
+        self.declarations.abilities.find(key)?;
         let message = format!("the shared cooldown key `{key}` has the name of an ability");
         self.fail(Problem::new(Code::Duplicate, message).on_key())
     }

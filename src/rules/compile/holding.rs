@@ -19,7 +19,7 @@ impl Compiler<'_> {
     ) {
         for (name, holder) in &definitions.effects {
             let Some(aura) = &holder.aura else { continue };
-            let held = self.glossary.effects.find(&aura.effect);
+            let held = self.declarations.effects.find(&aura.effect);
             if let Some(problem) = held.and_then(|id| unfit_for_aura(&aura.effect, &effects[id])) {
                 let path = ["effects".into(), name.into(), "aura".into(), "effect".into()];
                 self.report.raise_on(Path(path.into()), problem);
@@ -30,7 +30,7 @@ impl Compiler<'_> {
     pub(super) fn check_holding_cycles(&mut self, definitions: &Definitions) {
         let Definitions { effects, abilities, .. } = definitions;
         let names: Vec<&String> = effects.keys().chain(abilities.keys()).collect();
-        for cycle in graph::order(&self.holdings(definitions)).cycles {
+        for cycle in graph::order(&self.effect_lists(definitions)).cycles {
             // A cycle starts at its lowest node, which is an effect.
             let is_aura = cycle[1 % cycle.len()] < effects.len();
             let key = if is_aura { "aura" } else { "grants_abilities" };
@@ -42,11 +42,12 @@ impl Compiler<'_> {
     }
 
     /// What each node holds. The nodes are the effects, and then the abilities.
-    fn holdings(&self, definitions: &Definitions) -> Vec<Vec<usize>> {
+    fn effect_lists(&self, definitions: &Definitions) -> Vec<Vec<usize>> {
         let Definitions { effects, abilities, .. } = definitions;
-        let effect = |name: &String| self.glossary.effects.find(name).map(Id::index);
-        let ability =
-            |name: &String| self.glossary.abilities.find(name).map(|id| effects.len() + id.index());
+        let effect = |name: &String| self.declarations.effects.find(name).map(Id::index);
+        let ability = |name: &String| {
+            self.declarations.abilities.find(name).map(|id| effects.len() + id.index())
+        };
         let of_effects = effects.values().map(|it| {
             let granted = it.grants_abilities.iter().filter_map(ability);
             granted.chain(it.aura.as_ref().and_then(|aura| effect(&aura.effect))).collect()

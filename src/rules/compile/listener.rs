@@ -10,8 +10,8 @@ use super::numbers::Use;
 use crate::def::{self, Choice, TriggerKind};
 use crate::diagnostic::{Code, Problem, Reporting, Step, either};
 use crate::formula::Found;
-use crate::rules::glossary::Declared;
-use crate::rules::tables::{Filter, Hears, Intercept, InterceptKind, Trigger};
+use crate::rules::declared::Declared;
+use crate::rules::tables::{Filter, Intercept, InterceptKind, Trigger, TriggerEvent};
 use crate::vocabulary::{
     AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Reason, Reasons, Subject,
     TagId, UnitId,
@@ -53,10 +53,10 @@ macro_rules! filter {
 impl Compiler<'_> {
     pub(super) fn trigger(&mut self, trigger: &def::Trigger) -> Trigger {
         let (on, event) = match trigger.on {
-            TriggerKind::Event(kind) => (Hears::Own(kind), kind),
-            TriggerKind::DealtDamage => (Hears::DealtDamage, EventKind::Damaged),
-            TriggerKind::DealtHealing => (Hears::DealtHealing, EventKind::Healed),
-            TriggerKind::Killed => (Hears::Killed, EventKind::Died),
+            TriggerKind::Event(kind) => (TriggerEvent::Own(kind), kind),
+            TriggerKind::DealtDamage => (TriggerEvent::DealtDamage, EventKind::Damaged),
+            TriggerKind::DealtHealing => (TriggerEvent::DealtHealing, EventKind::Healed),
+            TriggerKind::Killed => (TriggerEvent::Killed, EventKind::Died),
         };
         if trigger.actions.is_empty() {
             self.no_effect("do", "while it is empty");

@@ -14,7 +14,6 @@ mod names;
 mod numbers;
 mod space;
 mod unit;
-mod verb;
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -24,16 +23,16 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-pub(super) use numbers::Use;
+pub(crate) use numbers::{Use, magnitude_use};
 
-use super::glossary::{Declared, Glossary};
+use super::declared::{Declarations, Declared};
 use super::tables::{Action, Catalog, Names, Program, Tables};
 use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
 
-pub(super) struct Compiler<'a> {
-    glossary: &'a Glossary,
+pub(crate) struct Compiler<'a> {
+    declarations: &'a Declarations,
     pub report: Report,
     /// Present when the text is the game's or a scenario's, and not part of the rules.
     outside: Option<Outside<'a>>,
@@ -67,9 +66,9 @@ impl Reporting for Compiler<'_> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn new(glossary: &'a Glossary, outside: Option<Outside<'a>>) -> Self {
+    pub(super) fn new(declarations: &'a Declarations, outside: Option<Outside<'a>>) -> Self {
         Self {
-            glossary,
+            declarations,
             report: Report::default(),
             outside,
             selecting: false,
@@ -103,11 +102,11 @@ impl<'a> Compiler<'a> {
             game,
             attributes,
             attribute_order,
-            tags: Catalog::new(self.glossary.tags.clone(), self.glossary.tag_extents()),
+            tags: Catalog::new(self.declarations.tags.clone(), self.declarations.tag_extents()),
             damage,
             effects,
             abilities,
-            cooldowns: self.glossary.cooldowns.clone(),
+            cooldowns: self.declarations.cooldowns.clone(),
             projectiles,
             widest_radius: units.iter().map(|(_, unit)| unit.radius).max().unwrap_or_default(),
             units,
@@ -129,7 +128,10 @@ impl<'a> Compiler<'a> {
         definitions: &BTreeMap<String, D>,
         compile: impl FnMut(&mut Self, &D) -> T,
     ) -> Catalog<I, T> {
-        Catalog::new(I::names(self.glossary).clone(), self.section(section, definitions, compile))
+        Catalog::new(
+            I::names(self.declarations).clone(),
+            self.section(section, definitions, compile),
+        )
     }
 
     fn section<D, T>(
@@ -158,7 +160,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn optional<D, T>(
+    pub(crate) fn optional<D, T>(
         &mut self,
         key: &'static str,
         value: &Option<D>,
@@ -168,7 +170,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Each of `keys` that `record` states means nothing `because`.
-    fn forbid(&mut self, record: &impl Record, keys: &[&str], because: &str) {
+    pub(crate) fn forbid(&mut self, record: &impl Record, keys: &[&str], because: &str) {
         for key in record.stated().into_iter().filter(|key| keys.contains(key)) {
             self.meaningless(key, because);
         }
@@ -180,7 +182,7 @@ impl<'a> Compiler<'a> {
         self.raise_at(key, Problem::new(Code::NoEffect, message).on_key());
     }
 
-    fn missing(&mut self, message: impl Into<String>) {
+    pub(crate) fn missing(&mut self, message: impl Into<String>) {
         self.raise(Problem::new(Code::MissingKey, message).on_key());
     }
 }

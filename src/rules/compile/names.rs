@@ -9,7 +9,7 @@ use super::Compiler;
 use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting, Step, either};
 use crate::formula::{Found, Role, Symbols, Who};
-use crate::rules::glossary::Declared;
+use crate::rules::declared::Declared;
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Id, Name, TagId};
 
 const ROLES: [(&str, Role); 4] = [
@@ -21,8 +21,8 @@ const ROLES: [(&str, Role); 4] = [
 
 impl Compiler<'_> {
     /// Looks up a name, and counts it as used unless this is its own definition.
-    pub(super) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
-        let names = I::names(self.glossary);
+    pub(crate) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
+        let names = I::names(self.declarations);
         let id = names.find(name).ok_or_else(|| {
             let candidates =
                 names.iter().map(|(_, text)| text).take_while(|_| self.report.suggests());
@@ -41,16 +41,16 @@ impl Compiler<'_> {
         Ok(id)
     }
 
-    pub(super) fn find<I: Declared>(&mut self, name: &str) -> Option<I> {
+    pub(crate) fn find<I: Declared>(&mut self, name: &str) -> Option<I> {
         self.look_up(name).map_or_else(|problem| self.fail(*problem), Some)
     }
 
-    pub(super) fn id<I: Declared>(&mut self, key: &'static str, name: &str) -> I {
+    pub(crate) fn id<I: Declared>(&mut self, key: &'static str, name: &str) -> I {
         self.at(key, |this| this.find(name)).unwrap_or(I::at(0))
     }
 
     /// Runs `compile` on each member of a set.
-    pub(super) fn members<T: Ord>(
+    pub(crate) fn members<T: Ord>(
         &mut self,
         key: &'static str,
         names: &BTreeSet<String>,
@@ -66,7 +66,7 @@ impl Compiler<'_> {
     }
 
     /// Sorted.
-    pub(super) fn ids<I: Declared>(
+    pub(crate) fn ids<I: Declared>(
         &mut self,
         key: &'static str,
         names: &BTreeSet<String>,
@@ -75,19 +75,33 @@ impl Compiler<'_> {
     }
 
     /// In the order written.
-    pub(super) fn effects(&mut self, key: &'static str, names: &[String]) -> Box<[EffectId]> {
+    pub(crate) fn effects(&mut self, key: &'static str, names: &[String]) -> Box<[EffectId]> {
         self.list(key, names, |this, name| this.find(name)).into_iter().flatten().collect()
     }
 
     /// Sorted. Giving a tag is no test of it.
-    pub(super) fn given_tags(&mut self, names: &BTreeSet<String>) -> Box<[TagId]> {
-        self.members("tags", names, |this, name| this.glossary.tags.find(name))
+    pub(crate) fn given_tags(&mut self, names: &BTreeSet<String>) -> Box<[TagId]> {
+        self.members("tags", names, |this, name| this.declarations.tags.find(name))
+    }
+
+    /// The effect, and whether it is instant.
+    pub(crate) fn effect_named(&mut self, key: &'static str, name: &str) -> (EffectId, bool) {
+        let found = self.at(key, |this| this.find(name));
+        (
+            found.unwrap_or(EffectId::at(0)),
+            found.is_some_and(|id| self.declarations.instant.contains(&id)),
+        )
+    }
+
+    /// Giving a tag is no test of it.
+    pub(crate) fn given_tag(&mut self, key: &'static str, name: &str) -> TagId {
+        self.declarations.tags.find(name).unwrap_or_else(|| self.id(key, name))
     }
 
     /// An attribute whose base something changes.
-    pub(super) fn stored_attribute(&mut self, name: &str) -> AttributeId {
+    pub(crate) fn stored_attribute(&mut self, name: &str) -> AttributeId {
         let id = self.find(name);
-        if id.is_some_and(|id| self.glossary.derived.contains(&id)) {
+        if id.is_some_and(|id| self.declarations.derived.contains(&id)) {
             let message = format!("`{name}` is derived, so nothing can change its base");
             let help = "change what it is derived from, or hold a modifier on it with a `duration`";
             self.raise(Problem::new(Code::DerivedChange, message).help(help));
@@ -96,9 +110,9 @@ impl Compiler<'_> {
     }
 
     /// `game.life`, for `what` changes it.
-    pub(super) fn life(&mut self, what: &str) -> AttributeId {
-        match &self.glossary.life {
-            Some(life) if self.glossary.attributes.find(life).is_some() => {
+    pub(crate) fn life(&mut self, what: &str) -> AttributeId {
+        match &self.declarations.life {
+            Some(life) if self.declarations.attributes.find(life).is_some() => {
                 return self.stored_attribute(life);
             }
             // The fault is in `game.life`, and is reported there.
@@ -113,12 +127,12 @@ impl Compiler<'_> {
         AttributeId::at(0)
     }
 
-    pub(super) fn word(&mut self, text: &str) -> Name {
+    pub(crate) fn word(&mut self, text: &str) -> Name {
         self.words.entry(text.into()).or_insert_with(|| text.into());
         text.into()
     }
 
-    pub(super) fn who(&mut self, role: &def::Role) -> Who {
+    pub(crate) fn who(&mut self, role: &def::Role) -> Who {
         let (name, summoners) = role.parts();
         let role = self.role(name).map_or_else(|problem| self.fail(*problem), Some);
         let summoners = u8::try_from(summoners).ok().or_else(|| {
@@ -131,7 +145,7 @@ impl Compiler<'_> {
 
 impl Symbols for Compiler<'_> {
     fn tick_rate(&self) -> u32 {
-        self.glossary.tick_rate
+        self.declarations.tick_rate
     }
 
     fn role(&mut self, name: &str) -> Found<Role> {

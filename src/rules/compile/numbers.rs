@@ -14,7 +14,7 @@ use crate::vocabulary::Operation;
 
 /// What a formula stands for, and what it may read.
 #[derive(Clone, Copy)]
-pub(in crate::rules) struct Use {
+pub(crate) struct Use {
     sort: Sort,
     allowed: Allowed,
 }
@@ -35,35 +35,35 @@ enum Sort {
 }
 
 impl Use {
-    pub(in crate::rules) const NUMBER: Self = Self::of(Sort::Number);
-    pub(super) const AMOUNT: Self = Self::of(Sort::Amount);
-    pub(super) const TIME: Self = Self::of(Sort::Time);
-    pub(super) const SHIFT: Self = Self::of(Sort::Shift);
-    pub(super) const DURATION: Self = Self::of(Sort::Duration);
+    pub(crate) const NUMBER: Self = Self::of(Sort::Number);
+    pub(crate) const AMOUNT: Self = Self::of(Sort::Amount);
+    pub(crate) const TIME: Self = Self::of(Sort::Time);
+    pub(crate) const SHIFT: Self = Self::of(Sort::Shift);
+    pub(crate) const DURATION: Self = Self::of(Sort::Duration);
     /// A distance, a speed or a count.
-    pub(super) const SIZE: Self = Self::between(0, i32::MAX);
+    pub(crate) const SIZE: Self = Self::between(0, i32::MAX);
 
     const fn of(sort: Sort) -> Self {
         Self { sort, allowed: Allowed::Anything }
     }
 
-    pub(super) const fn between(least: i32, most: i32) -> Self {
+    pub(crate) const fn between(least: i32, most: i32) -> Self {
         Self::of(Sort::Between(least, most))
     }
 
-    pub(in crate::rules) const fn allowing(self, allowed: Allowed) -> Self {
+    pub(crate) const fn allowing(self, allowed: Allowed) -> Self {
         Self { allowed, ..self }
     }
 
     /// For `place`, which is evaluated an unstated number of times.
-    pub(super) const fn sure(self, place: &'static str) -> Self {
+    pub(crate) const fn sure(self, place: &'static str) -> Self {
         self.allowing(Allowed::NoChance(place))
     }
 }
 
 impl Compiler<'_> {
     /// The formula in hand.
-    pub(in crate::rules) fn formula_here(&mut self, text: &def::Formula, usage: Use) -> Formula {
+    pub(crate) fn formula_here(&mut self, text: &def::Formula, usage: Use) -> Formula {
         let Some(compiled) = formula::compile(text.as_str(), usage.allowed, self) else {
             return Formula::Constant(Num::ZERO);
         };
@@ -74,7 +74,7 @@ impl Compiler<'_> {
         compiled.formula
     }
 
-    pub(super) fn formula(
+    pub(crate) fn formula(
         &mut self,
         key: impl Into<Step>,
         text: &def::Formula,
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         self.at(key, |this| this.formula_here(text, usage))
     }
 
-    pub(super) fn maybe(
+    pub(crate) fn maybe(
         &mut self,
         key: &'static str,
         text: &Option<def::Formula>,
@@ -93,7 +93,7 @@ impl Compiler<'_> {
     }
 
     /// `None` for a constant 0.
-    pub(super) fn nonzero(
+    pub(crate) fn nonzero(
         &mut self,
         key: &'static str,
         text: &def::Formula,
@@ -102,16 +102,16 @@ impl Compiler<'_> {
         Some(self.formula(key, text, usage)).filter(|formula| formula.constant() != Some(Num::ZERO))
     }
 
-    pub(super) fn constant(&mut self, key: &'static str, text: &def::Formula, usage: Use) -> Num {
+    pub(crate) fn constant(&mut self, key: &'static str, text: &def::Formula, usage: Use) -> Num {
         self.formula(key, text, usage.allowing(Allowed::Constants)).constant().unwrap_or_default()
     }
 
     /// `None` for `"infinite"`.
-    pub(super) fn duration(&mut self, text: &def::Formula) -> Option<Formula> {
+    pub(crate) fn duration(&mut self, text: &def::Formula) -> Option<Formula> {
         (!text.is_infinite()).then(|| self.formula("duration", text, Use::DURATION))
     }
 
-    pub(super) fn bindings(
+    pub(crate) fn bindings(
         &mut self,
         key: &'static str,
         table: &BTreeMap<String, def::Formula>,
@@ -125,7 +125,7 @@ impl Compiler<'_> {
     }
 
     /// The one operation that is stated, of these in the order of [`Operation::ALL`].
-    pub(super) fn operation(
+    pub(crate) fn operation(
         &mut self,
         magnitudes: [&Option<def::Formula>; 5],
         usage: impl Fn(Operation) -> Use,
@@ -150,7 +150,7 @@ impl Compiler<'_> {
 }
 
 /// How the magnitude of a change to an attribute is used.
-pub(super) fn magnitude_use(operation: Operation) -> Use {
+pub(crate) fn magnitude_use(operation: Operation) -> Use {
     if operation == Operation::Add { Use::AMOUNT } else { Use::NUMBER }
 }
 

@@ -9,12 +9,12 @@ use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::formula::Formula;
 use crate::num::Point;
-use crate::rules::tables::{Place, PushAim, Relation, Selector, Shape, Verb};
+use crate::rules::tables::{Place, Relation, Selector, Shape};
 
 /// What an order can carry.
 const MAX_WAYPOINTS: usize = 1024;
 
-pub(super) fn relation(relation: def::Relation) -> Relation {
+pub(crate) fn relation(relation: def::Relation) -> Relation {
     match relation {
         def::Relation::Any => Relation::Any,
         def::Relation::Ally => Relation::Ally,
@@ -24,7 +24,7 @@ pub(super) fn relation(relation: def::Relation) -> Relation {
 }
 
 impl Compiler<'_> {
-    pub(super) fn place(&mut self, place: &def::Place) -> Place {
+    pub(crate) fn place(&mut self, place: &def::Place) -> Place {
         match place {
             def::Place::Point => Place::Point,
             def::Place::Role(role) => Place::Entity(self.who(role)),
@@ -50,7 +50,7 @@ impl Compiler<'_> {
         formula
     }
 
-    pub(super) fn route(&mut self, route: &def::Route) -> Box<[Place]> {
+    pub(crate) fn route(&mut self, route: &def::Route) -> Box<[Place]> {
         match &route.waypoints[..] {
             [] => {
                 self.meaningless("move", "needs at least one place");
@@ -66,26 +66,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn push(&mut self, push: &def::Push) -> Verb {
-        let toward = self.optional("toward", &push.toward, Self::place).map(PushAim::Toward);
-        let away = self.optional("away", &push.away, Self::place).map(PushAim::Away);
-        match (&toward, &away) {
-            (None, None) => self.missing("a push needs `toward` or `away`"),
-            (Some(_), Some(_)) => self.meaningless("away", "means nothing beside `toward`"),
-            (None, Some(_)) if push.distance.is_none() => {
-                self.missing("a push `away` needs a `distance`")
-            }
-            _ => {}
-        }
-        Verb::Push {
-            aim: toward.or(away).unwrap_or(PushAim::Toward(Place::Point)),
-            speed: self.formula("speed", &push.speed, Use::SIZE),
-            distance: self.maybe("distance", &push.distance, Use::SIZE),
-            on_end: self.actions("on_end", &push.on_end),
-        }
-    }
-
-    pub(super) fn selector(&mut self, selector: &def::Selector) -> Selector {
+    pub(crate) fn selector(&mut self, selector: &def::Selector) -> Selector {
         let (shape, count) =
             (self.shape(selector), self.maybe("count", &selector.count, Use::SIZE));
         self.selecting = true;

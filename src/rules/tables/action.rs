@@ -4,10 +4,8 @@ use alloc::boxed::Box;
 
 use super::Catalog;
 use crate::formula::{Formula, Who};
-use crate::vocabulary::{
-    AbilityId, ActionId, AttributeId, CooldownId, DamageId, EffectId, Name, Operation,
-    ProjectileId, TagId, UnitId,
-};
+use crate::verbs::Verb;
+use crate::vocabulary::{ActionId, Name};
 
 /// Every action, nested ones too, named by path, such as `abilities.Nova.on_release[0].do[1]`.
 /// Snapshots name waiting actions by these paths, so they are part of the format.
@@ -47,114 +45,6 @@ pub(crate) enum To {
     Default,
     Role(Who),
     Selector(Box<Selector>),
-}
-
-#[derive(Debug)]
-pub(crate) enum Verb {
-    Apply {
-        effect: EffectId,
-        stacks: Option<Formula>,
-        params: Bindings,
-        level: Option<Formula>,
-        /// Never for an instant effect. `"infinite"` is the constant `Num::MAX`.
-        duration: Option<Formula>,
-        while_casting: bool,
-    },
-    Remove {
-        effect: EffectId,
-        stacks: Option<Formula>,
-        own: bool,
-    },
-    Dispel {
-        tags: Box<[TagId]>,
-        count: Option<Formula>,
-    },
-    /// The attribute is not derived.
-    Modify {
-        attribute: AttributeId,
-        operation: Operation,
-        magnitude: Formula,
-    },
-    /// Without a `kind`, and for `Heal` and `Revive`, the rules have a `game.life`.
-    Damage {
-        amount: Formula,
-        kind: Option<DamageId>,
-    },
-    Heal(Formula),
-    AddTag(TagId),
-    RemoveTag(TagId),
-    Grant {
-        ability: AbilityId,
-        key: Name,
-        level: Option<Formula>,
-    },
-    /// `None` is `"*"`.
-    Revoke {
-        ability: Option<AbilityId>,
-        key: Name,
-    },
-    ModifyCooldown {
-        cooldown: CooldownId,
-        operation: Operation,
-        magnitude: Formula,
-    },
-    Activate {
-        ability: AbilityId,
-        by: Option<Who>,
-        keep: bool,
-    },
-    /// At least one waypoint.
-    Move(Box<[Place]>),
-    Chase {
-        quarry: Who,
-        reach: Option<Formula>,
-    },
-    Stop,
-    Interrupt,
-    Revive(Formula),
-    Despawn,
-    Team(Formula),
-    Launch {
-        projectile: ProjectileId,
-        at: Option<Place>,
-        toward: Option<Place>,
-        params: Bindings,
-    },
-    Spawn {
-        unit: UnitId,
-        at: Option<Place>,
-    },
-    /// A push away has a `distance`.
-    Push {
-        aim: PushAim,
-        speed: Formula,
-        distance: Option<Formula>,
-        on_end: Actions,
-    },
-    Teleport(Place),
-    Cue {
-        name: Name,
-        amount: Option<Formula>,
-    },
-    Hook {
-        name: Name,
-        amount: Option<Formula>,
-    },
-    Signal {
-        name: Name,
-        amount: Option<Formula>,
-    },
-    Do {
-        actions: Actions,
-        lets: Bindings,
-        otherwise: Actions,
-    },
-}
-
-#[derive(Debug)]
-pub(crate) enum PushAim {
-    Toward(Place),
-    Away(Place),
 }
 
 #[derive(Debug)]

@@ -2,14 +2,14 @@
 
 use alloc::boxed::Box;
 
-use super::{Actions, Bindings, Expire, Intercept, Modifier, Plain, Relation, Traits, Trigger};
+use super::{Actions, Bindings, EffectMask, Expire, Intercept, Modifier, Plain, Relation, Trigger};
 use crate::formula::Formula;
 use crate::vocabulary::{AbilityId, DamageId, EffectId, NEVER, Name, TagId, Tick};
 
 #[derive(Debug)]
 pub(crate) struct Effect {
-    /// [`Traits::of`] this effect.
-    pub traits: Traits,
+    /// [`EffectMask::of`] this effect.
+    pub mask: EffectMask,
     /// [`Plain::of`] this effect.
     pub plain: Option<Plain>,
     pub duration: Duration,

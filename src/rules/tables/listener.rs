@@ -8,13 +8,13 @@ use crate::vocabulary::{AbilityId, EventKind, ListenerId, Reasons, Subject, TagI
 
 #[derive(Debug)]
 pub(crate) struct Trigger {
-    pub on: Hears,
+    pub on: TriggerEvent,
     pub filter: Filter,
     pub actions: Actions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hears {
+pub(crate) enum TriggerEvent {
     /// Events whose `entity` is the carrier. Never `Cue` or `Limit`.
     Own(EventKind),
     DealtDamage,

@@ -8,9 +8,9 @@ mod attribute;
 mod catalog;
 mod effect;
 mod listener;
+mod mask;
 mod modifier;
 mod plain;
-mod traits;
 mod unit;
 
 use alloc::boxed::Box;
@@ -21,15 +21,15 @@ use hashbrown::HashMap;
 
 pub(crate) use ability::{Ability, Channel, Commit, Delay, Targeting};
 pub(crate) use action::{
-    Action, Actions, Bindings, Place, Program, PushAim, Relation, Script, Selector, Shape, To, Verb,
+    Action, Actions, Bindings, Place, Program, Relation, Script, Selector, Shape, To,
 };
 pub(crate) use attribute::{Attribute, Base, DamageType};
 pub(crate) use catalog::{Catalog, Names};
 pub(crate) use effect::{Absorb, Aura, Cues, Duration, Effect, Gate, Period, Refresh, Stacking};
-pub(crate) use listener::{Filter, Hears, Intercept, Trigger};
+pub(crate) use listener::{Filter, Intercept, Trigger, TriggerEvent};
+pub(crate) use mask::EffectMask;
 pub(crate) use modifier::{Magnitude, Modifier, by_priority};
 pub(crate) use plain::{Plain, PlainBounds};
-pub(crate) use traits::Traits;
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
 
 pub(crate) use crate::def::{Expire, InterceptKind, TargetKind};
@@ -78,8 +78,8 @@ pub(crate) struct Settings {
     pub uncontrolled_by: Box<[TagId]>,
     pub input_buffer_ticks: Tick,
     pub intercepts: Box<[Intercept]>,
-    /// The traits of `intercepts`, which every entity has.
-    pub traits: Traits,
+    /// The mask of `intercepts`, which every entity has.
+    pub mask: EffectMask,
     pub limits: Limits,
 }
 

@@ -1,6 +1,6 @@
 //! The effects and bounds that do so little that the simulation has a short cut for them.
 
-use super::{Effect, Magnitude, Modifier, Traits};
+use super::{Effect, EffectMask, Magnitude, Modifier};
 use crate::formula::{Formula, Read};
 use crate::num::Num;
 use crate::vocabulary::{AttributeId, Operation, Tick};
@@ -20,7 +20,7 @@ impl Plain {
     pub(crate) fn of(effect: &Effect) -> Option<Self> {
         // Naming every field makes a new one a compile error here, until it is thought about.
         let Effect {
-            traits,
+            mask,
             period,
             lets,
             modifiers,
@@ -31,7 +31,7 @@ impl Plain {
             on_expire,
             on_end,
             cues,
-            // These either show in `traits`, or make no difference.
+            // These either show in `mask`, or make no difference.
             plain: _,
             duration: _,
             captures: _,
@@ -63,7 +63,7 @@ impl Plain {
         else {
             return None;
         };
-        let bare = *traits == Traits::NONE
+        let bare = *mask == EffectMask::NONE
             && lets.is_empty()
             && stacking.is_none()
             && gate.when.is_none()

@@ -20,8 +20,9 @@ use crate::def::{self, Document};
 use crate::diagnostic::{Code, LoadError, Problem, Report, Reporting, UnknownName, nearest};
 use crate::error::Error;
 use crate::formula::Formula;
-use crate::num::{Num, Point, Wall};
+use crate::num::{Num, Point};
 use crate::rules::Rules;
+use crate::space::Wall;
 use crate::vocabulary::{Entity, Tick};
 
 /// Each member of a block gets a copy of its keys and commands, so a short file could fill memory.

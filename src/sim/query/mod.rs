@@ -1,20 +1,9 @@
-//! Everything that the systems work out without writing: formulas, space, selectors, verdicts.
+//! Read access to a world: formulas, roles, relations and places.
 
-mod aim;
-mod bot;
-mod cost;
-mod detour;
-mod judge;
-mod listen;
-mod scope;
-mod select;
+mod reads;
 mod space;
 
-pub use judge::Decision;
-pub(super) use judge::{Attempt, Plan};
-pub(super) use listen::{Cursor, Firing, Listening, Occurrence};
-pub(super) use select::{Found, Search};
-pub(super) use space::Side;
+pub(crate) use space::Side;
 
 use crate::codec::Shared;
 use crate::command::Lineage;
@@ -34,7 +23,7 @@ pub(crate) fn evaluate(formula: &Formula, view: &View, game: &dyn Game) -> Num {
 }
 
 /// Read access to a world. It can only draw.
-pub(super) struct Query<'r, 's> {
+pub(crate) struct Query<'r, 's> {
     pub rules: &'r Tables,
     pub view: &'s View,
     pub game: &'s dyn Game,
@@ -46,7 +35,7 @@ pub(super) struct Query<'r, 's> {
 
 impl<'r, 's> Query<'r, 's> {
     #[inline]
-    pub(super) fn new(
+    pub(crate) fn new(
         rules: &'r Tables,
         view: &'s View,
         game: &'s dyn Game,
@@ -57,17 +46,17 @@ impl<'r, 's> Query<'r, 's> {
     }
 
     #[inline]
-    pub(super) fn state(&self) -> &'s State {
+    pub(crate) fn state(&self) -> &'s State {
         &self.view.state
     }
 
     #[inline]
-    pub(super) fn optional(&mut self, formula: Option<&Formula>, context: &Context) -> Option<Num> {
+    pub(crate) fn optional(&mut self, formula: Option<&Formula>, context: &Context) -> Option<Num> {
         formula.map(|formula| self.number(formula, context))
     }
 
     #[inline]
-    pub(super) fn magnitude(&mut self, magnitude: &Magnitude, context: &Context) -> Num {
+    pub(crate) fn magnitude(&mut self, magnitude: &Magnitude, context: &Context) -> Num {
         match magnitude {
             Magnitude::Constant(value) => *value,
             Magnitude::Captured { formula, .. } => self.number(formula, context),
@@ -76,13 +65,13 @@ impl<'r, 's> Query<'r, 's> {
 
     /// An absent condition holds.
     #[inline]
-    pub(super) fn holds(&mut self, condition: Option<&Formula>, context: &Context) -> bool {
+    pub(crate) fn holds(&mut self, condition: Option<&Formula>, context: &Context) -> bool {
         self.optional(condition, context).is_none_or(Num::is_true)
     }
 
     /// Whether a condition holds with `target` as the target.
     #[inline]
-    pub(super) fn holds_for(
+    pub(crate) fn holds_for(
         &mut self,
         condition: Option<&Formula>,
         context: &Context,
@@ -93,7 +82,7 @@ impl<'r, 's> Query<'r, 's> {
 
     /// The entity in a role. It may be stale.
     #[inline]
-    pub(super) fn who(&self, who: Who, context: &Context) -> Option<Entity> {
+    pub(crate) fn who(&self, who: Who, context: &Context) -> Option<Entity> {
         let entity = match who.role {
             Role::Source => context.source?,
             Role::Me => context.me?,
@@ -108,7 +97,7 @@ impl<'r, 's> Query<'r, 's> {
     }
 
     /// The context's lineage with these params added. They cannot see each other.
-    pub(super) fn bind(&mut self, bindings: &Bindings, context: &Context) -> Shared<Lineage> {
+    pub(crate) fn bind(&mut self, bindings: &Bindings, context: &Context) -> Shared<Lineage> {
         let mut lineage = context.origin.lineage.clone();
         for (name, formula) in bindings {
             lineage.set_param(*name, self.number(formula, context));
@@ -118,7 +107,7 @@ impl<'r, 's> Query<'r, 's> {
 
     /// What a gate's tags have against the entity at `index`.
     #[inline]
-    pub(super) fn tag_objections(&self, gate: &Gate, index: u32) -> Reasons {
+    pub(crate) fn tag_objections(&self, gate: &Gate, index: u32) -> Reasons {
         let mut reasons = Reasons::NONE;
         reasons.add_if(self.state().has_any(index, &gate.blocked_by), Reason::Blocked);
         reasons.add_if(!self.state().has_all(index, &gate.requires), Reason::MissingTag);

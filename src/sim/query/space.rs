@@ -10,7 +10,7 @@ use crate::vocabulary::{Entity, Team};
 
 /// Whom a relation is judged from.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Side {
+pub(crate) struct Side {
     /// `None` if it is absent or gone.
     pub entity: Option<Entity>,
     pub team: Team,
@@ -18,7 +18,7 @@ pub(in crate::sim) struct Side {
 
 impl Side {
     #[inline]
-    pub(in crate::sim) fn of(state: &State, entity: Option<Entity>) -> Self {
+    pub(crate) fn of(state: &State, entity: Option<Entity>) -> Self {
         match entity.and_then(|entity| state.identity(entity)) {
             Some(identity) => Self { entity, team: identity.team },
             None => Self { entity: None, team: 0 },
@@ -28,7 +28,7 @@ impl Side {
 
 impl Query<'_, '_> {
     #[inline]
-    pub(in crate::sim) fn relates(&self, side: Side, entity: Entity, relation: Relation) -> bool {
+    pub(crate) fn relates(&self, side: Side, entity: Entity, relation: Relation) -> bool {
         match relation {
             Relation::Any => true,
             Relation::Others => side.entity != Some(entity),
@@ -52,21 +52,21 @@ impl Query<'_, '_> {
 
     /// `None` for a stale handle.
     #[inline]
-    pub(in crate::sim) fn site(&self, entity: Entity) -> Option<Site> {
+    pub(crate) fn site(&self, entity: Entity) -> Option<Site> {
         let index = self.state().index_of(entity)?;
         Some(Site { entity: Some(entity), position: self.state().body(index).position })
     }
 
     /// `None` where either has no position.
     #[inline]
-    pub(in crate::sim) fn distance(&self, from: Site, to: Site) -> Option<Num> {
+    pub(crate) fn distance(&self, from: Site, to: Site) -> Option<Num> {
         self.game
             .distance(from, to, self.view)
             .or_else(|| Some(from.position?.distance(to.position?)))
     }
 
     /// Range is not tested where either has no position.
-    pub(in crate::sim) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
+    pub(crate) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
         match self.game.distance(from, to, self.view) {
             Some(distance) => distance.settled() <= range.settled(),
             None => from.position.zip(to.position).is_none_or(|(from, to)| from.within(to, range)),
@@ -74,7 +74,7 @@ impl Query<'_, '_> {
     }
 
     /// Sight is not tested where either has no position.
-    pub(in crate::sim) fn sees(&self, from: Site, to: Site) -> bool {
+    pub(crate) fn sees(&self, from: Site, to: Site) -> bool {
         self.game.sees(from, to, self.view).unwrap_or_else(|| match (from.position, to.position) {
             (Some(from), Some(to)) => {
                 self.state().walls().is_none_or(|walls| !walls.blocks(from, to))
@@ -84,7 +84,7 @@ impl Query<'_, '_> {
     }
 
     /// `None` if its role is absent or gone, or there is no point.
-    pub(in crate::sim) fn place(&mut self, place: &Place, context: &Context) -> Option<Site> {
+    pub(crate) fn place(&mut self, place: &Place, context: &Context) -> Option<Site> {
         match place {
             Place::Entity(who) => self.site(self.who(*who, context)?),
             Place::Point => context.point.map(Site::from),
@@ -105,17 +105,12 @@ impl Query<'_, '_> {
         }
     }
 
-    pub(in crate::sim) fn point(&mut self, place: &Place, context: &Context) -> Option<Point> {
+    pub(crate) fn point(&mut self, place: &Place, context: &Context) -> Option<Point> {
         self.place(place, context)?.position
     }
 
     /// The line from `start` to `goal`. Failing that, its facing, or else the source's.
-    pub(in crate::sim) fn aim(
-        &self,
-        start: Site,
-        goal: Option<Point>,
-        context: &Context,
-    ) -> Direction {
+    pub(crate) fn aim(&self, start: Site, goal: Option<Point>, context: &Context) -> Direction {
         let line = start.position.zip(goal).and_then(|(from, to)| Direction::between(from, to));
         line.unwrap_or_else(|| {
             let index =
@@ -125,7 +120,7 @@ impl Query<'_, '_> {
     }
 
     /// Where `entity` is, or else the context's point.
-    pub(in crate::sim) fn position_or_point(
+    pub(crate) fn position_or_point(
         &self,
         entity: Option<Entity>,
         context: &Context,

@@ -1,46 +1,21 @@
-//! Steps: the changes to one entity after which its values are up to date and its events given.
+//! A step: the changes to one entity after which its values are up to date and its events given.
 //!
-//! A step notes what it is about to touch, writes, refreshes the values, gives its own event, and
-//! then finishes. Whatever runs actions at once does so before the first note, so steps never
-//! overlap.
+//! Attributes, tags, grants and the instances that feed them are written through a [`Step`], and
+//! only [`run`] makes one. So no write can miss the refresh, the events, or a death.
 
-mod aggregate;
-mod apply;
-mod capture;
-mod cooldown;
-mod damage;
-mod end;
-mod explain;
-mod grants;
-mod life;
-mod listeners;
-mod quick;
-mod refit;
-mod spawn;
-mod trace;
+mod finish;
 
-use alloc::vec::Vec;
-
-pub(super) use aggregate::minimum;
-pub(crate) use aggregate::recompute;
-pub(super) use apply::{Application, Holding};
-pub use explain::{Explanation, HeldModifier};
-pub(super) use grants::Chore;
-pub(super) use listeners::{Passage, Passed};
-pub(super) use spawn::Newborn;
-pub use trace::{Hit, HitIntercept};
-
-use super::Sim;
 use crate::command::Origin;
 use crate::num::Num;
-use crate::rules::tables::Effect;
-use crate::state::Event;
-use crate::state::rows::Cast;
-use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Operation, Reason, TagId};
+use crate::sim::query::Query;
+use crate::sim::{Sim, attributes, entities};
+use crate::state::rows::{Context, Grant, Identity, Instance, LooseTag};
+use crate::state::{Slot, State};
+use crate::vocabulary::{AbilityId, AttributeId, EffectId, Entity, Name, TagId};
 
 /// What the step under way has touched, with how each thing stood before.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Step {
+pub(super) struct Scratch {
     /// To be refreshed, last first.
     stale: Vec<Stale>,
     /// Each move of a current value, with the value before it.
@@ -59,18 +34,145 @@ struct Stale {
     base: Option<Num>,
 }
 
-impl Step {
+impl Scratch {
     pub(super) fn reserve(&mut self) {
         self.stale.reserve(16);
         self.moved.reserve(16);
     }
+
+    fn is_empty(&self) -> bool {
+        self.stale.is_empty()
+            && self.moved.is_empty()
+            && self.tags.is_empty()
+            && self.abilities.is_empty()
+            && !self.life_touched
+    }
 }
 
-impl Sim<'_> {
+/// Who gets the credit if a step kills, and what its events descend from.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause<'c> {
+    pub source: Option<Entity>,
+    pub origin: &'c Origin,
+}
+
+impl<'c> From<&'c Context> for Cause<'c> {
+    #[inline]
+    fn from(context: &'c Context) -> Self {
+        Self { source: context.source, origin: &context.origin }
+    }
+}
+
+/// Runs one step on an entity that exists. After `body` it refreshes the values, gives the events
+/// for what changed, and deals with death and interruption.
+#[inline(always)]
+pub(crate) fn run<'a, 'c, T>(
+    sim: &mut Sim<'a>,
+    entity: Entity,
+    cause: impl Into<Cause<'c>>,
+    body: impl FnOnce(&mut Step<'_, 'a>) -> T,
+) -> T {
+    debug_assert!(sim.state().exists(entity), "a step on an entity that is gone");
+    debug_assert!(sim.scratch.step.is_empty(), "steps overlap");
+    let mut step = Step { sim, index: entity.index() };
+    let result = body(&mut step);
+    finish::finish(step.refreshed(), entity, cause.into());
+    result
+}
+
+/// Writes to the entity of the step under way.
+pub(crate) struct Step<'s, 'a> {
+    sim: &'s mut Sim<'a>,
+    index: u32,
+}
+
+impl<'a> Step<'_, 'a> {
+    #[inline]
+    pub(crate) fn state(&self) -> &State {
+        self.sim.state()
+    }
+
+    /// Reads the values as they were at the last refresh.
+    #[inline]
+    pub(crate) fn query(&mut self) -> Query<'a, '_> {
+        self.sim.query()
+    }
+
+    /// Brings the values up to date, for the step's own event and the actions that it queues.
+    /// Running an action from here would start a step inside this one.
+    #[inline]
+    pub(crate) fn refreshed(&mut self) -> &mut Sim<'a> {
+        if !self.sim.scratch.step.stale.is_empty() {
+            self.refresh();
+        }
+        self.sim
+    }
+
+    /// An instant change. The life of the dead stays as it is.
+    #[inline]
+    pub(crate) fn change_base(&mut self, attribute: AttributeId, change: impl FnOnce(Num) -> Num) {
+        if self.state().is_life_of_the_dead(self.index, attribute) {
+            return;
+        }
+        let stored = self.state().value(self.index, attribute).base;
+        let stale = self.mark_stale(attribute);
+        stale.base = Some(change(stale.base.unwrap_or(stored)));
+    }
+
+    #[inline]
+    pub(crate) fn insert_instance(&mut self, instance: Instance) {
+        debug_assert_eq!(instance.carrier, self.index);
+        self.note_effect(instance.effect);
+        self.sim.view.state.insert_instance(instance);
+    }
+
+    #[inline]
+    pub(crate) fn update_instance(&mut self, slot: Slot, change: impl FnOnce(&mut Instance)) {
+        self.note_instance(slot);
+        self.sim.view.state.update_instance(slot, change);
+    }
+
+    #[inline]
+    pub(crate) fn remove_instance(&mut self, slot: Slot) {
+        self.note_instance(slot);
+        self.sim.view.state.remove_instance(slot);
+    }
+
+    pub(crate) fn set_loose_tag(&mut self, tag: TagId, held: bool) {
+        self.note_tag(tag);
+        match held {
+            true => self.sim.view.state.put((self.index, tag), LooseTag {}),
+            false => self.sim.view.state.remove::<LooseTag>((self.index, tag)),
+        }
+    }
+
+    /// `None` revokes it.
+    pub(crate) fn set_grant(&mut self, ability: AbilityId, key: Name, level: Option<Num>) {
+        self.note_ability(ability);
+        let key = (self.index, (ability, key));
+        match level {
+            Some(level) => self.sim.view.state.put(key, Grant { level: level.settled() }),
+            None => self.sim.view.state.remove::<Grant>(key),
+        }
+    }
+
+    /// Life is aggregated again, since held modifiers lift only that of the living. On a revival
+    /// it is checked too, since what killed the unit may still hold it at 0.
+    pub(crate) fn set_dead(&mut self, dead: bool) {
+        self.sim.view.state.update(self.index, |identity: &mut Identity| identity.dead = dead);
+        if let Some(life) = self.sim.rules.game.life {
+            self.mark_stale(life);
+        }
+        if dead {
+            self.refreshed();
+        }
+        self.sim.scratch.step.life_touched = !dead;
+    }
+
     #[inline]
     fn mark_stale(&mut self, attribute: AttributeId) -> &mut Stale {
-        let rank = self.rules.attributes[attribute].rank;
-        let stale = &mut self.work.step.stale;
+        let rank = self.sim.rules.attributes[attribute].rank;
+        let stale = &mut self.sim.scratch.step.stale;
         let at = stale.iter().position(|other| other.rank <= rank).unwrap_or(stale.len());
         if at == stale.len() {
             stale.push(Stale { rank, attribute, base: None });
@@ -80,161 +182,65 @@ impl Sim<'_> {
         &mut stale[at]
     }
 
-    /// An instant change. The life of the dead stays as it is.
     #[inline]
-    pub(super) fn change_base(
-        &mut self,
-        index: u32,
-        attribute: AttributeId,
-        change: impl FnOnce(Num) -> Num,
-    ) {
-        let state = &self.view.state;
-        if state.is_life_of_the_dead(index, attribute) {
-            return;
+    fn note_instance(&mut self, slot: Slot) {
+        if let Some(instance) = self.state().instance(slot) {
+            debug_assert_eq!(instance.carrier, self.index);
+            self.note_effect(instance.effect);
         }
-        let stored = state.value(index, attribute).base;
-        let stale = self.mark_stale(attribute);
-        stale.base = Some(change(stale.base.unwrap_or(stored)));
     }
 
-    /// Call this before an instance of `effect` comes, goes or changes.
     #[inline]
-    pub(super) fn note_effect(&mut self, index: u32, effect: &Effect) {
+    fn note_effect(&mut self, effect: EffectId) {
+        let effect = &self.sim.rules.effects[effect];
         for modifier in &effect.modifiers {
             self.mark_stale(modifier.attribute);
         }
-        effect.grants_tags.iter().for_each(|&tag| self.note_tag(index, tag));
-        effect.grants_abilities.iter().for_each(|&ability| self.note_ability(index, ability));
+        effect.grants_tags.iter().for_each(|&tag| self.note_tag(tag));
+        effect.grants_abilities.iter().for_each(|&ability| self.note_ability(ability));
     }
 
-    fn note_tag(&mut self, index: u32, tag: TagId) {
-        let tags = &mut self.work.step.tags;
+    fn note_tag(&mut self, tag: TagId) {
+        let tags = &mut self.sim.scratch.step.tags;
         if let Err(at) = tags.binary_search_by_key(&tag, |noted| noted.0) {
-            tags.insert(at, (tag, self.view.state.has_exactly(index, tag)));
+            tags.insert(at, (tag, self.sim.view.state.has_exactly(self.index, tag)));
         }
     }
 
-    fn note_ability(&mut self, index: u32, ability: AbilityId) {
-        let abilities = &mut self.work.step.abilities;
+    fn note_ability(&mut self, ability: AbilityId) {
+        let abilities = &mut self.sim.scratch.step.abilities;
         if let Err(at) = abilities.binary_search_by_key(&ability, |noted| noted.0) {
-            abilities.insert(at, (ability, self.view.state.level(index, ability)));
+            abilities.insert(at, (ability, self.sim.view.state.level(self.index, ability)));
         }
     }
 
     /// Aggregates what was touched, each attribute after those that it reads.
     #[inline]
-    pub(super) fn refresh(&mut self, index: u32) {
-        if self.is_newborn(index) {
-            self.work.step.stale.clear();
-            return self.refresh_newborn();
+    fn refresh(&mut self) {
+        let (rules, index) = (self.sim.rules, self.index);
+        if entities::is_spawning(self.sim, index) {
+            self.sim.scratch.step.stale.clear();
+            return entities::refresh_spawning(self.sim);
         }
-        let first_move = self.work.step.moved.len();
-        while let Some(Stale { attribute, base, .. }) = self.work.step.stale.pop() {
-            let (state, step) = (&mut self.view.state, &mut self.work.step);
+        let first_move = self.sim.scratch.step.moved.len();
+        while let Some(Stale { attribute, base, .. }) = self.sim.scratch.step.stale.pop() {
+            let (state, step) = (&mut self.sim.view.state, &mut self.sim.scratch.step);
             let old = state.value(index, attribute);
             let base = base.map_or(old.base, Num::settled);
-            let new = aggregate::value_of(state, index, attribute, base, &step.moved[first_move..]);
+            let new =
+                attributes::value_of(state, index, attribute, base, &step.moved[first_move..]);
             if new == old {
                 continue;
             }
             state.set_value(index, attribute, new);
             step.life_touched |=
-                Some(attribute) == self.rules.game.life && new.base.min(new.current) <= Num::ZERO;
+                Some(attribute) == rules.game.life && new.base.min(new.current) <= Num::ZERO;
             if new.current != old.current {
                 step.moved.push((attribute, old.current));
-                for &dependent in &self.rules.attributes[attribute].dependents {
+                for &dependent in &rules.attributes[attribute].dependents {
                     self.mark_stale(dependent);
                 }
             }
         }
-    }
-
-    /// Gives the events for what changed, and then deals with death and interruption.
-    #[inline]
-    pub(super) fn finish(&mut self, entity: Entity, source: Option<Entity>, origin: &Origin) {
-        self.report_moves(entity, origin);
-        let step = &self.work.step;
-        if step.life_touched || !step.tags.is_empty() || !step.abilities.is_empty() {
-            self.follow_up(entity, source, origin);
-        }
-    }
-
-    #[inline]
-    fn report_moves(&mut self, entity: Entity, origin: &Origin) {
-        let moved = &mut self.work.step.moved;
-        if moved.len() > 1 {
-            moved.sort_by_key(|&(attribute, _)| attribute);
-            moved.dedup_by_key(|&mut (attribute, _)| attribute);
-        }
-        for at in 0..moved.len() {
-            let (attribute, before) = self.work.step.moved[at];
-            let change = (self.state().value(entity.index(), attribute).current - before).settled();
-            if change != Num::ZERO {
-                let event = Event::new(EventKind::Changed, Some(entity), None);
-                self.emit(event.named(attribute).with_amount(change), origin);
-            }
-        }
-        self.work.step.moved.clear();
-    }
-
-    fn follow_up(&mut self, entity: Entity, source: Option<Entity>, origin: &Origin) {
-        self.report_tags(entity, EventKind::TagLost, origin);
-        self.report_tags(entity, EventKind::TagGained, origin);
-        let interruption = self.interruption(entity.index());
-        self.work.step.tags.clear();
-        self.queue_passives(entity);
-        if core::mem::take(&mut self.work.step.life_touched) && self.state().is_out_of_life(entity)
-        {
-            self.die(entity, source, origin);
-        } else if let Some(reason) = interruption {
-            self.interrupt(entity, reason);
-        }
-        self.do_chores();
-    }
-
-    fn report_tags(&mut self, entity: Entity, kind: EventKind, origin: &Origin) {
-        let gained = kind == EventKind::TagGained;
-        for at in 0..self.work.step.tags.len() {
-            let (tag, was_held) = self.work.step.tags[at];
-            if was_held != gained && self.state().has_exactly(entity.index(), tag) == gained {
-                self.emit(Event::new(kind, Some(entity), None).named(tag), origin);
-            }
-        }
-    }
-
-    /// Why this step's tags or grants stop the entity's cast, if they do.
-    fn interruption(&self, index: u32) -> Option<Reason> {
-        let (state, step) = (self.state(), &self.work.step);
-        let id = state.get::<Cast>(index)?.ability;
-        let ability = &self.rules.abilities[id];
-        let gained_any = |wanted: &[TagId]| {
-            let mut gained = step
-                .tags
-                .iter()
-                .filter(|&&(tag, was_held)| !was_held && state.has_exactly(index, tag));
-            gained.any(|&(tag, _)| self.rules.any_tag_matches(wanted, &[tag]))
-        };
-        if !ability.while_disabled && gained_any(&self.rules.game.disabled_by) {
-            Some(Reason::Disabled)
-        } else if gained_any(&ability.interrupted_by) {
-            Some(Reason::Interrupted)
-        } else {
-            (!step.abilities.is_empty() && state.level(index, id).is_none())
-                .then_some(Reason::Revoked)
-        }
-    }
-
-    /// The `modify` verb.
-    #[inline]
-    pub(super) fn modify(
-        &mut self,
-        entity: Entity,
-        (attribute, operation, magnitude): (AttributeId, Operation, Num),
-        source: Option<Entity>,
-        origin: &Origin,
-    ) {
-        self.change_base(entity.index(), attribute, |base| operation.apply(base, magnitude));
-        self.refresh(entity.index());
-        self.finish(entity, source, origin);
     }
 }

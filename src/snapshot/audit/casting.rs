@@ -4,7 +4,7 @@ use super::{Audit, Fit, inbox, keep_if, lineage, repair_unless, require};
 use crate::command::{Intent, Order};
 use crate::num::Num;
 use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
-use crate::state::rows::{Cast, Cooldown, Delivery, Grant, Stage, Waiting};
+use crate::state::rows::{Cast, Cooldown, Delivery, Grant, Stage, WaitingOrder};
 use crate::vocabulary::{AbilityId, CooldownId, NEVER, Name};
 
 pub(super) const DEAD: &str = "its owner is dead";
@@ -18,7 +18,7 @@ pub(super) fn cooldown(
     (_, id): (u32, CooldownId),
     row: &Cooldown,
 ) -> Fit<Cooldown> {
-    audit.to_come(row.ready)?;
+    audit.is_future(row.ready)?;
     require(row.ready != NEVER, "it can never come due")?;
     require(row.spent > 0, "no charge is spent")?;
     lineage(&row.lineage)?;
@@ -30,8 +30,8 @@ pub(super) fn cooldown(
     })
 }
 
-pub(super) fn waiting(audit: Audit<'_>, index: u32, waiting: &Waiting) -> Fit<Waiting> {
-    audit.has_come(waiting.since)?;
+pub(super) fn waiting(audit: Audit<'_>, index: u32, waiting: &WaitingOrder) -> Fit<WaitingOrder> {
+    audit.is_past(waiting.since)?;
     require(!audit.is_dead(index), DEAD)?;
     let intent = Intent::Activate { activation: waiting.activation.clone() };
     audit
@@ -44,7 +44,7 @@ pub(super) fn cast(audit: Audit<'_>, index: u32, cast: &Cast) -> Fit<Cast> {
     let ability = &audit.rules.abilities[cast.ability];
     require(!audit.is_dead(index), DEAD)?;
     audit.issued(cast.serial)?;
-    audit.has_come(cast.started)?;
+    audit.is_past(cast.started)?;
     require(cast.due() > audit.now, "it is past its release, a delivery or its end")?;
     lineage(&cast.lineage)?;
     keep_if(!ability.instant, "its ability is instant")?;

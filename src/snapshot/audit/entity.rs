@@ -6,7 +6,7 @@ use super::{Audit, Fit, keep_if, require};
 use crate::num::Num;
 use crate::snapshot::SnapshotError;
 use crate::snapshot::report::{Findings, Remedy};
-use crate::state::rows::{Birth, BotSeat, Identity, Reservation, Rest, UserData};
+use crate::state::rows::{Birth, BotState, Identity, InterceptCooldown, Reservation, UserData};
 use crate::state::{Row, State};
 use crate::vocabulary::{AttributeId, ListenerId, Name};
 
@@ -32,7 +32,7 @@ pub(super) fn hold_to_limit(
 }
 
 pub(super) fn birth(audit: Audit<'_>, _: u32, birth: &Birth) -> Fit<Birth> {
-    audit.to_come(birth.expires)
+    audit.is_future(birth.expires)
 }
 
 pub(super) fn user_data(_: Audit<'_>, _: u32, row: &UserData) -> Fit<UserData> {
@@ -43,20 +43,23 @@ fn has_bot(state: &State, index: u32) -> bool {
     state.unit(index).is_some_and(|unit| unit.bot.is_some())
 }
 
-pub(super) fn bot(audit: Audit<'_>, index: u32, _: &BotSeat) -> Fit<BotSeat> {
+pub(super) fn bot(audit: Audit<'_>, index: u32, _: &BotState) -> Fit<BotState> {
     keep_if(has_bot(audit.state, index), "its unit has no bot")
 }
 
-pub(super) fn seat_bots(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
-    let unseated = |&index: &u32| has_bot(state, index) && state.get::<BotSeat>(index).is_none();
-    for index in state.store::<Birth>().present().iter().filter(unseated).collect::<Vec<_>>() {
+pub(super) fn add_missing_bots(
+    state: &mut State,
+    findings: &mut Findings,
+) -> Result<(), SnapshotError> {
+    let lacks_row = |&index: &u32| has_bot(state, index) && state.get::<BotState>(index).is_none();
+    for index in state.store::<Birth>().present().iter().filter(lacks_row).collect::<Vec<_>>() {
         findings.note(
             Remedy::Repair,
             Some(index),
-            BotSeat::NOUN,
+            BotState::NOUN,
             "its unit has a bot, and it had none",
         )?;
-        state.put(index, BotSeat { home: state.body(index).position, driving: true });
+        state.put(index, BotState { home: state.body(index).position, driving: true });
     }
     Ok(())
 }
@@ -72,8 +75,12 @@ pub(super) fn reservation(
     )
 }
 
-pub(super) fn rest(audit: Audit<'_>, (_, id): (u32, ListenerId), _: &Rest) -> Fit<Rest> {
+pub(super) fn intercept_cooldown(
+    audit: Audit<'_>,
+    (_, id): (u32, ListenerId),
+    _: &InterceptCooldown,
+) -> Fit<InterceptCooldown> {
     let mut filters = audit.rules.game.intercepts.iter().map(|intercept| &intercept.filter);
-    let rests = filters.any(|filter| filter.id == id && filter.min_interval.is_some());
-    keep_if(rests, "the game has no such intercept with a `min_interval`")
+    let intervals = filters.any(|filter| filter.id == id && filter.min_interval.is_some());
+    keep_if(intervals, "the game has no such intercept with a `min_interval`")
 }

@@ -53,7 +53,7 @@ fn command(command: &Command, rules: &Tables) -> Fit<Command> {
 }
 
 pub(super) fn delayed(audit: Audit<'_>, (due, serial): (Tick, u64), job: &Job) -> Fit<Job> {
-    audit.to_come(due)?;
+    audit.is_future(due)?;
     audit.issued(serial)?;
     lineage(&job.context.origin.lineage)?;
     submittable(job.work.check(audit.rules))

@@ -33,7 +33,7 @@ pub(super) fn audit(state: &mut State, findings: &mut Findings) -> Result<(), Sn
             continue;
         };
         if lacks_age(&repaired, &state.rules().tables().effects[repaired.effect]) {
-            repaired.particulars.edit().age = state.next_serial();
+            repaired.extras.edit().age = state.next_serial();
         }
         state.update_instance(slot, |held| *held = repaired);
     }
@@ -44,13 +44,13 @@ fn ties(state: &State) -> Ties {
     let casts = state.store::<Cast>().rows();
     casts
         .flat_map(|(_, cast)| {
-            cast.tied.iter().filter_map(|&it| Some((cast.serial, state.index_of(it)?)))
+            cast.carriers.iter().filter_map(|&it| Some((cast.serial, state.index_of(it)?)))
         })
         .collect()
 }
 
 fn lacks_age(held: &Instance, effect: &Effect) -> bool {
-    effect.aura.is_some() && held.particulars.age == 0
+    effect.aura.is_some() && held.extras.age == 0
 }
 
 fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
@@ -60,7 +60,7 @@ fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
         held.flags & !(Flags::INACTIVE | Flags::STARTING) == 0,
         "it has a flag that never outlasts a tick",
     )?;
-    lineage(&held.particulars.lineage)?;
+    lineage(&held.extras.lineage)?;
     keep_if(!effect.is_instant(), "its effect is instant")?;
     keep_if(
         !audit.is_dead(held.carrier) || held.survives_death(effect),
@@ -70,8 +70,8 @@ fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
     captures(held, effect)?;
     stacks(held, effect)?;
     clocks(audit, held, effect)?;
-    rests(held, effect)?;
-    require(held.particulars.age <= audit.state.clock.serial, "its age was never given out")?;
+    intervals(held, effect)?;
+    require(held.extras.age <= audit.state.clock.serial, "its age was never given out")?;
     repair_unless(!lacks_age(held, effect), "it has an aura that never began", held, |_| {})?;
     let may_sleep = held.is_active() || effect.active_when.is_some();
     repair_unless(may_sleep, "it is inactive with no `active_when`", held, |it| {
@@ -81,7 +81,7 @@ fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
 
 /// An aura that is gone lets go by itself, in the next motion phase.
 fn holder(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
-    match held.particulars.holder {
+    match held.extras.holder {
         None => Ok(()),
         Some(Holder::Aura { age }) => audit.issued(age),
         Some(Holder::Cast { serial }) => {
@@ -102,21 +102,18 @@ fn holder(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
 
 /// A migration has refitted these already.
 fn captures(held: &Instance, effect: &Effect) -> Fit<Instance> {
-    let particulars = &held.particulars;
-    let slots_fit = particulars.magnitudes.len() == effect.captures.saturating_sub(1)
+    let extras = &held.extras;
+    let slots_fit = extras.magnitudes.len() == effect.captures.saturating_sub(1)
         && (effect.captures > 0 || held.magnitude == Num::ZERO);
     require(slots_fit, "it has not captured one magnitude for each formula")?;
     let most = if effect.absorb.is_some() { Num::MAX } else { Num::ZERO };
     require(
-        (Num::ZERO..=most).contains(&particulars.shield),
+        (Num::ZERO..=most).contains(&extras.shield),
         "its shield is below 0, or its effect has none",
     )?;
-    let period_fits = particulars.period.is_some() == effect.constant_period_ticks().is_none();
+    let period_fits = extras.period.is_some() == effect.constant_period_ticks().is_none();
     require(period_fits, "it has not captured its period, or has one too many")?;
-    require(
-        particulars.period != Some(0) && particulars.duration != Some(0),
-        "its duration or period is 0",
-    )
+    require(extras.period != Some(0) && extras.duration != Some(0), "its duration or period is 0")
 }
 
 fn stacks(held: &Instance, effect: &Effect) -> Fit<Instance> {
@@ -130,13 +127,13 @@ fn stacks(held: &Instance, effect: &Effect) -> Fit<Instance> {
 
 fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
     let in_ticks = |ticks: Tick| audit.now.saturating_add(ticks);
-    audit.to_come(held.ends)?;
-    audit.to_come(held.lands)?;
+    audit.is_future(held.ends)?;
+    audit.is_future(held.lands)?;
 
-    let known = held.particulars.duration.is_some() || effect.constant_duration_ticks().is_some();
+    let known = held.extras.duration.is_some() || effect.constant_duration_ticks().is_some();
     let left = if held.ends == NEVER { NEVER } else { held.ends - audit.now };
     repair_unless(known, "it has not captured its duration", held, |it| {
-        it.particulars.edit().duration = Some(left)
+        it.extras.edit().duration = Some(left)
     })?;
 
     // A repeat may keep the end that an earlier duration set.
@@ -149,15 +146,14 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
 
     let period = held.period_ticks(effect);
     // A repeat or a passive's new level captures a period afresh, and keeps the next landing.
-    let longest =
-        if held.particulars.period.is_some() { period.max(Num::MAX.ticks()) } else { period };
+    let longest = if held.extras.period.is_some() { period.max(Num::MAX.ticks()) } else { period };
     let fits = held.lands <= in_ticks(longest) && (effect.period.is_some() || held.lands == NEVER);
     repair_unless(fits, "its next landing does not fit its period", held, |it| {
         it.lands = in_ticks(period)
     })
 }
 
-fn rests(held: &Instance, effect: &Effect) -> Fit<Instance> {
+fn intervals(held: &Instance, effect: &Effect) -> Fit<Instance> {
     let filters = effect
         .triggers
         .iter()
@@ -166,8 +162,8 @@ fn rests(held: &Instance, effect: &Effect) -> Fit<Instance> {
     let is_own = |&(id, _): &(ListenerId, Tick)| {
         filters.clone().any(|it| it.id == id && it.min_interval.is_some())
     };
-    let own = held.particulars.rests.iter().all(is_own);
+    let own = held.extras.intervals.iter().all(is_own);
     repair_unless(own, "it waits out a `min_interval` that its effect lacks", held, |it| {
-        it.particulars.edit().rests.retain(is_own);
+        it.extras.edit().intervals.retain(is_own);
     })
 }

@@ -20,8 +20,8 @@ use super::{SnapshotError, label};
 use crate::command::Lineage;
 use crate::num::Num;
 use crate::rules::tables::Tables;
-use crate::state::rows::{Identity, Job, Projectile};
-use crate::state::{Indexed, Row, State, Store};
+use crate::state::rows::{self, Identity, Job, Projectile};
+use crate::state::{Indexed, Row, RowVisitor, State, Store};
 use crate::vocabulary::{NEVER, Tick};
 
 /// What is wrong with a row, and what a migration does about it.
@@ -29,7 +29,7 @@ enum Flaw<T> {
     Repair(&'static str, Box<T>),
     Drop(String),
     /// No rules could have given it.
-    Absurd(&'static str),
+    Impossible(&'static str),
 }
 
 type Fit<T> = Result<(), Flaw<T>>;
@@ -47,13 +47,13 @@ impl<T> Flaw<T> {
                 findings.note(Remedy::Repair, owner, what, reason).map(|()| Some(*row))
             }
             Self::Drop(reason) => findings.note(Remedy::Drop, owner, what, &reason).map(|()| None),
-            Self::Absurd(reason) => Err(impossible(owner, what, reason)),
+            Self::Impossible(reason) => Err(impossible(owner, what, reason)),
         }
     }
 }
 
 fn require<T>(holds: bool, flaw: &'static str) -> Fit<T> {
-    if holds { Ok(()) } else { Err(Flaw::Absurd(flaw)) }
+    if holds { Ok(()) } else { Err(Flaw::Impossible(flaw)) }
 }
 
 fn keep_if<T>(holds: bool, flaw: &str) -> Fit<T> {
@@ -99,11 +99,11 @@ impl<'a> Audit<'a> {
         Self { state, rules: state.rules().tables(), now: state.tick() }
     }
 
-    fn to_come<T>(self, tick: Tick) -> Fit<T> {
+    fn is_future<T>(self, tick: Tick) -> Fit<T> {
         require(tick > self.now, "it was due on a tick that has already run")
     }
 
-    fn has_come<T>(self, tick: Tick) -> Fit<T> {
+    fn is_past<T>(self, tick: Tick) -> Fit<T> {
         require(tick <= self.now, "it began on a tick that has yet to run")
     }
 
@@ -137,25 +137,65 @@ pub(super) fn rows(state: &mut State, findings: &mut Findings) -> Result<(), Sna
     }
 }
 
-/// Any identity and any loose tag will do.
+/// A kind of row with a check. One without does not compile.
+trait Audited: Row + Indexed {
+    fn check(audit: Audit<'_>, key: Self::Key, row: &Self) -> Fit<Self>;
+}
+
+macro_rules! audits {
+    ($($row:ident => $check:expr,)*) => {$(
+        impl Audited for rows::$row {
+            fn check(audit: Audit<'_>, key: Self::Key, row: &Self) -> Fit<Self> {
+                $check(audit, key, row)
+            }
+        }
+    )*};
+}
+
+audits! {
+    Identity => any_will_do,
+    Birth => entity::birth,
+    UserData => entity::user_data,
+    Body => motion::body,
+    BotState => entity::bot,
+    LooseTag => any_will_do,
+    Grant => casting::grant,
+    Cooldown => casting::cooldown,
+    Reservation => entity::reservation,
+    InterceptCooldown => entity::intercept_cooldown,
+    Cast => casting::cast,
+    WaitingOrder => casting::waiting,
+    Walk => motion::walk,
+    Push => motion::push,
+    Projectile => motion::projectile,
+    Flight => motion::flight,
+    Job => inbox::delayed,
+    Terrain => motion::terrain,
+}
+
+fn any_will_do<T: Row>(_: Audit<'_>, _: T::Key, _: &T) -> Fit<T> {
+    Ok(())
+}
+
+struct TableAudit<'a> {
+    state: &'a mut State,
+    findings: &'a mut Findings,
+    outcome: Result<(), SnapshotError>,
+}
+
+impl<T: Audited> RowVisitor<T> for TableAudit<'_> {
+    fn visit(&mut self) {
+        if self.outcome.is_ok() {
+            self.outcome = table(self.state, self.findings, T::check);
+        }
+    }
+}
+
 fn each_table(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
-    table(state, findings, entity::birth)?;
-    table(state, findings, entity::user_data)?;
-    table(state, findings, entity::bot)?;
-    table(state, findings, entity::reservation)?;
-    table(state, findings, entity::rest)?;
-    entity::seat_bots(state, findings)?;
-    table(state, findings, casting::grant)?;
-    table(state, findings, casting::cooldown)?;
-    table(state, findings, casting::cast)?;
-    table(state, findings, casting::waiting)?;
-    table(state, findings, inbox::delayed)?;
-    table(state, findings, motion::body)?;
-    table(state, findings, motion::walk)?;
-    table(state, findings, motion::push)?;
-    table(state, findings, motion::projectile)?;
-    table(state, findings, motion::flight)?;
-    table(state, findings, motion::terrain)
+    let mut audit = TableAudit { state, findings, outcome: Ok(()) };
+    State::each_kind(&mut audit);
+    audit.outcome?;
+    entity::add_missing_bots(state, findings)
 }
 
 fn table<T: Row + Indexed>(

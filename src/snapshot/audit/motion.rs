@@ -4,8 +4,8 @@ use super::casting::DEAD;
 use super::{Audit, Fit, keep_if, lineage, require};
 use crate::command::Order;
 use crate::num::Num;
-use crate::rules::tables::Verb;
-use crate::state::rows::{Body, Flight, Goal, Projectile, Push, Terrain, Waiting, Walk};
+use crate::state::rows::{Body, Flight, Goal, Projectile, Push, Terrain, WaitingOrder, Walk};
+use crate::verbs::Verb;
 
 fn distances<T>(distances: &[Num]) -> Fit<T> {
     require(distances.iter().all(|&distance| distance >= Num::ZERO), "it has a distance below 0")
@@ -28,17 +28,17 @@ pub(super) fn walk(audit: Audit<'_>, index: u32, walk: &Walk) -> Fit<Walk> {
         Goal::Chase { reach, .. } => distances(&[reach]),
         Goal::Approach { reach, progressed, .. } => {
             distances(&[reach])?;
-            audit.has_come(progressed)?;
-            keep_if(audit.state.get::<Waiting>(index).is_some(), "it approaches for no order")
+            audit.is_past(progressed)?;
+            keep_if(audit.state.get::<WaitingOrder>(index).is_some(), "it approaches for no order")
         }
     }
 }
 
 pub(super) fn push(audit: Audit<'_>, _: u32, push: &Push) -> Fit<Push> {
-    audit.has_come(push.started)?;
+    audit.is_past(push.started)?;
     distances(&[push.step, push.left])?;
     lineage(&push.context.origin.lineage)?;
-    keep_if(matches!(push.action.get(audit.rules).verb, Verb::Push { .. }), "its action is no push")
+    keep_if(matches!(push.action.get(audit.rules).verb, Verb::Push(_)), "its action is no push")
 }
 
 pub(super) fn projectile(
@@ -47,8 +47,8 @@ pub(super) fn projectile(
     projectile: &Projectile,
 ) -> Fit<Projectile> {
     audit.issued(serial)?;
-    audit.has_come(projectile.launched)?;
-    audit.to_come(projectile.expires)?;
+    audit.is_past(projectile.launched)?;
+    audit.is_future(projectile.expires)?;
     distances(&[projectile.step, projectile.radius])?;
     lineage(&projectile.context.origin.lineage)?;
     require(

@@ -80,8 +80,8 @@ fn impossible_entities_are_refused_with_the_reason() {
         ("alive with no life left", |state| set_base(state, "Health", Num::ZERO)),
         ("birth: it was due", |state| first(state, |birth: &mut Birth| birth.expires = 3)),
         ("user data: it is 0", |state| state.put(MAGE, UserData { data: 0 })),
-        ("its unit has no bot", |state| state.put(MAGE, BotSeat { home: None, driving: true })),
-        ("its unit has a bot", |state| state.remove::<BotSeat>(4)),
+        ("its unit has no bot", |state| state.put(MAGE, BotState { home: None, driving: true })),
+        ("its unit has a bot", |state| state.remove::<BotState>(4)),
         ("not a settled amount above 0", |state| {
             first(state, |it: &mut Reservation| it.amount = -it.amount)
         }),
@@ -103,7 +103,7 @@ fn impossible_instances_are_refused_with_the_reason() {
         ("does not fit its period", |state| held(state, "Rage", |it| it.lands = 9)),
         ("does not fit its duration", |state| held(state, "Rage", |it| it.ends = 9)),
         ("a flag that never outlasts a tick", |state| {
-            held(state, "Burn", |it| it.flags = Flags::DOOMED)
+            held(state, "Burn", |it| it.flags = Flags::ENDS_WITH_DEATH)
         }),
         ("inactive with no `active_when`", |state| {
             held(state, "Burn", |it| it.flags = Flags::INACTIVE)
@@ -111,12 +111,12 @@ fn impossible_instances_are_refused_with_the_reason() {
         ("one magnitude for each formula", |state| {
             held(state, "Burn", |it| it.capture(1, Num::ONE))
         }),
-        ("its shield", |state| held(state, "Burn", |it| it.particulars.edit().shield = Num::ONE)),
-        ("its period", |state| held(state, "Burn", |it| it.particulars.edit().period = Some(2))),
+        ("its shield", |state| held(state, "Burn", |it| it.extras.edit().shield = Num::ONE)),
+        ("its period", |state| held(state, "Burn", |it| it.extras.edit().period = Some(2))),
         ("duration or period is 0", |state| {
-            held(state, "Burn", |it| it.particulars.edit().duration = Some(0))
+            held(state, "Burn", |it| it.extras.edit().duration = Some(0))
         }),
-        ("its age", |state| held(state, "Burn", |it| it.particulars.edit().age = 99)),
+        ("its age", |state| held(state, "Burn", |it| it.extras.edit().age = 99)),
         ("does not stay on the dead", |state| {
             state.update(OGRE, |it: &mut Identity| it.dead = true)
         }),
@@ -166,7 +166,7 @@ fn impossible_casts_and_cooldowns_are_refused_with_the_reason() {
                 it.lineage.edit().params = vec![("x".into(), Num::ONE); 2]
             });
         }),
-        ("waiting order: it began", |state| first(state, |it: &mut Waiting| it.since = 4)),
+        ("waiting order: it began", |state| first(state, |it: &mut WaitingOrder| it.since = 4)),
     ]);
 }
 
@@ -183,7 +183,7 @@ fn impossible_motion_is_refused_with_the_reason() {
     assert_each_refused(&[
         ("body: it is at its defaults", |state| state.put(MAGE, Body::default())),
         ("past its last waypoint", |state| first(state, |it: &mut Walk| it.goal = Goal::Arrive)),
-        ("approaches for no order", |state| state.remove::<Waiting>(3)),
+        ("approaches for no order", |state| state.remove::<WaitingOrder>(3)),
         ("a distance below 0", |state| first(state, |it: &mut Push| it.step = -it.step)),
         ("already run", |state| first(state, |it: &mut Projectile| it.expires = 3)),
         ("struck more than it pierces", |state| {

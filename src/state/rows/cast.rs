@@ -40,7 +40,7 @@ record! {
         8 => committed: bool,
         9 => stage: Stage,
         /// The carriers of the instances that end with it.
-        10 => tied: Vec<Entity>,
+        10 => carriers: Vec<Entity>,
     }
 }
 
@@ -101,7 +101,7 @@ impl Cast {
 
 record! {
     /// An activation that is buffered, kept, or walking into range.
-    pub(crate) struct Waiting {
+    pub(crate) struct WaitingOrder {
         1 => activation: Activation,
         2 => request: Option<u32>,
         3 => sender: Sender,

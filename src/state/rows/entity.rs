@@ -37,7 +37,7 @@ record! {
 record! {
     /// Of an entity whose unit has a bot.
     #[derive(Copy)]
-    pub(crate) struct BotSeat {
+    pub(crate) struct BotState {
         1 => home: Option<Point>,
         2 => driving: bool,
     }
@@ -56,7 +56,7 @@ record! {
 
 record! {
     /// The `min_interval` of one of the game's intercepts, on one entity.
-    pub(crate) struct Rest {
+    pub(crate) struct InterceptCooldown {
         1 => until: Tick,
     }
 }

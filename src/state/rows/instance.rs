@@ -9,7 +9,7 @@ use crate::rules::tables::{Effect, Magnitude, Modifier};
 use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick};
 
 record! {
-    /// Most of a world's memory is these, so all that is rare is in `particulars`.
+    /// Most of a world's memory is these, so all that is rare is in `extras`.
     pub(crate) struct Instance {
         1 => carrier: u32,
         /// Its place in the carrier's FIFO order, from 1.
@@ -24,7 +24,7 @@ record! {
         9 => flags: u8,
         /// The magnitude captured in slot 0.
         10 => magnitude: Num,
-        11 => particulars: Shared<Particulars>,
+        11 => extras: Shared<InstanceExtras>,
     }
 }
 
@@ -38,11 +38,11 @@ impl Flags {
     pub(crate) const STARTING: u8 = 2;
     /// It was held at its carrier's death, and ends when the queue is next empty. Never set
     /// between ticks.
-    pub(crate) const DOOMED: u8 = 4;
+    pub(crate) const ENDS_WITH_DEATH: u8 = 4;
 }
 
 record! {
-    pub(crate) struct Particulars {
+    pub(crate) struct InstanceExtras {
         1 => lineage: Shared<Lineage>,
         /// The magnitudes captured in slot 1 and on.
         2 => magnitudes: Vec<Num>,
@@ -55,7 +55,7 @@ record! {
         /// The world's serial when it was applied, if it has an aura: the oldest aura wins.
         7 => age: u64,
         /// When each trigger or intercept with a `min_interval` may next fire.
-        8 => rests: Vec<(ListenerId, Tick)>,
+        8 => intervals: Vec<(ListenerId, Tick)>,
     }
 }
 
@@ -69,10 +69,10 @@ variants! {
     }
 }
 
-impl Blank for Particulars {
+impl Blank for InstanceExtras {
     #[inline]
     fn blank() -> &'static Self {
-        static BLANK: Particulars = Particulars {
+        static BLANK: InstanceExtras = InstanceExtras {
             lineage: Shared::BLANK,
             magnitudes: Vec::new(),
             duration: None,
@@ -80,7 +80,7 @@ impl Blank for Particulars {
             shield: Num::ZERO,
             holder: None,
             age: 0,
-            rests: Vec::new(),
+            intervals: Vec::new(),
         };
         &BLANK
     }
@@ -104,15 +104,15 @@ impl Instance {
             lands: NEVER,
             flags: 0,
             magnitude: Num::ZERO,
-            particulars: Shared::BLANK,
+            extras: Shared::BLANK,
         }
     }
 
     #[inline(always)]
     pub(crate) fn credit(&mut self, source: Option<Entity>, origin: &Origin) {
         (self.source, self.ability) = (source, origin.ability);
-        if self.particulars.lineage != origin.lineage {
-            self.particulars.edit().lineage = origin.lineage.clone();
+        if self.extras.lineage != origin.lineage {
+            self.extras.edit().lineage = origin.lineage.clone();
         }
     }
 
@@ -133,23 +133,23 @@ impl Instance {
 
     #[inline]
     pub(crate) fn is_held_by_aura(&self) -> bool {
-        matches!(self.particulars.holder, Some(Holder::Aura { .. }))
+        matches!(self.extras.holder, Some(Holder::Aura { .. }))
     }
 
     /// Whether a passive or an aura holds it, so that it neither stacks nor can be removed.
-    pub(crate) fn is_pinned(&self) -> bool {
-        matches!(self.particulars.holder, Some(Holder::Passive { .. } | Holder::Aura { .. }))
+    pub(crate) fn is_maintained(&self) -> bool {
+        matches!(self.extras.holder, Some(Holder::Passive { .. } | Holder::Aura { .. }))
     }
 
     pub(crate) fn survives_death(&self, effect: &Effect) -> bool {
         effect.persists
             || self.flags & Flags::STARTING != 0
-            || matches!(self.particulars.holder, Some(Holder::Passive { .. }))
+            || matches!(self.extras.holder, Some(Holder::Passive { .. }))
     }
 
     #[inline]
     pub(crate) fn origin(&self) -> Origin {
-        Origin { ability: self.ability, lineage: self.particulars.lineage.clone() }
+        Origin { ability: self.ability, lineage: self.extras.lineage.clone() }
     }
 
     /// The stored magnitude of one of its effect's modifiers.
@@ -174,7 +174,7 @@ impl Instance {
     pub(crate) fn captured(&self, slot: usize) -> Num {
         match slot.checked_sub(1) {
             None => self.magnitude,
-            Some(at) => self.particulars.magnitudes.get(at).copied().unwrap_or_default(),
+            Some(at) => self.extras.magnitudes.get(at).copied().unwrap_or_default(),
         }
     }
 
@@ -183,18 +183,18 @@ impl Instance {
             self.magnitude = value;
             return;
         };
-        let magnitudes = &mut self.particulars.edit().magnitudes;
+        let magnitudes = &mut self.extras.edit().magnitudes;
         magnitudes.resize(magnitudes.len().max(slot), Num::ZERO);
         magnitudes[at] = value;
     }
 
     /// The captured duration, which is [`NEVER`] if it has no end.
     pub(crate) fn duration_ticks(&self, effect: &Effect) -> Tick {
-        self.particulars.duration.or(effect.constant_duration_ticks()).unwrap_or(NEVER)
+        self.extras.duration.or(effect.constant_duration_ticks()).unwrap_or(NEVER)
     }
 
     #[inline]
     pub(crate) fn period_ticks(&self, effect: &Effect) -> Tick {
-        self.particulars.period.or(effect.constant_period_ticks()).unwrap_or(NEVER)
+        self.extras.period.or(effect.constant_period_ticks()).unwrap_or(NEVER)
     }
 }

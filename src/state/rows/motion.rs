@@ -7,8 +7,9 @@ use alloc::vec::Vec;
 use super::Context;
 use crate::codec::{Field, Malformed, Reader, SmallList, Writer, record, variants};
 use crate::command::ActionRef;
-use crate::num::{Direction, Num, Point, Wall, Walls};
+use crate::num::{Direction, Num, Point};
 use crate::rules::tables::Tables;
+use crate::space::{Wall, Walls};
 use crate::vocabulary::{Entity, ProjectileId, Team, Tick};
 
 record! {

@@ -1,0 +1,195 @@
+//! Whether an activation may start, and every reason why not.
+
+use super::{aim, cost};
+use crate::codec::Shared;
+use crate::command::{Activation, Aim, Lineage, Origin};
+use crate::num::Num;
+use crate::rules::tables::{Ability, InterceptKind};
+use crate::sim::listeners;
+use crate::sim::listeners::{InterceptMatch, Occurrence};
+use crate::sim::query::Query;
+use crate::state::rows::{Cast, Context, Cost, Sender, Targets};
+use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons, Tick};
+use alloc::vec::Vec;
+
+/// What becomes of an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Decision {
+    /// It is carried out.
+    Starts,
+    /// It is buffered or kept, and tried again on each tick.
+    Waits,
+    /// The unit first walks into range.
+    Approaches,
+    /// It gives a `refused` event.
+    Refused,
+}
+
+/// One try at an activation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attempt<'a> {
+    pub caster: Entity,
+    pub activation: &'a Activation,
+    pub request: Option<u32>,
+    pub sender: Sender,
+}
+
+/// All that judging an activation worked out, which starting it then uses.
+#[derive(Debug)]
+pub(crate) struct Plan<'r> {
+    pub reasons: Reasons,
+    pub lacking: Option<AttributeId>,
+    pub aim: Aim,
+    pub context: Context,
+    pub costs: Vec<Cost>,
+    /// The `activate` and `cost` intercepts that stepped in.
+    pub firings: Vec<InterceptMatch<'r>>,
+    /// The `activate` intercept that blocks it.
+    pub blocker: Option<InterceptMatch<'r>>,
+    /// Whether it interrupts the running cast.
+    pub cancels: bool,
+    /// The first target that is too far away (`None` for the point), and the range.
+    pub too_far: Option<(Option<Entity>, Num)>,
+}
+
+impl Plan<'_> {
+    /// `buffer_left` is how many more ticks the input buffer allows.
+    pub(crate) fn decision(&self, ability: &Ability, keep: bool, buffer_left: Tick) -> Decision {
+        const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
+        const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
+        let approaches = ability.target.approach && self.too_far.is_some();
+        let rest = if approaches { self.reasons.without(FAR) } else { self.reasons };
+        let only_busy = rest.without(BUSY).is_empty();
+        if self.reasons.is_empty() {
+            Decision::Starts
+        } else if rest.is_empty() || (approaches && keep && rest == Reason::CoolingDown.into()) {
+            Decision::Approaches
+        } else if only_busy && (keep || buffer_left > 0) {
+            Decision::Waits
+        } else {
+            Decision::Refused
+        }
+    }
+}
+
+impl Context {
+    pub(crate) fn of_cast(
+        caster: Entity,
+        ability: AbilityId,
+        lineage: Shared<Lineage>,
+        aim: &Aim,
+    ) -> Self {
+        let origin = Origin { ability: Some(ability), lineage };
+        let mut context =
+            Self::new(Some(caster), Some(caster), aim.targets.first().copied(), origin);
+        context.point = aim.point;
+        if aim.targets.len() > 1 {
+            context.targets =
+                Shared::new(Targets { entities: aim.targets.clone(), credits: Vec::new() });
+        }
+        context
+    }
+}
+
+/// The reasons that refuse any order to this unit.
+pub(crate) fn judge_unit(query: &Query<'_, '_>, unit: Entity, sender: Sender) -> Reasons {
+    let Some(identity) = query.state().identity(unit) else { return Reason::NoCaster.into() };
+    let uncontrolled = || query.state().has_any(unit.index(), &query.rules.game.uncontrolled_by);
+    let not_controlled = match sender {
+        Sender::Action => false,
+        Sender::Host => uncontrolled(),
+        Sender::Player { player } => identity.player != Some(player) || uncontrolled(),
+    };
+    let mut reasons = Reasons::NONE;
+    reasons.add_if(not_controlled, Reason::NotControlled);
+    reasons.add_if(identity.dead, Reason::Dead);
+    reasons
+}
+
+/// It may draw for the ability's `let`: rewind that unless the cast starts.
+pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'_>) -> Plan<'r> {
+    let Attempt { caster, activation, request, sender } = attempt;
+    let (id, index) = (activation.ability, caster.index());
+    let ability = &query.rules.abilities[id];
+    let aim = ability.target.fit(caster, &activation.aim);
+    let mut plan = Plan {
+        reasons: judge_unit(query, caster, sender),
+        lacking: None,
+        context: Context::of_cast(caster, id, activation.lineage.clone(), &aim),
+        aim,
+        costs: Vec::new(),
+        firings: Vec::new(),
+        blocker: None,
+        cancels: false,
+        too_far: None,
+    };
+    plan.context.origin.lineage.set_request(request);
+    if plan.reasons.contains(Reason::NoCaster) {
+        return plan;
+    }
+    let level = query.state().level(index, id);
+    plan.context.origin.lineage.set_level(level.unwrap_or(Num::ONE));
+    plan.context.origin.lineage = query.bind(&ability.lets, &plan.context);
+    plan.cancels = would_cancel(query, index, ability);
+
+    let mut reasons =
+        readiness_reasons(query, caster, id).union(query.tag_objections(&ability.gate, index));
+    reasons.add_if(level.is_none(), Reason::NotGranted);
+    reasons.add_if(!query.holds(ability.gate.when.as_ref(), &plan.context), Reason::Condition);
+    reasons.add_if(is_blocked(query, caster, &mut plan), Reason::Blocked);
+    cost::price_cast(query, caster, ability, &mut plan);
+    plan.lacking = cost::first_lacking(query, index, &plan.costs, plan.cancels);
+    reasons.add_if(plan.lacking.is_some(), Reason::Insufficient);
+    let (aim_reasons, too_far) =
+        aim::judge_aim(query, caster, &ability.target, &plan.aim, &plan.context);
+    plan.reasons = plan.reasons.union(reasons).union(aim_reasons);
+    plan.too_far = too_far;
+    plan
+}
+
+/// `disabled`, `casting` and `cooling_down`, which are cheap to find.
+pub(crate) fn readiness_reasons(
+    query: &mut Query<'_, '_>,
+    caster: Entity,
+    id: AbilityId,
+) -> Reasons {
+    let (state, index, ability) = (query.state(), caster.index(), &query.rules.abilities[id]);
+    let disabled = !ability.while_disabled && state.has_any(index, &query.rules.game.disabled_by);
+    let casting = !ability.concurrent
+        && state.get::<Cast>(index).is_some()
+        && !would_cancel(query, index, ability);
+    let cooling_down =
+        ability.shared_cooldowns.iter().any(|&(key, _)| query.cooldown_left(index, key) > 0)
+            || ability.cooldown_effect.is_some_and(|effect| {
+                state.has_any(index, &query.rules.effects[effect].grants_tags)
+            })
+            || query.charges(caster, id).0 == 0;
+    let mut reasons = Reasons::NONE;
+    reasons.add_if(disabled, Reason::Disabled);
+    reasons.add_if(casting, Reason::Casting);
+    reasons.add_if(cooling_down, Reason::CoolingDown);
+    reasons
+}
+
+fn would_cancel(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
+    let running = query.state().get::<Cast>(index).map(|cast| &query.rules.abilities[cast.ability]);
+    running.is_some_and(|running| query.rules.any_tag_matches(&ability.cancels, &running.tags))
+}
+
+fn is_blocked<'r>(query: &mut Query<'r, '_>, caster: Entity, plan: &mut Plan<'r>) -> bool {
+    if listeners::may_intercept(query, caster.index(), InterceptKind::Activate) {
+        let occurrence = Occurrence::of_cast(caster, &plan.context);
+        if listeners::preview_intercepts(
+            query,
+            InterceptKind::Activate,
+            occurrence,
+            &mut plan.firings,
+        )
+        .is_none()
+        {
+            plan.blocker = plan.firings.pop();
+        }
+    }
+    plan.blocker.is_some()
+}

@@ -1,0 +1,45 @@
+//! Abilities: judging an activation, the life of a cast, cooldowns and grants.
+
+mod aim;
+mod commit;
+mod cooldowns;
+mod cost;
+mod ending;
+mod grants;
+mod judge;
+mod preview;
+mod release;
+mod start;
+
+pub(crate) use cooldowns::{end_cooldowns, modify_cooldown};
+pub(crate) use ending::{announce_interruption, interrupt};
+pub(crate) use grants::{grant_ability, revoke_ability};
+pub(crate) use judge::{Attempt, Plan, judge_activation, judge_unit, readiness_reasons};
+pub(crate) use preview::{action_bar, bot_order, preview};
+pub(crate) use release::order_release;
+pub(crate) use start::start_cast;
+
+pub use judge::Decision;
+pub use preview::{AbilityStatus, Verdict};
+
+use crate::sim::Sim;
+use crate::state::rows::Cast;
+use crate::vocabulary::CooldownId;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    due_casts: Vec<u32>,
+    due_cooldowns: Vec<(u32, CooldownId)>,
+}
+
+pub(crate) fn advance_casts(sim: &mut Sim<'_>) {
+    let mut due = core::mem::take(&mut sim.scratch.abilities.due_casts);
+    sim.view.state.take_due_casts(&mut due);
+    for index in due.drain(..) {
+        let cast = sim.state().get::<Cast>(index).filter(|cast| cast.due() == sim.now());
+        if let Some((caster, cast)) = sim.state().entity_at(index).zip(cast.cloned()) {
+            release::advance_cast(sim, caster, cast);
+        }
+    }
+    sim.scratch.abilities.due_casts = due;
+}

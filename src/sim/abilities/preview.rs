@@ -1,0 +1,281 @@
+//! The next tick's verdict on an order, without running the tick.
+
+use super::judge::{Attempt, Plan};
+use super::{Decision, judge, release};
+use crate::command::{CommandKind, Intent, Order};
+use crate::host::{CastStatus, Game, Timer, View};
+use crate::num::Num;
+use crate::rules::Rules;
+use crate::rules::tables::{EffectMask, InterceptKind};
+use crate::sim::query::Query;
+use crate::sim::tick::run_until_last_order;
+use crate::sim::{Sim, bots};
+use crate::state::rows::{Cast, Holder, Sender};
+use crate::state::{Draws, State};
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// What the next tick would make of an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What becomes of it.
+    pub decision: Decision,
+    /// Every reason why it does not start at once.
+    pub reasons: Reasons,
+    /// The first attribute that is short, if one is.
+    pub lacking: Option<AttributeId>,
+}
+
+impl Verdict {
+    fn plain(reasons: Reasons) -> Self {
+        let decision = if reasons.is_empty() { Decision::Starts } else { Decision::Refused };
+        Self { decision, reasons, lacking: None }
+    }
+
+    /// Whether it starts at once.
+    pub fn is_ready(&self) -> bool {
+        self.decision == Decision::Starts
+    }
+
+    /// A line for the player about the reason that takes precedence, such as "Not enough Mana".
+    pub fn message(&self, rules: &Rules) -> Option<String> {
+        refusal_message(self.reasons, self.lacking, rules)
+    }
+}
+
+impl crate::state::Event {
+    /// A line for the player about the event's first reason, such as "Not enough Mana".
+    pub fn message(&self, rules: &Rules) -> Option<String> {
+        refusal_message(self.reasons, self.lacking, rules)
+    }
+}
+
+fn refusal_message(
+    reasons: Reasons,
+    lacking: Option<AttributeId>,
+    rules: &Rules,
+) -> Option<String> {
+    Some(
+        match (
+            reasons.first()?,
+            lacking.and_then(|attribute| rules.tables().text(attribute.into())),
+        ) {
+            (Reason::Insufficient, Some(name)) => format!("Not enough {name}"),
+            (reason, _) => reason.message().into(),
+        },
+    )
+}
+
+/// What an action bar draws for one ability.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AbilityStatus {
+    /// Which ability.
+    pub ability: AbilityId,
+    /// The level at which it is held.
+    pub level: Num,
+    /// What it would cost, after intercepts and with its `cost_effect`, by attribute.
+    pub costs: Vec<(AttributeId, Num)>,
+    /// The charges that are ready.
+    pub charges: u32,
+    /// The most that there can be.
+    pub max_charges: u32,
+    /// The longest of its own charge, its shared keys and its `cooldown_effect`.
+    pub cooldown: Option<Timer>,
+    /// Its cast, if it is the one running.
+    pub cast: Option<CastStatus>,
+    /// Whether it can be used, and why not.
+    pub verdict: Verdict,
+}
+
+pub(crate) fn preview(
+    view: &View,
+    game: &dyn Game,
+    order: &Order,
+    player: Option<Player>,
+) -> Verdict {
+    let sent =
+        view.state.inbox.from_players.iter().filter(|&&(sender, _)| Some(sender) == player).count();
+    if player.is_some() && sent >= view.rules().tables().game.limits.orders as usize {
+        return Verdict::plain(Reason::TooManyOrders.into());
+    }
+    let sender = player.map_or(Sender::Host, |player| Sender::Player { player });
+    let aim = match &order.intent {
+        Intent::Activate { activation } => &*activation.aim.targets,
+        Intent::Release { aim } => &*aim.targets,
+        _ => &[],
+    };
+    let parties: Vec<Entity> = aim.iter().copied().chain([order.unit]).collect();
+    on_next_tick(view, game, &parties, order.ability().as_slice(), |query| {
+        verdict_for(query, order, sender).0
+    })
+}
+
+pub(crate) fn action_bar(view: &View, game: &dyn Game, unit: Entity) -> Vec<AbilityStatus> {
+    let held = view.abilities(unit);
+    let abilities: Vec<AbilityId> = held.iter().map(|&(ability, _)| ability).collect();
+    let judged = on_next_tick(view, game, &[unit], &abilities, |query| {
+        abilities
+            .iter()
+            .map(|&ability| verdict_without_aim(query, unit, ability))
+            .collect::<Vec<_>>()
+    });
+    let mut draws = Draws::default();
+    let mut query = Query::new(view.rules().tables(), view, game, &mut draws, view.tick());
+    let status = |((ability, level), (verdict, costs))| {
+        let (charges, max_charges) = query.charges(unit, ability);
+        let (cooldown, cast) = (
+            longest_wait(view, unit, ability),
+            view.cast(unit).filter(|cast| cast.ability == ability),
+        );
+        AbilityStatus { ability, level, costs, charges, max_charges, cooldown, cast, verdict }
+    };
+    held.into_iter().zip(judged).map(status).collect()
+}
+
+fn longest_wait(view: &View, unit: Entity, id: AbilityId) -> Option<Timer> {
+    let ability = &view.rules().tables().abilities[id];
+    let clocks = ability.shared_cooldowns.iter().map(|&(key, _)| key).chain([CooldownId::from(id)]);
+    let effects = view.effects(unit).filter(|held| Some(held.effect) == ability.cooldown_effect);
+    // An effect blocks through its last tick, which is one longer than a cooldown does.
+    let lengthened = |timer: Timer| Timer {
+        left_ticks: timer.left_ticks + 1,
+        total_ticks: timer.total_ticks + 1,
+    };
+    let timers = clocks.filter_map(|clock| view.cooldown(unit, clock));
+    timers
+        .chain(effects.filter_map(|held| held.timer.map(lengthened)))
+        .max_by_key(|timer| timer.left_ticks)
+}
+
+pub(crate) fn bot_order(view: &View, game: &dyn Game, unit: Entity) -> Option<Order> {
+    as_it_stands(view, game, |query| bots::choose_order(query, unit, &mut Vec::new()))
+}
+
+/// Asks about the next tick on the state as it is now.
+fn as_it_stands<T>(view: &View, game: &dyn Game, ask: impl FnOnce(&mut Query<'_, '_>) -> T) -> T {
+    let now = view.tick() + 1;
+    ask(&mut Query::new(view.rules().tables(), view, game, &mut Draws::new(view.seed(), now), now))
+}
+
+/// Asks on the state as the next tick's last submitted order would find it.
+fn on_next_tick<T>(
+    view: &View,
+    game: &dyn Game,
+    parties: &[Entity],
+    abilities: &[AbilityId],
+    ask: impl FnOnce(&mut Query<'_, '_>) -> T,
+) -> T {
+    let rules = view.rules().tables();
+    let draws = abilities
+        .iter()
+        .flat_map(|&id| &rules.abilities[id].lets)
+        .any(|(_, formula)| formula.uses_chance());
+    let parties = with_intercepting_sources(&view.state, parties);
+    if !may_change_first(&view.state, &parties, draws || rules.reads_far) {
+        return as_it_stands(view, game, ask);
+    }
+    let (mut copy, mut scratch) = (view.clone(), crate::sim::Scratch::default());
+    copy.state.forget_all();
+    let mut sim = Sim { rules, view: &mut copy, scratch: &mut scratch, game };
+    run_until_last_order(&mut sim);
+    ask(&mut sim.query())
+}
+
+/// An intercept of an activation check can read its effect's source, who is then a party too.
+fn with_intercepting_sources(state: &State, parties: &[Entity]) -> Vec<Entity> {
+    let checks = EffectMask::intercepting(InterceptKind::Activate)
+        | EffectMask::intercepting(InterceptKind::Cost);
+    let held = parties.iter().flat_map(|party| state.held_with(party.index(), checks, 0));
+    held.filter_map(|(_, instance)| instance.source).chain(parties.iter().copied()).collect()
+}
+
+/// Whether anything that the next tick does before its last order might touch one of `parties`.
+/// With `anything_matters`, anything at all might.
+fn may_change_first(state: &State, parties: &[Entity], anything_matters: bool) -> bool {
+    let (rules, next) = (state.rules().tables(), state.tick() + 1);
+    let is_party = |index: u32| parties.iter().any(|party| party.index() == index);
+    let is_tied = |party: &Entity| {
+        state
+            .held(party.index())
+            .any(|(_, held)| matches!(held.extras.holder, Some(Holder::Cast { .. })))
+    };
+    // Another's cast can end what it holds on a party, and an intercept's `do` can do anything.
+    let anything_matters = anything_matters
+        || rules.game.mask.overlaps(EffectMask::REACTS)
+        || parties.iter().any(is_tied);
+    let reacts = |index: u32| anything_matters || state.mask(index).overlaps(EffectMask::REACTS);
+    let matters = |index: u32, targets: &[Entity]| {
+        let holds_others = state
+            .get::<Cast>(index)
+            .is_some_and(|cast| cast.carriers.iter().any(|carriers| reacts(carriers.index())));
+        is_party(index)
+            || reacts(index)
+            || holds_others
+            || targets.iter().any(|target| reacts(target.index()))
+    };
+    let order_matters = |order: &Order| match &order.intent {
+        Intent::Activate { activation } => matters(order.unit.index(), &activation.aim.targets),
+        Intent::Release { .. } => true,
+        _ => matters(order.unit.index(), &[]),
+    };
+    let inbox = &state.inbox;
+    inbox
+        .from_actions
+        .iter()
+        .chain(inbox.from_players.iter().map(|(_, order)| order))
+        .any(order_matters)
+        || inbox.from_host.iter().any(|command| match &command.kind {
+            CommandKind::Order { order, .. } => order_matters(order),
+            CommandKind::Action { action } => anything_matters || action.is_immediate(rules),
+        })
+        || state.casts_due_on(next).any(|(index, cast)| matters(index, &cast.aim.targets))
+        || state.cooldowns_due_on(next).any(|(index, cooldown)| {
+            anything_matters || (cooldown.spent > 1 && matters(index, &[]))
+        })
+}
+
+fn verdict_for<'r>(
+    query: &mut Query<'r, '_>,
+    order: &Order,
+    sender: Sender,
+) -> (Verdict, Option<Plan<'r>>) {
+    let Some(activation) = order.activation() else {
+        let reasons = match (&order.intent, judge::judge_unit(query, order.unit, sender)) {
+            (Intent::Release { aim }, Reasons::NONE) => {
+                release::judge_release(query, order.unit, aim)
+                    .map_or(Reasons::NONE, |judged| judged.0)
+            }
+            (_, reasons) => reasons,
+        };
+        return (Verdict::plain(reasons), None);
+    };
+    let drawn = query.draws.count(Some(order.unit));
+    let plan = judge::judge_activation(
+        query,
+        Attempt { caster: order.unit, activation, request: order.request, sender },
+    );
+    query.draws.rewind(Some(order.unit), drawn);
+    (verdict_on(query, &plan, activation.ability, activation.keep), Some(plan))
+}
+
+fn verdict_on(query: &Query<'_, '_>, plan: &Plan<'_>, ability: AbilityId, keep: bool) -> Verdict {
+    let decision =
+        plan.decision(&query.rules.abilities[ability], keep, query.rules.game.input_buffer_ticks);
+    Verdict { decision, reasons: plan.reasons, lacking: plan.lacking }
+}
+
+fn verdict_without_aim(
+    query: &mut Query<'_, '_>,
+    unit: Entity,
+    ability: AbilityId,
+) -> (Verdict, Vec<(AttributeId, Num)>) {
+    let (verdict, plan) = verdict_for(query, &Order::activate(unit, ability), Sender::Host);
+    let Some(mut plan) = plan else { return (verdict, Vec::new()) };
+    plan.reasons = plan.reasons.without(Reason::NoTarget.into());
+    let costs = plan.costs.iter().map(|cost| (cost.attribute, cost.total().settled())).collect();
+    (verdict_on(query, &plan, ability, false), costs)
+}

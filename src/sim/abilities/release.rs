@@ -1,0 +1,229 @@
+//! Releasing a cast, and what it delivers afterwards.
+
+use super::{aim, commit, cost, ending, start};
+use crate::codec::SmallList;
+use crate::command::{ActionRef, Aim};
+use crate::num::Num;
+use crate::rules::tables::{Ability, InterceptKind, TargetKind};
+use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
+use crate::sim::orders::Refusal;
+use crate::sim::query::Query;
+use crate::sim::{Sim, actions, listeners, orders};
+use crate::state::rows::{Cast, Context, Delivery, Job, Stage};
+use crate::vocabulary::{Entity, EventKind, NEVER, Reason, Reasons};
+use alloc::vec::Vec;
+
+/// What is wrong with a `release` order's aim, and the cast as the order would leave it.
+/// `None` if nothing is being held.
+pub(super) fn judge_release(
+    query: &mut Query<'_, '_>,
+    caster: Entity,
+    aim: &Aim,
+) -> Option<(Reasons, Cast)> {
+    let mut cast = query.state().get::<Cast>(caster.index())?.clone();
+    let Stage::Holding { earliest, .. } = cast.stage else { return None };
+    cast.stage = Stage::Holding { earliest, releases: earliest.max(query.now) };
+    if *aim == Aim::default() {
+        return Some((Reasons::NONE, cast));
+    }
+    let targeting = &query.rules.abilities[cast.ability].target;
+    cast.aim = targeting.fit(caster, aim);
+    Some((aim::judge_aim(query, caster, targeting, &cast.aim, &cast.context(caster)).0, cast))
+}
+
+pub(crate) fn order_release(sim: &mut Sim<'_>, caster: Entity, aim: &Aim, request: Option<u32>) {
+    let Some((reasons, cast)) = judge_release(&mut sim.query(), caster, aim) else { return };
+    if !reasons.is_empty() {
+        return orders::refuse(
+            sim,
+            caster,
+            Refusal { reasons, lacking: None, cast: Some((cast.ability, aim)), request },
+        );
+    }
+    orders::drop_waiting(sim, caster.index());
+    start::face_aim(sim, caster, &cast);
+    start::store_cast(sim, caster, &cast);
+    if cast.due() <= sim.now() {
+        release_cast(sim, caster, cast);
+    }
+}
+
+/// Does what is due on this tick.
+pub(super) fn advance_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
+    let (now, context) = (sim.now(), cast.context(caster));
+    let Stage::Released { deliveries, next_pulse, pulse_ticks, channel_ends, .. } = &mut cast.stage
+    else {
+        return release_cast(sim, caster, cast);
+    };
+    for delivery in deliveries.drain(..deliveries.partition_point(|delivery| delivery.due <= now)) {
+        let (index, count) = delivery.repeat.unwrap_or((1, 1));
+        let context = Context { index, count, ..context.clone() };
+        actions::schedule(
+            sim,
+            0,
+            Job::compiled(&delivery.action, &context, delivery.repeat.is_some()),
+        );
+    }
+    if *next_pulse <= now {
+        *next_pulse = Some(sim.in_ticks((*pulse_ticks).max(1)))
+            .filter(|next| next <= channel_ends)
+            .unwrap_or(NEVER);
+        if let Some(channel) = &sim.rules.abilities[cast.ability].channel {
+            actions::queue_all(sim, &channel.actions, &context);
+        }
+    }
+    store_or_complete(sim, caster, &cast);
+}
+
+fn store_or_complete(sim: &mut Sim<'_>, caster: Entity, cast: &Cast) {
+    if cast.due() <= sim.now() {
+        ending::complete_cast(sim, caster, cast)
+    } else {
+        start::store_cast(sim, caster, cast)
+    }
+}
+
+pub(super) fn release_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
+    let ability = &sim.rules.abilities[cast.ability];
+    cast.lineage.set_elapsed(sim.now().saturating_sub(cast.started));
+    let waited = cast.started < sim.now();
+    if waited
+        && !(recheck(sim, caster, ability, &mut cast)
+            && can_still_pay(sim, caster, ability, &mut cast))
+    {
+        return ending::interrupt_cast(sim, caster, &cast, Reason::Fizzled);
+    }
+    if !cast.committed && !commit::commit_cast(sim, caster, &mut cast) {
+        return;
+    }
+    if ability.target.kind == TargetKind::Entity && !intercept_targets(sim, caster, &mut cast) {
+        return;
+    }
+    let context = cast.context(caster);
+    start::announce_cast(sim, EventKind::Released, caster, &context);
+    let deliveries = queue_release(sim, ability, &context);
+    cast.stage = released_stage(sim, ability, deliveries, &context);
+    store_or_complete(sim, caster, &cast);
+}
+
+/// Drops the targets that no longer pass, and gives whether any aim is left.
+fn recheck(sim: &mut Sim<'_>, caster: Entity, ability: &Ability, cast: &mut Cast) -> bool {
+    let (targeting, context) = (&ability.target, cast.context(caster));
+    let query = &mut sim.query();
+    match targeting.kind {
+        _ if !targeting.recheck => true,
+        TargetKind::Caster => true,
+        TargetKind::Point => aim::judge_target(query, caster, targeting, None, &context).is_empty(),
+        TargetKind::Entity => {
+            let passes = |&target: &Entity| {
+                aim::judge_target(query, caster, targeting, Some(target), &context.aimed_at(target))
+                    .is_empty()
+            };
+            let targets: SmallList<_> = cast.aim.targets.iter().copied().filter(passes).collect();
+            // A cast that fizzles keeps its targets, for its event to name.
+            !targets.is_empty() && {
+                cast.aim.targets = targets;
+                true
+            }
+        }
+    }
+}
+
+fn can_still_pay(sim: &mut Sim<'_>, caster: Entity, ability: &Ability, cast: &mut Cast) -> bool {
+    cast.committed || {
+        let context = cast.context(caster);
+        cost::price_effect(&mut sim.query(), caster, ability, &context, &mut cast.costs);
+        cost::first_lacking(&sim.query(), caster.index(), &cast.costs, true).is_none()
+    }
+}
+
+/// Lets each target's `targeted` intercepts step in. Gives whether the cast goes on.
+fn intercept_targets(sim: &mut Sim<'_>, caster: Entity, cast: &mut Cast) -> bool {
+    if !cast.aim.targets.iter().any(|target| {
+        listeners::may_intercept(&sim.query(), target.index(), InterceptKind::Targeted)
+    }) {
+        return true;
+    }
+    let (context, mut targets) = (cast.context(caster), Vec::new());
+    for &target in cast.aim.targets.iter() {
+        if let Some(pending) = intercept_target(sim, target, &context) {
+            cast.credits.extend(pending.redirected.then_some((targets.len() as u32, target)));
+            targets.push(pending.recipient);
+        }
+    }
+    if !start::still_runs(sim, caster, cast) {
+        return false;
+    }
+    if targets.is_empty() {
+        cast.costs.clear();
+        ending::interrupt_cast(sim, caster, cast, Reason::Fizzled);
+        return false;
+    }
+    cast.aim.targets = targets.into_iter().collect();
+    true
+}
+
+fn intercept_target(sim: &mut Sim<'_>, target: Entity, context: &Context) -> Option<PendingHit> {
+    let (mut pending, subject) =
+        (PendingHit::new(target, Num::ZERO), context.origin.ability.map(Into::into));
+    loop {
+        match listeners::pass_intercepts(sim, InterceptKind::Targeted, &mut pending, |to| {
+            Occurrence::before(to, subject, context)
+        }) {
+            InterceptOutcome::Passed => return Some(pending),
+            InterceptOutcome::Blocked => return None,
+            InterceptOutcome::Redirected => {}
+        }
+    }
+}
+
+/// Queues `on_release`, and gives the delayed part that keeps the cast running.
+fn queue_release(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Vec<Delivery> {
+    let mut deliveries = Vec::new();
+    for action in ability.on_release.iter().copied().map(ActionRef::in_rules) {
+        let detached = action.get(sim.rules).detached;
+        actions::each_delay(sim, &action, context, |sim, delay_ticks, context, is_repeat| {
+            if detached || delay_ticks == 0 {
+                return actions::schedule(
+                    sim,
+                    delay_ticks,
+                    Job::compiled(&action, context, is_repeat),
+                );
+            }
+            let allowed = actions::may_wait(sim, deliveries.len());
+            let (due, repeat) =
+                (sim.in_ticks(delay_ticks), is_repeat.then_some((context.index, context.count)));
+            deliveries.extend(allowed.then(|| Delivery { due, action: action.clone(), repeat }));
+            allowed
+        });
+    }
+    deliveries.sort_by_key(|delivery| delivery.due);
+    deliveries
+}
+
+fn released_stage(
+    sim: &mut Sim<'_>,
+    ability: &Ability,
+    deliveries: Vec<Delivery>,
+    context: &Context,
+) -> Stage {
+    let (mut channel_ends, mut pulse_ticks, mut next_pulse) = (0, 0, NEVER);
+    if let Some(channel) = &ability.channel {
+        let duration =
+            channel.duration.as_ref().map_or(NEVER, |duration| sim.span(duration, context));
+        channel_ends = sim.in_ticks(duration);
+        pulse_ticks = channel.period.as_ref().map_or(0, |period| sim.span(period, context));
+        if (1..=duration).contains(&pulse_ticks) {
+            next_pulse = sim.in_ticks(pulse_ticks);
+        }
+    }
+    let delivered = deliveries.last().map_or(sim.now(), |last| last.due).max(channel_ends);
+    let recovery = sim.optional(ability.recovery.as_ref(), context).map_or(0, Num::ticks);
+    Stage::Released {
+        deliveries,
+        next_pulse,
+        pulse_ticks,
+        channel_ends,
+        completes: delivered.saturating_add(recovery),
+    }
+}

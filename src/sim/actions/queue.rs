@@ -1,0 +1,59 @@
+//! The action queue's storage.
+
+use crate::command::Command;
+use crate::state::rows::Job;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// First in, first out. The host's plain actions come in long runs, so they stay where they were
+/// submitted, and a run takes one entry.
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Scratch {
+    entries: VecDeque<Entry>,
+    /// What the host submitted for this tick.
+    pub submitted: Vec<Command>,
+    len: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    /// With its depth of causes.
+    Job(Job, u32),
+    /// Each counts as queued until [`Scratch::start_submitted`].
+    Submitted(Range<usize>),
+}
+
+impl Scratch {
+    pub(crate) fn reserve(&mut self) {
+        self.entries.reserve(1);
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, job: Job, depth: u32) {
+        self.len += 1;
+        self.entries.push_back(Entry::Job(job, depth));
+    }
+
+    pub(crate) fn push_submitted(&mut self, run: Range<usize>) {
+        self.len += run.len();
+        self.entries.push_back(Entry::Submitted(run));
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Entry> {
+        let entry = self.entries.pop_front()?;
+        self.len -= usize::from(matches!(entry, Entry::Job(..)));
+        Some(entry)
+    }
+
+    #[inline]
+    pub(crate) fn start_submitted(&mut self) {
+        self.len -= 1;
+    }
+}

@@ -1,0 +1,200 @@
+//! Verbs whose numbers are known: the host's own, and the rules' once they are evaluated.
+
+use crate::codec::Shared;
+use crate::command::{Action, Lineage, Origin, ResolvedAction, Work};
+use crate::rules::tables::Tables;
+use crate::sim::effects::{Application, Ownership};
+use crate::sim::{
+    Sim, abilities, attributes, budget, combat, effects, entities, listeners, projectiles, quick,
+};
+use crate::state::rows::{Context, Identity, Job};
+use crate::vocabulary::{AttributeId, Entity, EventKind, Reason};
+
+#[inline]
+pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
+    let Work::Plain { resolved } = &action.work else { return };
+    if !budget::spend_step(sim) {
+        return;
+    }
+    let origin = Origin { ability: None, lineage: action.lineage.clone() };
+    if action
+        .recipient
+        .and_then(|to| try_short_cut(sim, resolved, to, action.source, &origin))
+        .is_none()
+    {
+        run_resolved(
+            sim,
+            *resolved,
+            &mut Context::of_host(action.source, action.recipient, origin.lineage),
+        );
+    }
+}
+
+/// Takes a resolved's short cut, if it has one that applies.
+#[inline]
+fn try_short_cut(
+    sim: &mut Sim<'_>,
+    resolved: &ResolvedAction,
+    recipient: Entity,
+    source: Option<Entity>,
+    origin: &Origin,
+) -> Option<()> {
+    match *resolved {
+        ResolvedAction::Apply { effect, stacks: 1, duration: None } => {
+            quick::quick_apply(sim, recipient, effect, source, origin)
+        }
+        ResolvedAction::Damage { amount, kind: None } => {
+            quick::quick_damage(sim, recipient, amount, source, origin)
+        }
+        ResolvedAction::Modify { attribute, operation, magnitude } => {
+            quick::quick_modify(sim, recipient, (attribute, operation, magnitude), origin)
+        }
+        _ => None,
+    }
+}
+
+/// Does a resolved of the host's to the context's target.
+#[inline(never)]
+pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: ResolvedAction, context: &mut Context) {
+    match (resolved, context.target) {
+        (_, Some(recipient)) if !sim.state().exists(recipient) => {}
+        (ResolvedAction::Apply { effect, stacks, duration }, Some(recipient)) => {
+            effects::apply_effect(
+                sim,
+                recipient,
+                Application { effect, stacks, duration, ownership: Ownership::Free },
+                context,
+            );
+        }
+        (_, recipient) => perform(sim, resolved, recipient, context),
+    }
+}
+
+/// The recipient, if there is one, exists.
+#[inline]
+fn perform(
+    sim: &mut Sim<'_>,
+    resolved: ResolvedAction,
+    recipient: Option<Entity>,
+    context: &Context,
+) {
+    match (resolved, recipient) {
+        (ResolvedAction::Spawn { unit, at }, _) => entities::summon(sim, unit, Some(at), context),
+        (ResolvedAction::Cue { name, amount }, _) => {
+            listeners::send_message(sim, EventKind::Cue, name, amount, recipient, context)
+        }
+        (ResolvedAction::Hook { name, amount }, _) => {
+            listeners::send_message(sim, EventKind::Hook, name, amount, recipient, context)
+        }
+        (ResolvedAction::Signal { name, amount }, _) => {
+            listeners::send_message(sim, EventKind::Signal, name, amount, recipient, context)
+        }
+        (_, Some(recipient)) => perform_on(sim, resolved, recipient, context),
+        (_, None) => {}
+    }
+}
+
+#[inline]
+fn perform_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, context: &Context) {
+    let index = recipient.index();
+    match resolved {
+        ResolvedAction::Remove { effect, stacks, own } => {
+            effects::remove_effect(sim, recipient, effect, stacks, own, context)
+        }
+        ResolvedAction::Dispel { tag, count } => {
+            effects::dispel(sim, recipient, &[tag], count, context)
+        }
+        ResolvedAction::Modify { attribute, operation, magnitude } => {
+            attributes::modify(sim, recipient, (attribute, operation, magnitude), context);
+        }
+        ResolvedAction::Damage { amount, kind } => {
+            combat::deal_damage(sim, recipient, amount, kind, context)
+        }
+        ResolvedAction::Heal { amount } => combat::heal(sim, recipient, amount, context),
+        ResolvedAction::AddTag { tag } => {
+            entities::set_loose_tag(sim, recipient, tag, true, context)
+        }
+        ResolvedAction::RemoveTag { tag } => {
+            entities::set_loose_tag(sim, recipient, tag, false, context)
+        }
+        ResolvedAction::Grant { ability, key } => abilities::grant_ability(
+            sim,
+            recipient,
+            ability,
+            key,
+            context.origin.lineage.level,
+            context,
+        ),
+        ResolvedAction::Revoke { ability, key } => {
+            abilities::revoke_ability(sim, recipient, Some(ability), key, context)
+        }
+        ResolvedAction::RevokeAll { key } => {
+            abilities::revoke_ability(sim, recipient, None, key, context)
+        }
+        ResolvedAction::ModifyCooldown { cooldown, operation, magnitude } => {
+            abilities::modify_cooldown(
+                sim,
+                recipient,
+                cooldown,
+                operation,
+                magnitude,
+                &context.origin,
+            );
+        }
+        ResolvedAction::Interrupt => abilities::interrupt(sim, recipient, Reason::Interrupted),
+        ResolvedAction::Revive { life } => entities::revive(sim, recipient, life, context),
+        ResolvedAction::Despawn => {
+            entities::despawn(sim, recipient, context.source, &context.origin)
+        }
+        ResolvedAction::Team { team } => entities::set_team(sim, recipient, team),
+        ResolvedAction::HandOver { player } => {
+            sim.view.state.update(index, |it: &mut Identity| it.player = player)
+        }
+        ResolvedAction::Reserve { key, attribute, amount } => {
+            sim.view.state.set_reservation(index, attribute, key, amount)
+        }
+        ResolvedAction::Teleport { to } => sim.view.state.set_position(index, to),
+        ResolvedAction::Launch { projectile } => {
+            projectiles::launch_projectile(sim, projectile, (None, None), Some(recipient), context)
+        }
+        // The callers have dealt with these.
+        ResolvedAction::Apply { .. }
+        | ResolvedAction::Spawn { .. }
+        | ResolvedAction::Cue { .. }
+        | ResolvedAction::Hook { .. }
+        | ResolvedAction::Signal { .. } => {}
+    }
+}
+
+impl Context {
+    #[inline]
+    fn of_host(
+        source: Option<Entity>,
+        recipient: Option<Entity>,
+        lineage: Shared<Lineage>,
+    ) -> Self {
+        Self::new(source, source.or(recipient), recipient, Origin { ability: None, lineage })
+    }
+}
+
+impl From<Action> for Job {
+    fn from(action: Action) -> Self {
+        let context = Context::of_host(action.source, action.recipient, action.lineage);
+        Self { work: action.work, context, is_repeat: false }
+    }
+}
+
+impl Action {
+    /// The entity that it changes, and the attribute that it most likely does, for reading ahead.
+    #[inline]
+    pub(crate) fn touches(&self, rules: &Tables) -> Option<(u32, Option<AttributeId>)> {
+        let attribute = match self.work {
+            Work::Plain { resolved: ResolvedAction::Apply { effect, .. } } => {
+                rules.effects[effect].modifiers.first().map(|first| first.attribute)
+            }
+            Work::Plain { resolved: ResolvedAction::Modify { attribute, .. } } => Some(attribute),
+            _ => rules.game.life,
+        };
+        Some((self.recipient?.index(), attribute))
+    }
+}

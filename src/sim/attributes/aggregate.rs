@@ -1,0 +1,185 @@
+//! The FIFO aggregator, and an attribute's bounds.
+
+use crate::formula::{Formula, Read, Scope};
+use crate::num::Num;
+use crate::rules::tables::{Attribute, Base, Modifier, Plain, PlainBounds};
+use crate::state::rows::Instance;
+use crate::state::{State, Value};
+use crate::vocabulary::{AttributeId, Name};
+use alloc::vec::Vec;
+
+/// One entity's current values, which is all that an attribute's formulas can read.
+struct OwnValues<'a> {
+    state: &'a State,
+    index: u32,
+    /// Values to read in place of the stored ones.
+    earlier: &'a [(AttributeId, Num)],
+}
+
+impl Scope for OwnValues<'_> {
+    #[inline]
+    fn read(&mut self, read: &Read) -> Num {
+        let &Read::Current(_, attribute) = read else { return Num::ZERO };
+        let earlier = self.earlier.iter().find(|&&(moved, _)| moved == attribute);
+        earlier.map_or_else(|| self.state.value(self.index, attribute).current, |&(_, value)| value)
+    }
+
+    fn draw(&mut self) -> u64 {
+        0
+    }
+
+    fn calc(&mut self, _: Name, _: &[Num]) -> Num {
+        Num::ZERO
+    }
+}
+
+#[inline(never)]
+pub(super) fn own_formula(state: &State, index: u32, formula: &Formula) -> Num {
+    formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled()
+}
+
+/// `min` and `max`.
+#[inline(always)]
+fn bounds(state: &State, index: u32, attribute: &Attribute) -> (Num, Num) {
+    let bound = |formula: &Option<Formula>, absent| {
+        formula.as_ref().map_or(absent, |formula| own_formula(state, index, formula))
+    };
+    match attribute.plain_bounds {
+        Some(PlainBounds::Constants { min, max }) => (min, max),
+        Some(PlainBounds::UpToAttribute { min, max }) => (min, state.value(index, max).current),
+        None => (bound(&attribute.min, Num::MIN), bound(&attribute.max, Num::MAX)),
+    }
+}
+
+/// An attribute's `min`, on this entity now.
+pub(crate) fn minimum(state: &State, index: u32, attribute: AttributeId) -> Option<Num> {
+    let formula = state.rules().tables().attributes[attribute].min.as_ref()?;
+    Some(own_formula(state, index, formula))
+}
+
+/// What an attribute comes to, given its settled base and the values that `moved` just before.
+#[inline(always)]
+pub(crate) fn value_of(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    moved: &[(AttributeId, Num)],
+) -> Value {
+    let value = living_value_of(state, index, id, base, moved);
+    if value.current > Num::ZERO && state.is_life_of_the_dead(index, id) {
+        let (min, max) = bounds(state, index, &state.rules().tables().attributes[id]);
+        return Value { current: Num::ZERO.min(max).max(min), ..value };
+    }
+    value
+}
+
+/// The same, for an entity that is known to be alive.
+#[inline(always)]
+pub(crate) fn living_value_of(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    moved: &[(AttributeId, Num)],
+) -> Value {
+    let attribute = &state.rules().tables().attributes[id];
+    let (min, max) = bounds(state, index, attribute);
+    let base = match (&attribute.base, &attribute.max) {
+        (Base::Derived(formula), _) => own_formula(state, index, formula),
+        (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
+            let old_max = formula.eval(&mut OwnValues { state, index, earlier: moved }).settled();
+            base.scaled(max, old_max).settled()
+        }
+        _ => base,
+    };
+    // `min` comes last, so that it wins.
+    let clamp = |value: Num| value.min(max).max(min);
+    let base = clamp(base);
+    let current = if state.may_be_modified(index, id) {
+        clamp(modified(state, index, id, base))
+    } else {
+        base
+    };
+    Value { base, current }
+}
+
+#[inline(never)]
+fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
+    let quick = state.summed(index, id, base).or_else(|| fold_bare(state, index, id, base));
+    quick.map_or_else(|| fold(state, index, id, base, |_, _, _| {}), Num::settled)
+}
+
+/// The fold, if the attribute has one priority and every instance is one stack of a plain effect.
+#[inline]
+fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Num> {
+    let rules = state.rules().tables();
+    (rules.attributes[id].priorities.as_ref()?.len() == 1).then_some(())?;
+    let mut value = base;
+    for effect in state.bare_effects_modifying(index, id) {
+        let Some(Plain::Held { attribute, operation, magnitude, .. }) =
+            &rules.effects[effect?].plain
+        else {
+            return None;
+        };
+        if *attribute == id {
+            value = operation.apply(value, *magnitude);
+        }
+    }
+    Some(value)
+}
+
+/// Puts `base` through the held modifiers, and shows `note` the value after each.
+#[inline]
+pub(super) fn fold(
+    state: &State,
+    index: u32,
+    id: AttributeId,
+    base: Num,
+    mut note: impl FnMut(&Instance, &Modifier, Num),
+) -> Num {
+    let rules = state.rules().tables();
+    let held = || {
+        let active = state.held_modifying(index, id).filter(|instance| instance.is_active());
+        active.flat_map(|instance| {
+            let modifiers = rules.effects[instance.effect].modifiers.iter();
+            modifiers.filter(|it| it.attribute == id).map(move |modifier| (instance, modifier))
+        })
+    };
+    let mut value = base;
+    let mut apply = |(instance, modifier): (&Instance, &Modifier)| {
+        let magnitude = instance.magnitude_of(modifier);
+        value = modifier.operation.apply_stacked(value, magnitude, instance.stacks);
+        note(instance, modifier, value);
+    };
+    if let Some(priorities) = &rules.attributes[id].priorities {
+        // A pass for each of the few priorities needs no list.
+        for &priority in priorities {
+            held().filter(|(_, it)| it.priority.constant() == Some(priority)).for_each(&mut apply);
+        }
+    } else {
+        let mut ranked: Vec<_> = held().collect();
+        ranked.sort_by_key(|(instance, modifier)| instance.priority_of(modifier));
+        ranked.into_iter().for_each(apply);
+    }
+    value.settled()
+}
+
+/// Aggregates every attribute of an entity, with no events. One with no base takes its default.
+pub(crate) fn recompute(
+    state: &mut State,
+    index: u32,
+    base_of: impl Fn(AttributeId) -> Option<Num>,
+) {
+    for rank in 0..state.rules().tables().attribute_order.len() {
+        let rules = state.rules().tables();
+        let attribute = rules.attribute_order[rank];
+        let (Base::Stored(default) | Base::Derived(default)) = &rules.attributes[attribute].base;
+        let base =
+            base_of(attribute).map_or_else(|| own_formula(state, index, default), Num::settled);
+        let value = value_of(state, index, attribute, base, &[]);
+        if value != state.value(index, attribute) {
+            state.set_value(index, attribute, value);
+        }
+    }
+}

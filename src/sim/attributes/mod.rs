@@ -1,0 +1,36 @@
+//! Attributes: the aggregator, watched formulas, and explanations.
+
+mod aggregate;
+mod explain;
+mod watched;
+
+pub use explain::{Explanation, HeldModifier};
+
+use alloc::vec::Vec;
+
+pub(crate) use aggregate::{living_value_of, minimum, recompute, value_of};
+pub(crate) use watched::aggregate_watched;
+
+use crate::num::Num;
+use crate::sim::{Sim, step};
+use crate::state::rows::{Context, Instance};
+use crate::vocabulary::{AttributeId, Entity, Operation};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    carriers: Vec<u32>,
+    changed: Vec<(Entity, Instance)>,
+}
+
+/// Changes an attribute's base by one operation.
+#[inline]
+pub(crate) fn modify(
+    sim: &mut Sim<'_>,
+    entity: Entity,
+    (attribute, operation, magnitude): (AttributeId, Operation, Num),
+    context: &Context,
+) {
+    step::run(sim, entity, context, |step| {
+        step.change_base(attribute, |base| operation.apply(base, magnitude))
+    });
+}

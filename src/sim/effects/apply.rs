@@ -1,0 +1,254 @@
+//! Applying an effect: its gates and intercepts, and then the instant change or the instance.
+
+use super::capture;
+use crate::codec::Shared;
+use crate::num::Num;
+use crate::rules::tables::{Duration, Effect, InterceptKind, by_priority};
+use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
+use crate::sim::{Sim, actions, combat, entities, listeners, step};
+use crate::state::rows::{Context, Flags, Holder, Instance};
+use crate::state::{Event, Slot};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, Tick};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Application {
+    pub effect: EffectId,
+    pub stacks: u16,
+    /// In place of the effect's own.
+    pub duration: Option<Tick>,
+    pub ownership: Ownership,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ownership {
+    Free,
+    Starting,
+    By(Holder),
+}
+
+impl Application {
+    pub(crate) fn of(effect: EffectId, ownership: Ownership) -> Self {
+        Self { effect, stacks: 1, duration: None, ownership }
+    }
+
+    /// Whether a passive or an aura holds it, so that it stays apart and on its own recipient.
+    fn is_maintained(&self) -> bool {
+        matches!(self.ownership, Ownership::By(Holder::Passive { .. } | Holder::Aura { .. }))
+    }
+
+    fn suits_the_dead(&self, effect: &Effect) -> bool {
+        effect.persists
+            || matches!(self.ownership, Ownership::Starting | Ownership::By(Holder::Passive { .. }))
+    }
+}
+
+impl Context {
+    /// Makes this the context of an effect on `carrier`.
+    #[inline]
+    fn enter(&mut self, carrier: Entity) {
+        (self.me, self.target, self.recipient) = (Some(carrier), Some(carrier), None);
+        (self.targets, self.narrowed, self.cast) = (Shared::BLANK, false, 0);
+    }
+}
+
+/// Gives whom it was applied to, if anyone. `recipient` must exist. `context` becomes the effect's.
+pub(crate) fn apply_effect(
+    sim: &mut Sim<'_>,
+    recipient: Entity,
+    application: Application,
+    context: &mut Context,
+) -> Option<Entity> {
+    let effect = &sim.rules.effects[application.effect];
+    if application.stacks == 0 {
+        return None;
+    }
+    if effect.is_instant() && entities::is_spawning(sim, recipient.index()) {
+        entities::defer_instant(sim, application, context.clone());
+        return None;
+    }
+    let mut pending = PendingHit::new(recipient, Num::ZERO);
+    let duration = match admit(sim, &mut pending, &application, effect, context) {
+        Ok(duration) => duration,
+        Err(reason) => {
+            let silent = matches!(application.ownership, Ownership::By(Holder::Aura { .. }));
+            if !silent && sim.state().exists(pending.recipient) {
+                combat::reject(
+                    sim,
+                    pending.recipient,
+                    Some(application.effect.into()),
+                    reason,
+                    context,
+                );
+            }
+            return None;
+        }
+    };
+    let carrier = pending.recipient;
+    if effect.is_instant() {
+        apply_instant(sim, carrier, &application, effect, context);
+    } else {
+        capture::apply_lasting(sim, carrier, &application, effect, duration, context)?;
+    }
+    Some(carrier)
+}
+
+/// Finds who takes it, captures its `let`, and gives its duration.
+#[inline]
+fn admit(
+    sim: &mut Sim<'_>,
+    pending: &mut PendingHit,
+    application: &Application,
+    effect: &Effect,
+    context: &mut Context,
+) -> Result<Tick, Reason> {
+    let inherited = (!effect.lets.is_empty()).then(|| context.origin.lineage.clone());
+    let mut duration = NEVER;
+    loop {
+        let carrier = pending.recipient;
+        context.enter(carrier);
+        check_carrier(sim, carrier, application, effect)?;
+        context.stacks = stacks_after(sim, carrier, application, effect, context).1;
+        if let Some(inherited) = &inherited {
+            context.origin.lineage = inherited.clone();
+            context.origin.lineage = sim.query().bind(&effect.lets, context);
+        }
+        if !sim.holds(effect.gate.when.as_ref(), context) {
+            return Err(Reason::Condition);
+        }
+        if !pending.redirected {
+            duration = duration_of(sim, application, effect, context);
+        }
+        if !listeners::may_intercept(&sim.query(), carrier.index(), InterceptKind::Apply) {
+            return Ok(duration);
+        }
+        match intercept_application(sim, pending, application, &mut duration, context) {
+            InterceptOutcome::Passed => {
+                return check_life(sim, carrier, application, effect).map(|()| duration);
+            }
+            InterceptOutcome::Blocked => return Err(Reason::Intercepted),
+            InterceptOutcome::Redirected => {}
+        }
+    }
+}
+
+#[inline]
+fn check_life(
+    sim: &Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+) -> Result<(), Reason> {
+    let identity = sim.state().identity(carrier);
+    let fit = identity.is_some_and(|identity| !identity.dead || application.suits_the_dead(effect));
+    if fit { Ok(()) } else { Err(Reason::Dead) }
+}
+
+#[inline]
+fn check_carrier(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+) -> Result<(), Reason> {
+    check_life(sim, carrier, application, effect)?;
+    if combat::is_immune(sim, carrier, &effect.tags) {
+        return Err(Reason::Immune);
+    }
+    let objections = sim.query().tag_objections(&effect.gate, carrier.index());
+    objections.first().map_or(Ok(()), Err)
+}
+
+#[inline]
+fn duration_of(
+    sim: &mut Sim<'_>,
+    application: &Application,
+    effect: &Effect,
+    context: &Context,
+) -> Tick {
+    match (application.duration, &effect.duration) {
+        (Some(ticks), _) => ticks.max(1),
+        (None, Duration::Timed(formula)) => sim.span(formula, context),
+        (None, Duration::Instant | Duration::Infinite) => NEVER,
+    }
+}
+
+fn intercept_application(
+    sim: &mut Sim<'_>,
+    pending: &mut PendingHit,
+    application: &Application,
+    duration: &mut Tick,
+    context: &Context,
+) -> InterceptOutcome {
+    let finite = *duration != NEVER;
+    pending.amount = if finite { Num::from_count(*duration) } else { Num::ZERO };
+    pending.movable &= !application.is_maintained();
+    let subject = Some(application.effect.into());
+    let passed = listeners::pass_intercepts(sim, InterceptKind::Apply, pending, |to| {
+        Occurrence::before(to, subject, context)
+    });
+    if finite {
+        *duration = pending.amount.ticks().max(1);
+    }
+    passed
+}
+
+/// The instance that this would join, its stacks afterwards, and the most that it can have.
+#[inline]
+pub(super) fn stacks_after(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+    context: &Context,
+) -> (Option<Slot>, u16, u16) {
+    let Some(stacking) = effect.stacking.as_ref().filter(|_| !application.is_maintained()) else {
+        return (None, application.stacks, u16::MAX);
+    };
+    let most = u16::try_from(sim.number(&stacking.max, context).count()).unwrap_or(u16::MAX).max(1);
+    let joins = |held: &Instance| {
+        !held.is_maintained()
+            && held.flags & Flags::ENDS_WITH_DEATH == 0
+            && (!stacking.by_source || held.source == context.source)
+    };
+    let joined =
+        sim.state().held_of(carrier.index(), application.effect).find(|(_, held)| joins(held));
+    let stacks = joined.map_or(0, |(_, held)| held.stacks).saturating_add(application.stacks);
+    (joined.map(|(slot, _)| slot), stacks.min(most), most)
+}
+
+fn apply_instant(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+    context: &Context,
+) {
+    let stacks = application.stacks;
+    let modifiers =
+        by_priority(&effect.modifiers, |priority| sim.query().magnitude(priority, context));
+    step::run(sim, carrier, context, |step| {
+        // Changes are only noted until the refresh, so every magnitude is read before any of them.
+        for modifier in modifiers {
+            let magnitude = step.query().magnitude(&modifier.magnitude, context);
+            step.change_base(modifier.attribute, |base| {
+                modifier.operation.apply_stacked(base, magnitude, stacks)
+            });
+        }
+        let sim = step.refreshed();
+        announce_application(sim, application.effect, effect, context);
+        actions::queue_all(sim, &effect.on_apply, context);
+    });
+}
+
+#[inline]
+pub(super) fn announce_application(
+    sim: &mut Sim<'_>,
+    id: EffectId,
+    effect: &Effect,
+    context: &Context,
+) {
+    let stacks = Num::from_count(context.stacks.into());
+    let event = Event::new(EventKind::Applied, context.target, context.source);
+    listeners::emit(sim, event.named(id).with_amount(stacks), &context.origin);
+    listeners::emit_cues(sim, &effect.cues.applied, CuePhase::Applied, stacks, context);
+}

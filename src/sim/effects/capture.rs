@@ -1,0 +1,172 @@
+//! Making an instance, or joining the one that is there, with all that it captures.
+
+use super::apply::{Application, Ownership};
+use super::{apply, periods};
+use crate::num::Num;
+use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
+use crate::sim::{Sim, actions, budget, listeners, step};
+use crate::state::rows::{Context, Flags, Holder, Instance};
+use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, Tick};
+
+#[inline]
+pub(super) fn apply_lasting(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+    duration: Tick,
+    context: &mut Context,
+) -> Option<()> {
+    let index = carrier.index();
+    let (joined, stacks, most) = apply::stacks_after(sim, carrier, application, effect, context);
+    context.stacks = stacks;
+    let earlier = joined.and_then(|slot| sim.state().instance(slot)).cloned();
+    let was_full = earlier.as_ref().is_some_and(|earlier| earlier.stacks >= most);
+    let restarts =
+        earlier.is_none() || effect.stacking.as_ref().is_some_and(|stacking| stacking.reset_period);
+    let mut instance = match earlier {
+        Some(earlier) => {
+            refreshed_instance(sim, earlier, effect.stacking.as_ref()?, duration, context)
+        }
+        None => new_instance(sim, index, application, effect, duration)?,
+    };
+    capture_values(sim, &mut instance, effect, context);
+    instance.hold(application.ownership, effect, duration);
+    if restarts {
+        instance.lands = sim.in_ticks(instance.period_ticks(effect));
+    }
+
+    let serial = instance.serial;
+    step::run(sim, carrier, &*context, |step| {
+        match joined {
+            Some(slot) => step.update_instance(slot, |held| *held = instance),
+            None => step.insert_instance(instance),
+        }
+        let sim = step.refreshed();
+        apply::announce_application(sim, application.effect, effect, context);
+        if joined.is_none() {
+            listeners::emit_cues(
+                sim,
+                &effect.cues.active,
+                CuePhase::Active,
+                Num::from_count(stacks.into()),
+                context,
+            );
+        }
+        actions::queue_all(sim, &effect.on_apply, context);
+        if let Some(stacking) = effect.stacking.as_ref().filter(|_| stacks >= most && !was_full) {
+            actions::queue_all(sim, &stacking.on_full, context);
+        }
+    });
+    if restarts && effect.period.as_ref().is_some_and(|period| period.on_apply) {
+        periods::land_on_application(sim, carrier, serial, application.effect);
+    }
+    Some(())
+}
+
+/// `None` if the carrier has no room for another.
+#[inline]
+fn new_instance(
+    sim: &mut Sim<'_>,
+    index: u32,
+    application: &Application,
+    effect: &Effect,
+    duration: Tick,
+) -> Option<Instance> {
+    let has_room = sim.state().held_count(index) < sim.rules.game.limits.instances as usize;
+    let serial = sim.state().next_instance_serial(index).filter(|_| has_room);
+    budget::check(sim, serial.is_some(), Limit::Instances);
+    let mut instance = Instance::new(index, serial?, application.effect, sim.in_ticks(duration));
+    if effect.aura.is_some() {
+        instance.extras.edit().age = sim.view.state.next_serial();
+    }
+    Some(instance)
+}
+
+fn refreshed_instance(
+    sim: &mut Sim<'_>,
+    instance: Instance,
+    stacking: &Stacking,
+    duration: Tick,
+    context: &Context,
+) -> Instance {
+    let ends = match &stacking.refresh {
+        Refresh::Reset => sim.in_ticks(duration),
+        Refresh::Keep => instance.ends,
+        Refresh::Longer => instance.ends.max(sim.in_ticks(duration)),
+        Refresh::Extend { max_duration } => {
+            let most = max_duration.as_ref().map_or(NEVER, |most| sim.span(most, context));
+            instance.ends.saturating_add(duration).min(sim.in_ticks(most))
+        }
+    };
+    Instance { ends, ..instance }
+}
+
+/// Takes the context's source and lineage, and evaluates all that an instance keeps.
+#[inline]
+pub(crate) fn capture_values(
+    sim: &mut Sim<'_>,
+    instance: &mut Instance,
+    effect: &Effect,
+    context: &Context,
+) {
+    instance.credit(context.source, &context.origin);
+    instance.stacks = context.stacks;
+    if effect.captures > 0 {
+        capture_magnitudes(sim, instance, effect, context);
+    }
+    if let Some(period) = effect.period.as_ref().filter(|period| period.ticks.constant().is_none())
+    {
+        instance.extras.edit().period = Some(sim.span(&period.ticks, context));
+    }
+    if let Some(absorb) = &effect.absorb {
+        instance.extras.edit().shield =
+            sim.number(&absorb.amount, context).max(Num::ZERO).settled();
+    }
+    if effect.active_when.is_some() {
+        let active = sim.holds(effect.active_when.as_ref(), &watching_context(instance, context));
+        instance.set_flag(Flags::INACTIVE, !active);
+    }
+}
+
+fn capture_magnitudes(
+    sim: &mut Sim<'_>,
+    instance: &mut Instance,
+    effect: &Effect,
+    context: &Context,
+) {
+    let modifiers = effect.modifiers.iter().chain(effect.period_modifiers());
+    for number in modifiers.flat_map(Modifier::numbers) {
+        if let Magnitude::Captured { formula, slot, live } = number {
+            let value = match live {
+                true => sim.number(formula, &watching_context(instance, context)),
+                false => sim.number(formula, context),
+            };
+            instance.capture(*slot, value);
+        }
+    }
+}
+
+/// What is evaluated again later can read only what the instance keeps, so it does now too.
+fn watching_context(instance: &Instance, context: &Context) -> Context {
+    context.me.map_or_else(|| context.clone(), |carrier| instance.context(carrier))
+}
+
+impl Instance {
+    #[inline]
+    fn hold(&mut self, ownership: Ownership, effect: &Effect, duration: Tick) {
+        let holder: Option<Holder> = match ownership {
+            Ownership::By(holder) => Some(holder),
+            Ownership::Free | Ownership::Starting => None,
+        };
+        if ownership == Ownership::Starting {
+            self.set_flag(Flags::STARTING, true);
+        }
+        let duration =
+            Some(duration).filter(|&ticks| Some(ticks) != effect.constant_duration_ticks());
+        if (self.extras.holder, self.extras.duration) != (holder, duration) {
+            let extras = self.extras.edit();
+            (extras.holder, extras.duration) = (holder, duration);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Projectiles in flight. Each tick's path is swept, so nothing is passed through unseen.
+
+use crate::host::Site;
+use crate::num::{Direction, Num, Point};
+use crate::sim::query::{Query, Side};
+use crate::sim::search::Candidate;
+use crate::sim::{Sim, actions, listeners, search};
+use crate::space::sweep;
+use crate::state::Event;
+use crate::state::rows::{Context, Flight, Projectile, Steering};
+use crate::vocabulary::{CuePhase, Entity, EventKind};
+use alloc::vec::Vec;
+
+/// One tick of a flight.
+struct Leg {
+    from: Point,
+    /// The flight as this leg leaves it.
+    flight: Flight,
+    is_last: bool,
+}
+
+pub(crate) fn fly_projectiles(sim: &mut Sim<'_>) {
+    let mut serials = core::mem::take(&mut sim.scratch.projectiles.flying);
+    let flying = sim.state().store::<Projectile>().iter().filter(|(_, it)| it.launched < sim.now());
+    serials.extend(flying.map(|(&serial, _)| serial));
+    search::with_found(sim, |sim, hits| {
+        for serial in serials.drain(..) {
+            hits.clear();
+            fly(sim, serial, hits);
+        }
+    });
+    sim.scratch.projectiles.flying = serials;
+}
+
+fn fly(sim: &mut Sim<'_>, serial: u64, hits: &mut Vec<Candidate>) -> Option<()> {
+    let query = &mut sim.query();
+    let projectile = query.state().get::<Projectile>(serial)?;
+    let leg =
+        query.state().get::<Flight>(serial).map(|flight| next_leg(query, projectile, *flight));
+    match &leg {
+        Some(leg) => sweep_leg(query, projectile, leg, hits),
+        None => hits.extend(unplaced_hit(query, projectile)),
+    }
+    let hits_left =
+        (projectile.pierce as usize).saturating_add(1).saturating_sub(projectile.struck.len());
+    let point_of = |hit: &Candidate| {
+        leg.as_ref().map(|leg| leg.from.toward(leg.flight.position, hit.distance))
+    };
+    hits.truncate(hits_left);
+    for hit in hits.iter() {
+        strike(sim, serial, hit.entity, point_of(hit));
+    }
+    match &leg {
+        _ if hits.len() == hits_left => {
+            end_flight(sim, serial, hits.last().and_then(point_of), true)
+        }
+        Some(leg) if !leg.is_last => sim.view.state.put(serial, leg.flight),
+        Some(leg) => end_flight(
+            sim,
+            serial,
+            Some(leg.flight.position),
+            leg.flight.is_at_goal() && !hits.is_empty(),
+        ),
+        None => end_flight(sim, serial, None, !hits.is_empty()),
+    }
+    Some(())
+}
+
+fn strike(sim: &mut Sim<'_>, serial: u64, victim: Entity, point: Option<Point>) -> Option<()> {
+    sim.view.state.update(serial, |projectile: &mut Projectile| projectile.struck.push(victim));
+    let projectile = sim.state().get::<Projectile>(serial)?;
+    let (kind, index, count) =
+        (projectile.kind, projectile.struck.len() as u32, projectile.pierce.saturating_add(1));
+    let point = point.or(projectile.context.point);
+    let context =
+        Context { target: Some(victim), point, index, count, ..projectile.context.clone() };
+    listeners::emit(
+        sim,
+        Event::new(EventKind::Landed, context.source, Some(victim)).named(kind).at(point),
+        &context.origin,
+    );
+    actions::queue_all(sim, &sim.rules.projectiles[kind].on_hit, &context);
+    Some(())
+}
+
+fn end_flight(sim: &mut Sim<'_>, serial: u64, point: Option<Point>, with_a_hit: bool) {
+    let Some(projectile) = sim.state().get::<Projectile>(serial) else { return };
+    let (kind, aimed_at) = (projectile.kind, projectile.aimed_at);
+    let point = point.or(projectile.context.point);
+    let mut context = Context { point, ..projectile.context.clone() };
+    sim.view.state.remove::<Projectile>(serial);
+    sim.view.state.remove::<Flight>(serial);
+    let definition = &sim.rules.projectiles[kind];
+    if !with_a_hit {
+        listeners::emit(
+            sim,
+            Event::new(EventKind::Landed, context.source, None).named(kind).at(point),
+            &context.origin,
+        );
+    }
+    actions::queue_all(sim, &definition.on_end, &context);
+    context.target = aimed_at;
+    listeners::emit_cues(sim, &definition.cues.ended, CuePhase::Ended, Num::ZERO, &context);
+    listeners::close_cues(sim, &definition.cues.active, Num::ZERO, &context);
+}
+
+impl Flight {
+    fn is_at_goal(&self) -> bool {
+        self.position == self.goal
+    }
+}
+
+fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) -> Leg {
+    let (state, from) = (query.state(), flight.position);
+    if flight.tracking {
+        let quarry = projectile.aimed_at.filter(|&quarry| state.is_alive(quarry));
+        let goal = quarry.and_then(|quarry| state.position(quarry));
+        (flight.tracking, flight.goal) = (goal.is_some(), goal.unwrap_or(flight.goal));
+    }
+    let length = projectile.step.min(flight.range_left);
+    let direct = Direction::between(from, flight.goal).unwrap_or(flight.heading);
+    flight.heading = match projectile.steering {
+        Steering::Straight => flight.heading,
+        Steering::Turning { most } => flight.heading.turned_toward(direct, most),
+        Steering::Homing => direct,
+    };
+    let arrives = projectile.steering != Steering::Straight && from.within(flight.goal, length);
+    let wanted = if arrives { flight.goal } else { from.offset(flight.heading, length) };
+    flight.position = match query.game.sees(from.into(), wanted.into(), query.view) {
+        Some(clear) => {
+            if clear {
+                wanted
+            } else {
+                from
+            }
+        }
+        None => state.walls().map_or(wanted, |walls| walls.stop_short(from, wanted)),
+    };
+    if flight.range_left != Num::MAX {
+        flight.range_left -= length;
+    }
+    let is_spent = flight.range_left.settled() <= Num::ZERO || query.now >= projectile.expires;
+    Leg { from, is_last: arrives || is_spent || flight.position != wanted, flight }
+}
+
+fn may_strike(query: &Query<'_, '_>, projectile: &Projectile, victim: Entity) -> bool {
+    let source = projectile.context.source;
+    let side = Side::of(query.state(), source);
+    let side = if side.entity.is_some() { side } else { Side { team: projectile.team, ..side } };
+    (source != Some(victim) || projectile.aimed_at == source)
+        && search::qualifies(
+            query,
+            victim,
+            side,
+            query.rules.projectiles[projectile.kind].relation,
+            false,
+        )
+        && !projectile.struck.contains(&victim)
+}
+
+/// Fills an empty list with all whom the leg touches, in the order in which it does.
+fn sweep_leg(query: &Query<'_, '_>, projectile: &Projectile, leg: &Leg, hits: &mut Vec<Candidate>) {
+    let (from, to, two) = (leg.from, leg.flight.position, Num::from_int(2));
+    let middle = Point::new((from.x + to.x) / two, (from.y + to.y) / two);
+    let reach = from.distance(middle) + projectile.radius + query.rules.widest_radius;
+    search::each_near(query, Site::from(middle), reach, |entity, centre| {
+        let Some(centre) = centre.filter(|_| may_strike(query, projectile, entity)) else {
+            return;
+        };
+        let radius = projectile.radius
+            + query.state().unit(entity.index()).map_or(Num::ZERO, |unit| unit.radius);
+        let exposed = |&along: &Num| {
+            query.state().walls().is_none_or(|walls| !walls.blocks(from.toward(to, along), centre))
+        };
+        let along = sweep(from, to, centre, radius).filter(exposed);
+        hits.extend(along.map(|distance| Candidate {
+            key: distance.settled(),
+            distance: distance.settled(),
+            entity,
+        }));
+    });
+    hits.sort_unstable();
+}
+
+/// Without positions, a projectile simply arrives.
+fn unplaced_hit(query: &Query<'_, '_>, projectile: &Projectile) -> Option<Candidate> {
+    let entity = projectile.aimed_at.filter(|&victim| may_strike(query, projectile, victim))?;
+    Some(Candidate { key: Num::ZERO, distance: Num::ZERO, entity })
+}

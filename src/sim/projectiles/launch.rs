@@ -1,0 +1,110 @@
+//! Launching a projectile, with all that it captures.
+
+use crate::formula::Formula;
+use crate::host::Site;
+use crate::num::{Direction, Num};
+use crate::rules::tables::Place;
+use crate::sim::query::Side;
+use crate::sim::{Sim, actions, listeners};
+use crate::state::Event;
+use crate::state::rows::{Context, Flight, Projectile, Steering};
+use crate::vocabulary::{CuePhase, Entity, EventKind, ProjectileId};
+use alloc::vec::Vec;
+
+/// The `launch` verb, with its `at` and `toward`.
+pub(crate) fn launch_projectile(
+    sim: &mut Sim<'_>,
+    kind: ProjectileId,
+    (at, toward): (Option<&Place>, Option<&Place>),
+    recipient: Option<Entity>,
+    context: &Context,
+) {
+    if !actions::may_wait(sim, 0) {
+        return;
+    }
+    let query = &mut sim.query();
+    let start = match at {
+        Some(at) => query.place(at, context),
+        None => context.source.and_then(|source| query.site(source)),
+    };
+    let goal = match (toward, recipient) {
+        (Some(toward), _) => query.place(toward, context),
+        (None, Some(recipient)) => query.site(recipient),
+        (None, None) => context.point.map(Site::from),
+    };
+    let (definition, aimed_at) = (&sim.rules.projectiles[kind], goal.and_then(|goal| goal.entity));
+    let flight = first_flight(sim, start, goal, definition.range.as_ref(), context);
+    let mut projectile = capture_projectile(sim, kind, aimed_at, context);
+    if flight.is_none() {
+        projectile.context.point = goal.and_then(|goal| goal.position);
+    }
+
+    let shown = Context {
+        target: aimed_at,
+        point: flight.map(|flight| flight.position),
+        ..projectile.context.clone()
+    };
+    let serial = sim.view.state.next_serial();
+    sim.view.state.put(serial, projectile);
+    flight.into_iter().for_each(|flight| sim.view.state.put(serial, flight));
+    listeners::emit(
+        sim,
+        Event::new(EventKind::Launched, shown.source, None).named(kind).at(shown.point),
+        &shown.origin,
+    );
+    listeners::emit_cues(sim, &definition.cues.applied, CuePhase::Applied, Num::ZERO, &shown);
+    listeners::emit_cues(sim, &definition.cues.active, CuePhase::Active, Num::ZERO, &shown);
+}
+
+/// `None` where either end has no position.
+fn first_flight(
+    sim: &mut Sim<'_>,
+    start: Option<Site>,
+    goal: Option<Site>,
+    range: Option<&Formula>,
+    context: &Context,
+) -> Option<Flight> {
+    let (start, goal) = start.zip(goal)?;
+    Some(Flight {
+        position: start.position?,
+        goal: goal.position?,
+        heading: sim.query().aim(start, goal.position, context),
+        range_left: sim.optional(range, context).unwrap_or(Num::MAX).max(Num::ZERO),
+        tracking: goal.entity.is_some(),
+    })
+}
+
+fn capture_projectile(
+    sim: &mut Sim<'_>,
+    kind: ProjectileId,
+    aimed_at: Option<Entity>,
+    context: &Context,
+) -> Projectile {
+    let definition = &sim.rules.projectiles[kind];
+    let speed = sim.number(&definition.speed, context);
+    let steering =
+        match sim.optional(definition.turn.as_ref(), context).map(|turn| sim.per_tick(turn)) {
+            Some(degrees) if degrees == Num::ZERO => Steering::Straight,
+            Some(degrees) if degrees < 180.into() => {
+                Steering::Turning { most: Direction::from_degrees(degrees) }
+            }
+            _ => Steering::Homing,
+        };
+    let lifetime = sim.span(&definition.lifetime, context);
+    Projectile {
+        kind,
+        context: Context::new(context.source, context.me, None, context.origin.clone()),
+        team: Side::of(sim.state(), context.source).team,
+        launched: sim.now(),
+        expires: sim.in_ticks(lifetime),
+        step: sim.per_tick(speed),
+        steering,
+        radius: sim
+            .optional(definition.radius.as_ref(), context)
+            .unwrap_or_default()
+            .max(Num::ZERO),
+        pierce: sim.optional(definition.pierce.as_ref(), context).map_or(0, Num::count),
+        aimed_at,
+        struck: Vec::new(),
+    }
+}

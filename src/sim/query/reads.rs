@@ -1,0 +1,166 @@
+//! What formulas read.
+
+use super::Query;
+use super::space::Side;
+use crate::command::Origin;
+use crate::formula::{EventNumber, Formula, Read, Scope, Spot, Who};
+use crate::host::{Calc, Site, Situation};
+use crate::num::Num;
+use crate::rules::tables::Relation;
+use crate::state::rows::{Cast, Context, Cooldown, EventNumbers, Instance};
+use crate::vocabulary::{AbilityId, CooldownId, EffectId, Entity, NEVER, Name};
+
+struct InContext<'q, 'r, 's> {
+    query: &'q mut Query<'r, 's>,
+    context: &'q Context,
+}
+
+impl Scope for InContext<'_, '_, '_> {
+    #[inline]
+    fn read(&mut self, read: &Read) -> Num {
+        self.query.read(*read, self.context)
+    }
+
+    fn draw(&mut self) -> u64 {
+        self.query.draws.next(self.context.source)
+    }
+
+    fn calc(&mut self, name: Name, arguments: &[Num]) -> Num {
+        let call =
+            Calc { name, arguments, situation: Situation(self.context), tick: self.query.now };
+        self.query.game.calc(&call, self.query.view)
+    }
+}
+
+impl<'s> Query<'_, 's> {
+    #[inline]
+    pub(crate) fn number(&mut self, formula: &Formula, context: &Context) -> Num {
+        formula.eval(&mut InContext { query: self, context })
+    }
+
+    fn read(&mut self, read: Read, context: &Context) -> Num {
+        let state = self.state();
+        let present = |who: Who| self.who(who, context).filter(|&entity| state.exists(entity));
+        let index = |who: Who| present(who).map(Entity::index);
+        let position = |spot: Spot| self.spot(spot, context)?.position;
+        match read {
+            Read::Current(who, id) => match index(who) {
+                Some(index) => state.value(index, id).current,
+                None => self.rules.attributes[id].absent,
+            },
+            Read::Base(who, id) => match index(who) {
+                Some(index) => state.value(index, id).base,
+                None => self.rules.attributes[id].absent,
+            },
+            Read::Has(who, tag) => index(who).is_some_and(|index| state.has(index, tag)).into(),
+            Read::Alive(who) => present(who).is_some_and(|entity| state.is_alive(entity)).into(),
+            Read::Exists(who) => present(who).is_some().into(),
+            Read::Casting(who) => {
+                index(who).and_then(|index| state.get::<Cast>(index)).is_some().into()
+            }
+            Read::Idle(who) => present(who).is_some_and(|entity| state.is_idle(entity)).into(),
+            Read::Enemy(a, b) => {
+                let side = Side::of(state, present(a));
+                present(b).is_some_and(|b| self.relates(side, b, Relation::Enemy)).into()
+            }
+            Read::Same(a, b) => {
+                let (a, b) = (self.who(a, context), self.who(b, context));
+                (a.is_some() && a == b).into()
+            }
+            Read::StacksOf(who, effect, by) => {
+                let held = self.instances(index(who), effect, by, context);
+                held.map(|instance| Num::from_count(instance.stacks.into())).sum()
+            }
+            Read::Remaining(who, effect, by) => {
+                match self.instances(index(who), effect, by, context).map(|held| held.ends).max() {
+                    Some(NEVER) => Num::MAX,
+                    ends => Num::from_count(ends.unwrap_or(0).saturating_sub(self.now)),
+                }
+            }
+            Read::Cooldown(who, cooldown) => {
+                Num::from_count(index(who).map_or(0, |index| self.cooldown_left(index, cooldown)))
+            }
+            Read::Charges(who, ability) => {
+                let caster = present(who);
+                Num::from_count(caster.map_or(0, |caster| self.charges(caster, ability).0))
+            }
+            Read::Distance(a, b) => {
+                let sites = self.spot(a, context).zip(self.spot(b, context));
+                sites.and_then(|(a, b)| self.distance(a, b)).unwrap_or_default()
+            }
+            Read::X(spot) => position(spot).unwrap_or_default().x,
+            Read::Y(spot) => position(spot).unwrap_or_default().y,
+            Read::Level => context.origin.lineage.level,
+            Read::Stacks => Num::from_count(context.stacks.into()),
+            Read::Index => Num::from_count(context.index),
+            Read::Count => Num::from_count(context.count),
+            Read::Elapsed => Num::from_count(context.origin.lineage.elapsed),
+            Read::Param(name) => context.origin.lineage.param(name),
+            Read::Event(number) => event_number(&context.event, number),
+        }
+    }
+
+    fn spot(&self, spot: Spot, context: &Context) -> Option<Site> {
+        match spot {
+            Spot::Entity(who) => self.site(self.who(who, context)?),
+            Spot::Point => context.point.map(Site::from),
+        }
+    }
+
+    fn instances(
+        &self,
+        carrier: Option<u32>,
+        effect: EffectId,
+        by: Option<Who>,
+        context: &Context,
+    ) -> impl Iterator<Item = &'s Instance> + use<'s> {
+        let (state, source) = (self.state(), by.map(|by| self.who(by, context)));
+        let held = carrier.into_iter().flat_map(move |index| state.held_of(index, effect));
+        held.map(|(_, instance)| instance)
+            .filter(move |held| source.is_none_or(|source| held.source == source))
+    }
+
+    #[inline]
+    pub(crate) fn cooldown_left(&self, index: u32, cooldown: CooldownId) -> u32 {
+        self.state()
+            .get::<Cooldown>((index, cooldown))
+            .map_or(0, |row| row.ready.saturating_sub(self.now))
+    }
+
+    /// The charges that are ready, and the most that there can be.
+    pub(crate) fn charges(&mut self, caster: Entity, ability: AbilityId) -> (u32, u32) {
+        let formula = &self.rules.abilities[ability].charges;
+        let most =
+            formula.constant().unwrap_or_else(|| self.varying_charges(caster, ability, formula));
+        let most = most.count().max(1);
+        let row = self.state().get::<Cooldown>((caster.index(), ability.into()));
+        // A charge that is due counts as back, though this tick may not have got to it yet.
+        let spent = row.map_or(0, |row| row.spent.saturating_sub(u32::from(row.ready <= self.now)));
+        (most.saturating_sub(spent), most)
+    }
+
+    /// Inside the formula, the charges of an ability whose own vary read as if it had one, so
+    /// that abilities which count each other's cannot recurse.
+    fn varying_charges(&mut self, caster: Entity, ability: AbilityId, formula: &Formula) -> Num {
+        if self.counting_charges {
+            return Num::ONE;
+        }
+        let mut origin = Origin { ability: Some(ability), ..Origin::default() };
+        origin.lineage.set_level(self.state().level(caster.index(), ability).unwrap_or(Num::ONE));
+        self.counting_charges = true;
+        let most = self.number(formula, &Context::of(caster, origin));
+        self.counting_charges = false;
+        most
+    }
+}
+
+fn event_number(numbers: &EventNumbers, number: EventNumber) -> Num {
+    match number {
+        EventNumber::Amount => numbers.amount,
+        EventNumber::Absorbed => numbers.absorbed,
+        EventNumber::Overkill => numbers.excess_of(EventNumbers::OVERKILL),
+        EventNumber::Overheal => numbers.excess_of(EventNumbers::OVERHEAL),
+        EventNumber::Prevented => numbers.excess_of(EventNumbers::PREVENTED),
+        EventNumber::Crit => numbers.crit.into(),
+    }
+}

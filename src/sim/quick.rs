@@ -1,0 +1,236 @@
+//! Short cuts for the commonest steps: one attribute moves, nothing depends on it, nobody dies
+//! and nobody is listener_match.
+//!
+//! Each gives `None`, having written nothing, unless all of that holds. Otherwise it does just what
+//! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
+
+use super::attributes;
+use crate::command::Origin;
+use crate::num::Num;
+use crate::rules::tables::{EffectMask, InterceptKind, Plain, TriggerEvent};
+use crate::sim::Sim;
+use crate::state::rows::Instance;
+use crate::state::{Event, Slot, Value};
+use crate::vocabulary::{AttributeId, EffectId, Entity, EventKind, Operation, Reason};
+
+const fn hearing(kind: EventKind) -> EffectMask {
+    EffectMask::hearing(TriggerEvent::Own(kind))
+        .with(EffectMask::hearing(TriggerEvent::Own(EventKind::Changed)))
+}
+
+/// An attribute's value before and after a step.
+struct Move {
+    attribute: AttributeId,
+    old: Value,
+    new: Value,
+}
+
+#[inline(always)]
+fn is_quiet(sim: &Sim<'_>, entity: Entity, noisy: EffectMask) -> Option<()> {
+    let mask = sim.state().mask(entity.index()) | sim.rules.game.mask;
+    (!mask.overlaps(noisy) && sim.scratch.trace.hits().is_none() && sim.state().is_alive(entity))
+        .then_some(())
+}
+
+#[inline(always)]
+fn would_move(sim: &Sim<'_>, index: u32, attribute: AttributeId, base: Num) -> Move {
+    let old = sim.state().value(index, attribute);
+    Move {
+        attribute,
+        old,
+        new: attributes::living_value_of(sim.state(), index, attribute, base, &[]),
+    }
+}
+
+/// What an instant change would do, unless it has consequences.
+#[inline(always)]
+fn harmless(
+    sim: &Sim<'_>,
+    index: u32,
+    attribute: AttributeId,
+    change: impl FnOnce(Num) -> Num,
+) -> Option<Move> {
+    sim.rules.attributes[attribute].dependents.is_empty().then_some(())?;
+    let moved = would_move(
+        sim,
+        index,
+        attribute,
+        change(sim.state().value(index, attribute).base).settled(),
+    );
+    let kills = Some(attribute) == sim.rules.game.life
+        && moved.new.base.min(moved.new.current) <= Num::ZERO;
+    (!kills).then_some(moved)
+}
+
+/// Whether a held modifier of it can come or go with no consequences.
+#[inline(always)]
+fn stands_alone(sim: &Sim<'_>, attribute: AttributeId) -> Option<()> {
+    (Some(attribute) != sim.rules.game.life
+        && sim.rules.attributes[attribute].dependents.is_empty())
+    .then_some(())
+}
+
+#[inline(always)]
+fn record_event(sim: &mut Sim<'_>, event: Event, origin: &Origin) {
+    sim.view.events.push(event.descending_from(origin));
+}
+
+#[inline(always)]
+fn store_move(
+    sim: &mut Sim<'_>,
+    entity: Entity,
+    Move { attribute, old, new }: Move,
+    origin: &Origin,
+) {
+    if new != old {
+        sim.view.state.set_value(entity.index(), attribute, new);
+    }
+    let change = (new.current - old.current).settled();
+    if change != Num::ZERO {
+        record_event(
+            sim,
+            Event::new(EventKind::Changed, Some(entity), None).named(attribute).with_amount(change),
+            origin,
+        );
+    }
+}
+
+#[inline]
+pub(crate) fn quick_modify(
+    sim: &mut Sim<'_>,
+    entity: Entity,
+    (attribute, operation, magnitude): (AttributeId, Operation, Num),
+    origin: &Origin,
+) -> Option<()> {
+    is_quiet(sim, entity, hearing(EventKind::Changed))?;
+    let moved = harmless(sim, entity.index(), attribute, |base| operation.apply(base, magnitude))?;
+    store_move(sim, entity, moved, origin);
+    Some(())
+}
+
+/// Untyped damage, outside a chain, that is lost in full.
+#[inline]
+pub(crate) fn quick_damage(
+    sim: &mut Sim<'_>,
+    target: Entity,
+    amount: Num,
+    source: Option<Entity>,
+    origin: &Origin,
+) -> Option<()> {
+    const NOISY: EffectMask = hearing(EventKind::Damaged)
+        .with(EffectMask::SHIELD)
+        .with(EffectMask::intercepting(InterceptKind::Damage));
+    is_quiet(sim, target, NOISY)?;
+    let dealer_listens = |source: Entity| {
+        sim.state().mask(source.index()).overlaps(EffectMask::hearing(TriggerEvent::DealtDamage))
+    };
+    (!source.is_some_and(dealer_listens)).then_some(())?;
+    let amount = amount.max(Num::ZERO).settled();
+    let moved = harmless(sim, target.index(), sim.rules.game.life?, |base| base - amount)?;
+    ((moved.old.base - moved.new.base).settled() == amount).then_some(())?;
+    record_event(
+        sim,
+        Event::new(EventKind::Damaged, Some(target), source).with_amount(amount),
+        origin,
+    );
+    store_move(sim, target, moved, origin);
+    Some(())
+}
+
+/// One stack, for the effect's own duration, that nothing holds.
+#[inline]
+pub(crate) fn quick_apply(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    id: EffectId,
+    source: Option<Entity>,
+    origin: &Origin,
+) -> Option<()> {
+    const NOISY: EffectMask = hearing(EventKind::Applied)
+        .with(EffectMask::IMMUNITY)
+        .with(EffectMask::intercepting(InterceptKind::Apply));
+    is_quiet(sim, carrier, NOISY)?;
+    let index = carrier.index();
+    let moved = match sim.rules.effects[id].plain? {
+        Plain::Instant { attribute, operation, magnitude } => {
+            harmless(sim, index, attribute, |base| operation.apply(base, magnitude))?
+        }
+        Plain::Held { attribute, duration_ticks, .. } => {
+            stands_alone(sim, attribute)?;
+            (sim.state().held_count(index) < sim.rules.game.limits.instances as usize)
+                .then_some(())?;
+            let mut instance = Instance::new(
+                index,
+                sim.state().next_instance_serial(index)?,
+                id,
+                sim.in_ticks(duration_ticks),
+            );
+            instance.credit(source, origin);
+            sim.view.state.insert_instance(instance);
+            would_move(sim, index, attribute, sim.state().value(index, attribute).base)
+        }
+        Plain::Periodic { .. } => return None,
+    };
+    record_event(
+        sim,
+        Event::new(EventKind::Applied, Some(carrier), source).named(id).with_amount(Num::ONE),
+        origin,
+    );
+    store_move(sim, carrier, moved, origin);
+    Some(())
+}
+
+/// A landing that is due, with the setting of the next.
+#[inline]
+pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
+    let instance =
+        sim.state().instance(slot).filter(|held| held.lands == sim.now() && held.is_active())?;
+    let (id, source, stacks, origin) =
+        (instance.effect, instance.source, instance.stacks, instance.origin());
+    let effect = &sim.rules.effects[id];
+    let (Plain::Periodic { period_ticks }, [modifier]) = (effect.plain?, effect.period_modifiers())
+    else {
+        return None;
+    };
+    let (carrier, magnitude) =
+        (sim.state().entity_at(instance.carrier)?, instance.magnitude_of(modifier));
+    let next = sim.in_ticks(instance.extras.period.unwrap_or(period_ticks));
+    is_quiet(sim, carrier, hearing(EventKind::Period))?;
+    (sim.scratch.budget.steps < sim.rules.game.limits.steps).then_some(())?;
+    let base = sim.state().value(carrier.index(), modifier.attribute).base;
+    let changed = modifier.operation.apply_stacked(base, magnitude, stacks);
+    let moved = harmless(sim, carrier.index(), modifier.attribute, |_| changed)?;
+
+    sim.scratch.budget.steps += 1;
+    sim.view.state.set_landing(slot, next);
+    let event = Event::new(EventKind::Period, Some(carrier), source).named(id);
+    record_event(sim, event.with_amount(Num::from_count(stacks.into())), &origin);
+    store_move(sim, carrier, moved, &origin);
+    Some(())
+}
+
+/// An instance that is due to run out.
+#[inline]
+pub(crate) fn quick_expire(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
+    let instance = sim.state().instance(slot).filter(|held| held.ends == sim.now())?;
+    let (id, source, stacks, origin) =
+        (instance.effect, instance.source, instance.stacks, instance.origin());
+    let Plain::Held { attribute, .. } = sim.rules.effects[id].plain? else { return None };
+    let carrier = sim.state().entity_at(instance.carrier)?;
+    is_quiet(sim, carrier, hearing(EventKind::Ended))?;
+    stands_alone(sim, attribute)?;
+
+    sim.scratch.budget.steps = sim.scratch.budget.steps.saturating_add(1);
+    sim.view.state.remove_instance(slot);
+    let event =
+        Event::new(EventKind::Ended, Some(carrier), source).named(id).because(Reason::Expired);
+    record_event(sim, event.with_amount(Num::from_count(stacks.into())), &origin);
+    let moved = would_move(
+        sim,
+        carrier.index(),
+        attribute,
+        sim.state().value(carrier.index(), attribute).base,
+    );
+    store_move(sim, carrier, moved, &origin);
+    Some(())
+}

@@ -1,0 +1,15 @@
+//! Shapes, walls and the spatial index. It knows nothing of abilities.
+
+mod detour;
+mod grid;
+mod shape;
+mod wall;
+
+pub(crate) use detour::detour;
+pub(crate) use grid::Grid;
+pub(crate) use shape::{in_cone, in_line, sweep};
+pub use wall::Wall;
+pub(crate) use wall::Walls;
+
+#[cfg(test)]
+mod tests;

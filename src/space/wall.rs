@@ -1,0 +1,246 @@
+//! Walls, and a tree that finds the ones in the way.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::num::Vector;
+use crate::num::{Num, Point};
+
+/// A segment that blocks sight, walking and projectiles, from either side. Its ends block too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wall {
+    /// One end.
+    pub from: Point,
+    /// The other end.
+    pub to: Point,
+}
+
+impl Wall {
+    /// The wall between two points.
+    pub fn new(from: impl Into<Point>, to: impl Into<Point>) -> Self {
+        Self { from: from.into(), to: to.into() }
+    }
+
+    /// How far along `path` this wall blocks it, out of [`WHOLE_PATH`]. It does when the path
+    /// starts strictly off its line, and meets that line between the wall's ends.
+    fn crossing(self, path: &Path) -> Option<u64> {
+        let (first, second) = (self.from.bounded(), self.to.bounded());
+        let side = |point: Point| first.to(second).cross(first.to(point));
+        let (start, end) = (side(path.from), side(path.to));
+        if start == 0 || start.signum() == end.signum() {
+            return None;
+        }
+        if path.side(first).signum() * path.side(second).signum() > 0 {
+            return None;
+        }
+        let span = start.abs_diff(end);
+        let excess = 64_u32.saturating_sub(span.leading_zeros());
+        Some(((start.unsigned_abs() >> excess) * WHOLE_PATH as u128 / (span >> excess)) as u64)
+    }
+}
+
+const WHOLE_PATH: i128 = 1 << 62;
+/// How far before a wall a move stops: about 0.001.
+const GAP: i128 = Num::ratio(1, 1000).wide();
+const MAX_IN_LEAF: usize = 4;
+
+/// A fixed set of walls. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Walls(Option<Arc<Tree>>);
+
+impl Walls {
+    pub(crate) fn new(walls: Vec<Wall>) -> Self {
+        Self((!walls.is_empty()).then(|| Arc::new(Tree::new(walls))))
+    }
+
+    /// As they were given.
+    pub(crate) fn as_slice(&self) -> &[Wall] {
+        self.0.as_ref().map_or(&[], |tree| &tree.walls)
+    }
+
+    #[inline]
+    pub(crate) fn blocks(&self, from: Point, to: Point) -> bool {
+        self.0.as_ref().is_some_and(|tree| {
+            tree.crossings(&Path::new(from, to), |_, _| ControlFlow::Break(())).is_break()
+        })
+    }
+
+    /// Of walls that are met at the same place, the one given first.
+    pub(crate) fn first_hit(&self, from: Point, to: Point) -> Option<Wall> {
+        self.first_crossing(from, to).map(|(_, index)| self.as_slice()[index])
+    }
+
+    /// `to` if the way is clear. Otherwise a point just before the first wall, or `from`, to which
+    /// the way is clear.
+    pub(crate) fn stop_short(&self, from: Point, to: Point) -> Point {
+        let Some((share, _)) = self.first_crossing(from, to) else { return to };
+        let path = Path::new(from, to);
+        let length = path.way.length();
+        let reached = length * i128::from(share) / WHOLE_PATH;
+        // At a grazing angle, rounding can put the point back on a wall. The gap doubles until it
+        // does not, which takes under 64 tries.
+        let mut gap = GAP;
+        while gap < reached {
+            let stop = path.from.plus(path.way.scaled(reached - gap, length));
+            if !self.blocks(from, stop) {
+                return stop;
+            }
+            gap *= 2;
+        }
+        from
+    }
+
+    /// The least of all crossings, so the order in which the tree finds them cannot matter.
+    #[inline]
+    fn first_crossing(&self, from: Point, to: Point) -> Option<(u64, usize)> {
+        let mut first: Option<(u64, usize)> = None;
+        let _ = self.0.as_ref()?.crossings(&Path::new(from, to), |share, index| {
+            first = Some(first.map_or((share, index), |first| first.min((share, index))));
+            ControlFlow::Continue(())
+        });
+        first
+    }
+}
+
+struct Path {
+    from: Point,
+    to: Point,
+    way: Vector,
+    bounds: Bounds,
+}
+
+impl Path {
+    fn new(from: Point, to: Point) -> Self {
+        let (from, to) = (from.bounded(), to.bounded());
+        Self { from, to, way: from.to(to), bounds: Bounds::between(from, to) }
+    }
+
+    /// Positive to the left of the path's line, and 0 on it.
+    fn side(&self, point: Point) -> i128 {
+        self.way.cross(self.from.to(point))
+    }
+
+    fn touches(&self, bounds: Bounds) -> bool {
+        if !self.bounds.overlaps(bounds) {
+            return false;
+        }
+        // True of most nodes on the way down for a short path, and it spares the products.
+        if bounds.holds(self.from) {
+            return true;
+        }
+        let Bounds { low, high } = bounds;
+        // The two corners that lie furthest to each side of the line.
+        let rises = (self.way.x < 0) == (self.way.y < 0);
+        let corners = if rises {
+            [Point::new(low.x, high.y), Point::new(high.x, low.y)]
+        } else {
+            [low, high]
+        };
+        self.side(corners[0]).signum() * self.side(corners[1]).signum() <= 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bounds {
+    low: Point,
+    high: Point,
+}
+
+impl Bounds {
+    fn between(a: Point, b: Point) -> Self {
+        Self { low: a, high: a }.union(Self { low: b, high: b })
+    }
+
+    fn overlaps(self, Self { low, high }: Self) -> bool {
+        (self.low.x <= high.x)
+            & (low.x <= self.high.x)
+            & (self.low.y <= high.y)
+            & (low.y <= self.high.y)
+    }
+
+    fn holds(self, point: Point) -> bool {
+        self.overlaps(Self { low: point, high: point })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            low: Point::new(self.low.x.min(other.low.x), self.low.y.min(other.low.y)),
+            high: Point::new(self.high.x.max(other.high.x), self.high.y.max(other.high.y)),
+        }
+    }
+}
+
+/// A bounding-volume tree, laid out depth first.
+#[derive(Debug)]
+struct Tree {
+    walls: Vec<Wall>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Debug)]
+struct Node {
+    bounds: Bounds,
+    /// The first node that is not under this one.
+    after: u32,
+    /// Indices into the walls. Only a leaf has any.
+    walls: arrayvec::ArrayVec<u32, MAX_IN_LEAF>,
+}
+
+impl Tree {
+    fn new(walls: Vec<Wall>) -> Self {
+        let bounds = |wall: &Wall| Bounds::between(wall.from.bounded(), wall.to.bounded());
+        let mut boxes: Vec<(usize, Bounds)> = walls.iter().map(bounds).enumerate().collect();
+        let mut tree = Self { walls, nodes: Vec::new() };
+        tree.grow(&mut boxes);
+        tree
+    }
+
+    /// Splits in half each time, so the recursion is as deep as the count has bits.
+    fn grow(&mut self, boxes: &mut [(usize, Bounds)]) {
+        let Some(bounds) = boxes.iter().map(|it| it.1).reduce(Bounds::union) else { return };
+        let node = self.nodes.len();
+        self.nodes.push(Node { bounds, after: 0, walls: arrayvec::ArrayVec::new() });
+        if boxes.len() <= MAX_IN_LEAF {
+            self.nodes[node].walls.extend(boxes.iter().map(|it| it.0 as u32));
+        } else {
+            let middle = |it: Bounds| Point::new(it.low.x + it.high.x, it.low.y + it.high.y);
+            let middles = boxes.iter().map(|it| Bounds::between(middle(it.1), middle(it.1)));
+            let spread = middles.reduce(Bounds::union).unwrap_or(bounds);
+            let spread = spread.low.to(spread.high);
+            let half = boxes.len() / 2;
+            boxes.select_nth_unstable_by_key(half, |it| {
+                if spread.x >= spread.y { middle(it.1).x } else { middle(it.1).y }
+            });
+            let (lower, upper) = boxes.split_at_mut(half);
+            self.grow(lower);
+            self.grow(upper);
+        }
+        self.nodes[node].after = self.nodes.len() as u32;
+    }
+
+    /// Gives how far along the path each blocking wall is, and its index.
+    fn crossings(
+        &self,
+        path: &Path,
+        mut visit: impl FnMut(u64, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut next = 0;
+        while let Some(node) = self.nodes.get(next) {
+            if !path.touches(node.bounds) {
+                next = node.after as usize;
+                continue;
+            }
+            for index in node.walls.iter().map(|&index| index as usize) {
+                if let Some(share) = self.walls[index].crossing(path) {
+                    visit(share, index)?;
+                }
+            }
+            next += 1;
+        }
+        ControlFlow::Continue(())
+    }
+}

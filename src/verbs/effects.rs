@@ -1,0 +1,151 @@
+//! The verbs that start and end effects.
+
+use alloc::collections::BTreeSet;
+
+use super::{Behaviour, Call, saturated};
+use crate::def;
+use crate::diagnostic::Reporting;
+use crate::formula::Formula;
+use crate::num::Num;
+use crate::rules::tables::Bindings;
+use crate::rules::{Compiler, Use};
+use crate::sim::effects::{Application, Ownership};
+use crate::sim::{Sim, effects};
+use crate::state::rows::{Cast, Context, Holder};
+use crate::vocabulary::{EffectId, Entity, TagId};
+
+#[derive(Debug)]
+pub(crate) struct Apply {
+    effect: EffectId,
+    stacks: Option<Formula>,
+    params: Bindings,
+    level: Option<Formula>,
+    /// Never for an instant effect. `"infinite"` is the constant `Num::MAX`.
+    duration: Option<Formula>,
+    while_casting: bool,
+}
+
+impl Behaviour for Apply {
+    type Written = String;
+    type Recipient = Entity;
+    const TAKES: &'static [&'static str] =
+        &["stacks", "params", "level", "duration", "while_casting"];
+
+    fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
+        let (effect, is_instant) = compiler.effect_named("apply", name);
+        if is_instant {
+            compiler.forbid(action, &["duration", "while_casting"], &for_instant(name));
+        }
+        Self {
+            effect,
+            stacks: compiler.maybe("stacks", &action.stacks, Use::between(0, u16::MAX.into())),
+            params: compiler.bindings("params", &action.params),
+            level: compiler.maybe("level", &action.level, Use::NUMBER),
+            duration: action
+                .duration
+                .as_ref()
+                .map(|text| compiler.duration(text).unwrap_or(Formula::Constant(Num::MAX))),
+            while_casting: action.while_casting,
+        }
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
+        if self.while_casting && running_cast(sim, context).is_none() {
+            return;
+        }
+        let application = Application {
+            effect: self.effect,
+            stacks: sim.count(self.stacks.as_ref(), context).map_or(1, saturated),
+            duration: self.duration.as_ref().map(|duration| sim.span(duration, context)),
+            ownership: match self.while_casting {
+                true => Ownership::By(Holder::Cast { serial: context.cast }),
+                false => Ownership::Free,
+            },
+        };
+        let mut inner = context.clone();
+        inner.origin.lineage = sim.query().bind(&self.params, context);
+        if let Some(level) = sim.optional(self.level.as_ref(), context) {
+            inner.origin.lineage.set_level(level);
+        }
+        let carrier = effects::apply_effect(sim, recipient, application, &mut inner);
+        if let Some(carrier) = carrier.filter(|_| self.while_casting) {
+            end_with_cast(sim, carrier, context);
+        }
+    }
+}
+
+/// The index of the caster, if the cast that the context belongs to is still running.
+fn running_cast(sim: &Sim<'_>, context: &Context) -> Option<u32> {
+    let index = sim.state().index_of(context.me?)?;
+    (sim.state().get::<Cast>(index)?.serial == context.cast).then_some(index)
+}
+
+fn end_with_cast(sim: &mut Sim<'_>, carrier: Entity, context: &Context) {
+    let Some(index) = running_cast(sim, context) else {
+        // Applying the effect ended the cast.
+        return effects::end_cast_effects(sim, carrier, context.cast);
+    };
+    sim.view.state.update(index, |cast: &mut Cast| {
+        if !cast.carriers.contains(&carrier) {
+            cast.carriers.push(carrier);
+        }
+    });
+}
+
+#[derive(Debug)]
+pub(crate) struct Remove {
+    effect: EffectId,
+    stacks: Option<Formula>,
+    own: bool,
+}
+
+impl Behaviour for Remove {
+    type Written = String;
+    type Recipient = Entity;
+    const TAKES: &'static [&'static str] = &["stacks", "own"];
+
+    fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
+        let (effect, is_instant) = compiler.effect_named("remove", name);
+        if is_instant {
+            compiler.meaningless("remove", &for_instant(name));
+        }
+        Self {
+            effect,
+            stacks: compiler.maybe("stacks", &action.stacks, Use::SIZE),
+            own: action.own,
+        }
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
+        let stacks = sim.count(self.stacks.as_ref(), context);
+        effects::remove_effect(sim, recipient, self.effect, stacks, self.own, context);
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Dispel {
+    tags: Box<[TagId]>,
+    count: Option<Formula>,
+}
+
+impl Behaviour for Dispel {
+    type Written = BTreeSet<String>;
+    type Recipient = Entity;
+    const TAKES: &'static [&'static str] = &["count"];
+
+    fn compile(compiler: &mut Compiler<'_>, tags: &BTreeSet<String>, action: &def::Action) -> Self {
+        Self {
+            tags: compiler.ids("dispel", tags),
+            count: compiler.maybe("count", &action.count, Use::SIZE),
+        }
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
+        let count = sim.count(self.count.as_ref(), context);
+        effects::dispel(sim, recipient, &self.tags, count, context);
+    }
+}
+
+fn for_instant(effect: &str) -> String {
+    format!("means nothing for `{effect}`, which is instant")
+}

@@ -1,0 +1,200 @@
+//! The verbs of the language. Each has its keys, its checks and its behaviour in one place.
+//!
+//! The rules' compiler and the simulation both call into this module, and it calls back into both.
+
+mod abilities;
+mod attributes;
+mod effects;
+mod entities;
+mod lists;
+mod messages;
+mod movement;
+
+use alloc::collections::BTreeSet;
+
+use crate::command::ActionRef;
+use crate::def;
+use crate::rules::Compiler;
+use crate::sim::Sim;
+use crate::state::rows::Context;
+use crate::vocabulary::Entity;
+
+/// What a verb compiles to.
+pub(crate) trait Behaviour: Sized {
+    /// The value of the verb's own key.
+    type Written;
+    /// [`Entity`] if it does nothing without a recipient, and otherwise `Option<Entity>`.
+    type Recipient: Recipient;
+    /// The other keys that it takes, besides those that every action does.
+    const TAKES: &'static [&'static str] = &[];
+    /// Whether the host's action happens in the commands phase, ahead of the tick's orders.
+    const IMMEDIATE: bool = false;
+
+    /// Reports each fault to the compiler, and gives a placeholder for it.
+    fn compile(compiler: &mut Compiler<'_>, written: &Self::Written, action: &def::Action) -> Self;
+
+    /// The recipient exists, and has passed the action's `when`.
+    fn run(&self, sim: &mut Sim<'_>, recipient: Self::Recipient, call: Call<'_>);
+
+    /// Runs in place of [`run`](Self::run) when `when` fails.
+    fn otherwise(&self, _: &mut Sim<'_>, _: Self::Recipient, _: Call<'_>) {}
+}
+
+/// The action that is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub action: &'a ActionRef,
+    pub context: &'a Context,
+}
+
+/// What the compiler knows of a verb.
+pub(crate) struct Syntax {
+    pub key: &'static str,
+    pub takes: &'static [&'static str],
+    /// `None` if the action does not state this verb.
+    pub compile: fn(&mut Compiler<'_>, &def::Action) -> Option<Verb>,
+}
+
+/// Each verb is `field of def::Action as "key" => module::Type`. The other fields follow, so that
+/// one which is in neither list does not compile.
+macro_rules! verbs {
+    ($($field:ident as $key:literal => $module:ident::$verb:ident,)* ; $($other:ident),* $(,)?) => {
+        #[derive(Debug)]
+        pub(crate) enum Verb { $($verb($module::$verb),)* }
+
+        pub(crate) const VERBS: &[Syntax] = &[$(Syntax {
+            key: $key,
+            takes: $module::$verb::TAKES,
+            compile: |compiler, action| {
+                let written = action.$field.stated()?;
+                Some(Verb::$verb($module::$verb::compile(compiler, written, action)))
+            },
+        },)*];
+
+        const _: fn(&def::Action) = |&def::Action { $($field: _,)* $($other: _,)* }| {};
+
+        impl Verb {
+            pub(crate) fn is_immediate(&self) -> bool {
+                match self { $(Self::$verb(_) => $module::$verb::IMMEDIATE,)* }
+            }
+
+            /// `wanted` is the result of the action's `when`.
+            pub(crate) fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, wanted: bool, call: Call<'_>) {
+                match self { $(Self::$verb(verb) => dispatch(verb, sim, recipient, wanted, call),)* }
+            }
+        }
+    };
+}
+
+verbs! {
+    apply as "apply" => effects::Apply,
+    remove as "remove" => effects::Remove,
+    dispel as "dispel" => effects::Dispel,
+    modify as "modify" => attributes::Modify,
+    damage as "damage" => attributes::Damage,
+    heal as "heal" => attributes::Heal,
+    add_tag as "add_tag" => entities::AddTag,
+    remove_tag as "remove_tag" => entities::RemoveTag,
+    grant_ability as "grant_ability" => abilities::Grant,
+    revoke_ability as "revoke_ability" => abilities::Revoke,
+    modify_cooldown as "modify_cooldown" => abilities::ModifyCooldown,
+    activate as "activate" => abilities::Activate,
+    move_to as "move" => movement::Move,
+    chase as "chase" => movement::Chase,
+    stop as "stop" => movement::Stop,
+    interrupt as "interrupt" => abilities::Interrupt,
+    revive as "revive" => attributes::Revive,
+    despawn as "despawn" => entities::Despawn,
+    team as "team" => entities::SetTeam,
+    launch as "launch" => entities::Launch,
+    spawn as "spawn" => entities::Spawn,
+    push as "push" => movement::Push,
+    teleport as "teleport" => movement::Teleport,
+    cue as "cue" => messages::Cue,
+    hook as "hook" => messages::Hook,
+    signal as "signal" => messages::Signal,
+    actions as "do" => lists::Do,
+    ;
+    to, source, when, after, repeat, detached,
+    stacks, params, level, duration, while_casting, own, count,
+    add, multiply, override_with, at_least, at_most,
+    damage_type, key, by, keep, reach, at, toward, amount, lets, otherwise,
+}
+
+impl Verb {
+    /// Stands in for a verb that is missing. Rules with one are never run.
+    pub(crate) const PLACEHOLDER: Self = Self::Stop(movement::Stop);
+}
+
+#[inline]
+fn dispatch<V: Behaviour>(
+    verb: &V,
+    sim: &mut Sim<'_>,
+    recipient: Option<Entity>,
+    wanted: bool,
+    call: Call<'_>,
+) {
+    match V::Recipient::of(recipient) {
+        Some(recipient) if wanted => verb.run(sim, recipient, call),
+        Some(recipient) => verb.otherwise(sim, recipient, call),
+        None => {}
+    }
+}
+
+pub(crate) trait Recipient: Sized {
+    fn of(recipient: Option<Entity>) -> Option<Self>;
+}
+
+impl Recipient for Entity {
+    fn of(recipient: Option<Entity>) -> Option<Self> {
+        recipient
+    }
+}
+
+impl Recipient for Option<Entity> {
+    fn of(recipient: Option<Entity>) -> Option<Self> {
+        Some(recipient)
+    }
+}
+
+/// A field of [`def::Action`] that can hold a verb.
+trait Stated {
+    type Value;
+
+    fn stated(&self) -> Option<&Self::Value>;
+}
+
+impl<T> Stated for Option<T> {
+    type Value = T;
+
+    fn stated(&self) -> Option<&T> {
+        self.as_ref()
+    }
+}
+
+impl Stated for bool {
+    type Value = ();
+
+    fn stated(&self) -> Option<&()> {
+        self.then_some(&())
+    }
+}
+
+impl<T> Stated for BTreeSet<T> {
+    type Value = Self;
+
+    fn stated(&self) -> Option<&Self> {
+        (!self.is_empty()).then_some(self)
+    }
+}
+
+const OPERATIONS: &[&str] = &["add", "multiply", "override", "at_least", "at_most"];
+
+/// The values of [`OPERATIONS`].
+fn magnitudes(action: &def::Action) -> [&Option<def::Formula>; 5] {
+    [&action.add, &action.multiply, &action.override_with, &action.at_least, &action.at_most]
+}
+
+fn saturated(count: u32) -> u16 {
+    u16::try_from(count).unwrap_or(u16::MAX)
+}
