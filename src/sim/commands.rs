@@ -1,4 +1,4 @@
-//! Phase 1: taking in what was submitted.
+//! Taking in what was submitted.
 
 use super::actions;
 use crate::command::{Action, Command, CommandKind, Order, ResolvedAction, Work};

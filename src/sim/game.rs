@@ -1,4 +1,4 @@
-//! Phase 5, and between the phases: the game's hooks and systems.
+//! The game's hooks and systems.
 
 use super::actions;
 use crate::command::Command;

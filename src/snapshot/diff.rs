@@ -59,7 +59,7 @@ pub(crate) fn diff(left: &State, right: &State) -> Vec<Difference> {
     found.into_values().collect()
 }
 
-/// A row of any kind. SmallList of them differ, so its texts are made on demand.
+/// A row of any kind. Few of them differ, so its texts are made on demand.
 struct AnyRow<'a> {
     owner: Option<u32>,
     kind: u64,

@@ -162,6 +162,7 @@ impl State {
 
     /// A body at its defaults has no row, so that it adds nothing to the checksum.
     pub(crate) fn set_body(&mut self, index: u32, body: Body) {
+        debug_assert!(body.position.is_none_or(Point::in_bounds));
         if body == Body::default() {
             self.remove::<Body>(index);
         } else if body != self.body(index) {

@@ -93,7 +93,7 @@ impl EventLog {
     }
 
     pub(crate) fn clear(&mut self) {
-        // Filling a world gives many more events than any tick does, so that room is given back.
+        // Filling a world gives many more events than any tick does, so shrink afterwards.
         let oversized = self.briefs.len().saturating_sub(1024).div_ceil(2) > self.room;
         self.briefs.clear();
         self.details.clear();

@@ -155,6 +155,7 @@ fn take_sorted<T: Copy + Ord>(
     due_of: impl Fn(T) -> Tick,
     out: &mut Vec<T>,
 ) {
+    debug_assert!(out.is_empty());
     wheel.take(now, due_of, |timer| out.push(timer));
     out.sort_unstable();
     out.dedup();

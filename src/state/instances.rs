@@ -123,7 +123,9 @@ impl State {
     /// Changes anything about an instance but its carrier, serial and effect.
     pub(crate) fn update_instance(&mut self, slot: Slot, change: impl FnOnce(&mut Instance)) {
         let Some(mut instance) = self.instance(slot).cloned() else { return };
+        let identity = (instance.order(), instance.effect);
         change(&mut instance);
+        debug_assert_eq!(identity, (instance.order(), instance.effect));
         let new = hash(self.rules.tables(), &instance);
         if let Some(old) = self.swap(slot, instance) {
             self.rehash(hash(self.rules.tables(), &old), new);

@@ -141,6 +141,6 @@ impl State {
 
 /// Makes room for `total` items in all, and no more.
 pub(crate) fn reserve_total<T>(items: &mut alloc::vec::Vec<T>, total: usize) {
-    // Room is only a wish: what cannot be had now is asked for again when it is needed.
+    // A failed reservation is harmless: the list grows when it has to.
     let _ = items.try_reserve_exact(total.saturating_sub(items.len()));
 }

@@ -10,7 +10,7 @@ use crate::num::Num;
 use crate::rules::tables::{EffectMask, Tables};
 use crate::vocabulary::{AttributeId, EffectId, Operation};
 
-/// An entity gets a totals at this many instances, and loses it at half as many.
+/// An entity gets totals at this many instances, and loses them at half as many.
 pub(super) const TOTALS_FROM: usize = 48;
 
 #[derive(Clone, Debug, Default)]

@@ -1,4 +1,4 @@
-//! Reading rows ahead of using them.
+//! Prefetching rows.
 //!
 //! In a large world a step spends most of its time waiting for memory, one row after another.
 //! Touching a batch's rows in a tight loop first lets the processor wait for them all at once.

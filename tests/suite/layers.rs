@@ -29,13 +29,18 @@ fn each_module_uses_only_those_listed_before_it() {
         .lines()
         .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
         .collect();
-    assert!(modules.starts_with(&["num", "vocabulary"]), "{modules:?}");
+    assert!(modules.starts_with(&["num", "space"]), "{modules:?}");
     for (position, module) in modules.iter().enumerate() {
         let folder = path(&format!("src/{module}"));
         let code = code(&if folder.is_dir() { folder } else { folder.with_extension("rs") });
         for rest in code.split("crate::").skip(1) {
             let used = rest.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap();
-            assert!(modules[..=position].contains(&used), "`{module}` uses `crate::{used}`");
+            // A verb's checks and behaviour stand together, so its two users reach down to it.
+            let is_verb = used == "verbs" && ["rules", "sim"].contains(module);
+            assert!(
+                is_verb || modules[..=position].contains(&used),
+                "`{module}` uses `crate::{used}`"
+            );
         }
     }
 }

@@ -16,6 +16,7 @@ fn cooldown_row<'s>(sim: &'s Sim<'_>, caster: Entity, id: CooldownId) -> Option<
 
 /// Makes `ticks`, or at least 1, the time left. The caster must exist.
 fn set_cooldown(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, ticks: Tick, row: Cooldown) {
+    debug_assert!(sim.state().exists(caster));
     let ready = sim.in_ticks(ticks).min(NEVER - 1).max(sim.in_ticks(1));
     sim.view.state.put((caster.index(), id), Cooldown { ready, ..row });
 }

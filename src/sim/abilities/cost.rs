@@ -65,17 +65,17 @@ pub(super) fn price_effect(
     }
 }
 
-/// `cast_lets_go` is for when what the running cast has reserved is about to be free.
+/// With `ignore_reserved`, what the running cast has reserved counts as free, as it is about to be.
 pub(super) fn first_lacking(
     query: &Query<'_, '_>,
     index: u32,
     costs: &[Cost],
-    cast_lets_go: bool,
+    ignore_reserved: bool,
 ) -> Option<AttributeId> {
     let state = query.state();
     let short = |cost: &&Cost| {
         let by_cast =
-            if cast_lets_go { Num::ZERO } else { state.reserved_by_cast(index, cost.attribute) };
+            if ignore_reserved { Num::ZERO } else { state.reserved_by_cast(index, cost.attribute) };
         let reserved = by_cast + state.reserved_by_game(index, cost.attribute);
         let value = state.value(index, cost.attribute);
         let left = value.base.min(value.current) - reserved - cost.total();

@@ -198,7 +198,7 @@ fn with_intercepting_sources(state: &State, parties: &[Entity]) -> Vec<Entity> {
 fn may_change_first(state: &State, parties: &[Entity], anything_matters: bool) -> bool {
     let (rules, next) = (state.rules().tables(), state.tick() + 1);
     let is_party = |index: u32| parties.iter().any(|party| party.index() == index);
-    let is_tied = |party: &Entity| {
+    let is_held_by_a_cast = |party: &Entity| {
         state
             .held(party.index())
             .any(|(_, held)| matches!(held.extras.holder, Some(Holder::Cast { .. })))
@@ -206,7 +206,7 @@ fn may_change_first(state: &State, parties: &[Entity], anything_matters: bool) -
     // Another's cast can end what it holds on a party, and an intercept's `do` can do anything.
     let anything_matters = anything_matters
         || rules.game.mask.overlaps(EffectMask::REACTS)
-        || parties.iter().any(is_tied);
+        || parties.iter().any(is_held_by_a_cast);
     let reacts = |index: u32| anything_matters || state.mask(index).overlaps(EffectMask::REACTS);
     let matters = |index: u32, targets: &[Entity]| {
         let holds_others = state

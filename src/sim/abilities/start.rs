@@ -1,7 +1,7 @@
 //! Starting a cast.
 //!
-//! A cast is worked on as a local copy. Paying, intercepts and chores can all end it from
-//! outside, so after each of them [`Sim::survives`] says whether to go on.
+//! A cast is worked on as a local copy. Paying, intercepts and follow-ups can all end it from
+//! outside, so after each of them [`still_runs`] says whether to go on.
 
 use super::judge::Plan;
 use super::{commit, ending, release};
@@ -34,6 +34,7 @@ impl Cast {
 }
 
 pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan: Plan<'_>) {
+    debug_assert!(plan.reasons.is_empty());
     let ability = &sim.rules.abilities[id];
     if plan.cancels {
         ending::interrupt(sim, caster, Reason::Cancelled);

@@ -30,7 +30,7 @@ pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
     }
 }
 
-/// Takes a resolved's short cut, if it has one that applies.
+/// Takes the short cut, if it has one that applies.
 #[inline]
 fn try_short_cut(
     sim: &mut Sim<'_>,
@@ -53,32 +53,12 @@ fn try_short_cut(
     }
 }
 
-/// Does a resolved of the host's to the context's target.
+/// Runs an action of the host's on the context's target.
 #[inline(never)]
 pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: ResolvedAction, context: &mut Context) {
-    match (resolved, context.target) {
-        (_, Some(recipient)) if !sim.state().exists(recipient) => {}
-        (ResolvedAction::Apply { effect, stacks, duration }, Some(recipient)) => {
-            effects::apply_effect(
-                sim,
-                recipient,
-                Application { effect, stacks, duration, ownership: Ownership::Free },
-                context,
-            );
-        }
-        (_, recipient) => perform(sim, resolved, recipient, context),
-    }
-}
-
-/// The recipient, if there is one, exists.
-#[inline]
-fn perform(
-    sim: &mut Sim<'_>,
-    resolved: ResolvedAction,
-    recipient: Option<Entity>,
-    context: &Context,
-) {
+    let recipient = context.target;
     match (resolved, recipient) {
+        (_, Some(recipient)) if !sim.state().exists(recipient) => {}
         (ResolvedAction::Spawn { unit, at }, _) => entities::summon(sim, unit, Some(at), context),
         (ResolvedAction::Cue { name, amount }, _) => {
             listeners::send_message(sim, EventKind::Cue, name, amount, recipient, context)
@@ -89,13 +69,13 @@ fn perform(
         (ResolvedAction::Signal { name, amount }, _) => {
             listeners::send_message(sim, EventKind::Signal, name, amount, recipient, context)
         }
-        (_, Some(recipient)) => perform_on(sim, resolved, recipient, context),
+        (_, Some(recipient)) => run_on(sim, resolved, recipient, context),
         (_, None) => {}
     }
 }
 
 #[inline]
-fn perform_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, context: &Context) {
+fn run_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, context: &mut Context) {
     let index = recipient.index();
     match resolved {
         ResolvedAction::Remove { effect, stacks, own } => {
@@ -157,12 +137,14 @@ fn perform_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, co
         ResolvedAction::Launch { projectile } => {
             projectiles::launch_projectile(sim, projectile, (None, None), Some(recipient), context)
         }
-        // The callers have dealt with these.
-        ResolvedAction::Apply { .. }
-        | ResolvedAction::Spawn { .. }
+        ResolvedAction::Apply { effect, stacks, duration } => {
+            let application = Application { effect, stacks, duration, ownership: Ownership::Free };
+            effects::apply_effect(sim, recipient, application, context);
+        }
+        ResolvedAction::Spawn { .. }
         | ResolvedAction::Cue { .. }
         | ResolvedAction::Hook { .. }
-        | ResolvedAction::Signal { .. } => {}
+        | ResolvedAction::Signal { .. } => debug_assert!(false, "these need no recipient"),
     }
 }
 

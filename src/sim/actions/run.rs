@@ -165,7 +165,7 @@ pub(crate) fn run_list(
     sim.scratch.budget.nesting -= 1;
 }
 
-/// Runs an intercept's `do`, one cause deeper. Nothing runs in the midst of a birth, so there
+/// Runs an intercept's `do`, one cause deeper. Nothing runs while an entity is spawning, so there
 /// it is queued.
 pub(crate) fn run_at_once(sim: &mut Sim<'_>, actions: &[ActionId], context: &Context) {
     let Some(&first) = actions.first() else { return };

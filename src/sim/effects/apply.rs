@@ -58,6 +58,7 @@ pub(crate) fn apply_effect(
     application: Application,
     context: &mut Context,
 ) -> Option<Entity> {
+    debug_assert!(sim.state().exists(recipient));
     let effect = &sim.rules.effects[application.effect];
     if application.stacks == 0 {
         return None;

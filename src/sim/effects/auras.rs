@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 /// One aura covering one entity. These sort by recipient and effect, and then oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Claim {
+pub(crate) struct Coverage {
     recipient: Entity,
     effect: EffectId,
     age: u64,
@@ -38,7 +38,7 @@ pub(crate) fn update_auras(sim: &mut Sim<'_>) {
 }
 
 /// Walks the covered entities and the sorted claims side by side.
-fn end_all_unclaimed(sim: &mut Sim<'_>, mut claims: &mut [Claim]) {
+fn end_all_unclaimed(sim: &mut Sim<'_>, mut claims: &mut [Coverage]) {
     let mut cursor = sim.state().cursor();
     let read = |state: &State, batch: &[u32]| {
         state.prefetch_instances(batch, |index| state.held_by_auras(index).next());
@@ -54,7 +54,7 @@ fn end_all_unclaimed(sim: &mut Sim<'_>, mut claims: &mut [Claim]) {
 }
 
 /// `claims` are this entity's. Marks those whose instance it has already.
-fn end_unclaimed(sim: &mut Sim<'_>, index: u32, claims: &mut [Claim]) {
+fn end_unclaimed(sim: &mut Sim<'_>, index: u32, claims: &mut [Coverage]) {
     let mut loses_any = false;
     for held in sim.state().held_by_auras(index) {
         match claims.iter_mut().find(|claim| claim.holds(held)) {
@@ -72,7 +72,7 @@ fn end_unclaimed(sim: &mut Sim<'_>, index: u32, claims: &mut [Claim]) {
     }
 }
 
-fn hold_claim(sim: &mut Sim<'_>, claim: Claim) -> Option<()> {
+fn hold_claim(sim: &mut Sim<'_>, claim: Coverage) -> Option<()> {
     let state = sim.state();
     state.index_of(claim.recipient)?;
     let (_, aura) = state.find_instance(state.index_of(claim.carrier)?, claim.serial)?;
@@ -85,19 +85,19 @@ fn hold_claim(sim: &mut Sim<'_>, claim: Claim) -> Option<()> {
 }
 
 /// Sorts the claims, and leaves one for each recipient and effect.
-fn keep_oldest(claims: &mut Vec<Claim>) {
+fn keep_oldest(claims: &mut Vec<Coverage>) {
     claims.sort_unstable();
     claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
 }
 
-impl Claim {
+impl Coverage {
     fn holds(&self, instance: &Instance) -> bool {
         instance.effect == self.effect
             && instance.extras.holder == Some(Holder::Aura { age: self.age })
     }
 }
 
-fn list_claims(query: &mut Query<'_, '_>, claims: &mut Vec<Claim>, found: &mut Vec<Candidate>) {
+fn list_claims(query: &mut Query<'_, '_>, claims: &mut Vec<Coverage>, found: &mut Vec<Candidate>) {
     let state = query.state();
     // A crowd in which everyone covers everyone would otherwise take memory by its square.
     let mut room = 1 << 16;
@@ -123,7 +123,7 @@ fn list_claims_of(
     query: &mut Query<'_, '_>,
     carrier: Entity,
     instance: &Instance,
-    claims: &mut Vec<Claim>,
+    claims: &mut Vec<Coverage>,
     found: &mut Vec<Candidate>,
 ) {
     let Some((aura, centre)) =
@@ -144,7 +144,7 @@ fn list_claims_of(
     for &Candidate { entity: recipient, .. } in found.iter() {
         if query.holds_for(aura.when.as_ref(), &context, recipient) {
             let (effect, age, serial) = (aura.effect, instance.extras.age, instance.serial);
-            claims.push(Claim { recipient, effect, age, carrier, serial, is_held: false });
+            claims.push(Coverage { recipient, effect, age, carrier, serial, is_held: false });
         }
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use periods::land_on_application;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     due: Vec<Due>,
-    claims: Vec<auras::Claim>,
+    claims: Vec<auras::Coverage>,
 }
 
 impl Scratch {

@@ -25,6 +25,7 @@ pub(crate) fn end_lifetimes(sim: &mut Sim<'_>) {
 }
 
 pub(crate) fn die(sim: &mut Sim<'_>, entity: Entity, killer: Option<Entity>, origin: &Origin) {
+    debug_assert!(sim.state().is_alive(entity), "a unit dies once");
     let (state, index) = (&mut sim.view.state, entity.index());
 
     state.remove::<Walk>(index);

@@ -34,7 +34,7 @@ pub(crate) fn with_found<'a, T>(
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Candidate {
     pub key: Num,
-    /// Settled, so that binary dust breaks no tie.
+    /// Settled, so that rounding error breaks no tie.
     pub distance: Num,
     pub entity: Entity,
 }
@@ -68,6 +68,7 @@ pub(crate) fn qualifies(
 
 /// Fills an empty list, in no order.
 pub(crate) fn gather(query: &Query<'_, '_>, search: &Search, out: &mut Vec<Candidate>) {
+    debug_assert!(out.is_empty());
     let Search { centre, radius, side, relation, dead } = *search;
     let limit = radius.map(Num::settled);
     let consider = |entity: Entity, position: Option<Point>| {

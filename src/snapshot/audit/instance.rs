@@ -12,16 +12,16 @@ use crate::state::rows::{Cast, Flags, Holder, Instance};
 use crate::state::{State, Store};
 use crate::vocabulary::{ListenerId, NEVER, Tick};
 
-/// Each running cast's serial, with the index of each carrier that it will let go of.
-type Ties = BTreeSet<(u64, u32)>;
+/// Each running cast's serial, with the index of each carrier whose instances end with it.
+type CastCarriers = BTreeSet<(u64, u32)>;
 
 pub(super) fn audit(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
-    let (audit, ties, mut remedies) = (Audit::of(state), ties(state), Vec::new());
+    let (audit, cast_carriers, mut remedies) = (Audit::of(state), cast_carriers(state), Vec::new());
     for entity in state.entities() {
         for (position, (slot, held)) in state.held(entity.index()).enumerate() {
             let has_room = position < audit.rules.game.limits.instances as usize;
             let fit = keep_if(has_room, "it is past `game.limits.instances`");
-            if let Err(flaw) = fit.and_then(|()| instance(audit, held, &ties)) {
+            if let Err(flaw) = fit.and_then(|()| instance(audit, held, &cast_carriers)) {
                 let what = label::instance(held, audit.rules);
                 remedies.push((slot, flaw.note(Some(held.carrier), &what, findings)?));
             }
@@ -40,7 +40,7 @@ pub(super) fn audit(state: &mut State, findings: &mut Findings) -> Result<(), Sn
     Ok(())
 }
 
-fn ties(state: &State) -> Ties {
+fn cast_carriers(state: &State) -> CastCarriers {
     let casts = state.store::<Cast>().rows();
     casts
         .flat_map(|(_, cast)| {
@@ -53,7 +53,7 @@ fn lacks_age(held: &Instance, effect: &Effect) -> bool {
     effect.aura.is_some() && held.extras.age == 0
 }
 
-fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
+fn instance(audit: Audit<'_>, held: &Instance, cast_carriers: &CastCarriers) -> Fit<Instance> {
     let effect = &audit.rules.effects[held.effect];
     require(held.serial > 0, "its serial is 0")?;
     require(
@@ -66,27 +66,28 @@ fn instance(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
         !audit.is_dead(held.carrier) || held.survives_death(effect),
         "it does not stay on the dead",
     )?;
-    holder(audit, held, ties)?;
+    holder(audit, held, cast_carriers)?;
     captures(held, effect)?;
     stacks(held, effect)?;
     clocks(audit, held, effect)?;
     intervals(held, effect)?;
     require(held.extras.age <= audit.state.clock.serial, "its age was never given out")?;
     repair_unless(!lacks_age(held, effect), "it has an aura that never began", held, |_| {})?;
-    let may_sleep = held.is_active() || effect.active_when.is_some();
-    repair_unless(may_sleep, "it is inactive with no `active_when`", held, |it| {
+    let may_be_inactive = held.is_active() || effect.active_when.is_some();
+    repair_unless(may_be_inactive, "it is inactive with no `active_when`", held, |it| {
         it.set_flag(Flags::INACTIVE, false)
     })
 }
 
-/// An aura that is gone lets go by itself, in the next motion phase.
-fn holder(audit: Audit<'_>, held: &Instance, ties: &Ties) -> Fit<Instance> {
+/// An instance whose aura is gone is valid: it ends in the next motion phase.
+fn holder(audit: Audit<'_>, held: &Instance, cast_carriers: &CastCarriers) -> Fit<Instance> {
     match held.extras.holder {
         None => Ok(()),
         Some(Holder::Aura { age }) => audit.issued(age),
-        Some(Holder::Cast { serial }) => {
-            keep_if(ties.contains(&(serial, held.carrier)), "the cast that holds it is over")
-        }
+        Some(Holder::Cast { serial }) => keep_if(
+            cast_carriers.contains(&(serial, held.carrier)),
+            "the cast that holds it is over",
+        ),
         Some(Holder::Passive { ability }) => {
             keep_if(
                 audit.rules.abilities[ability].passive.contains(&held.effect),

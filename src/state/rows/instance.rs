@@ -60,7 +60,7 @@ record! {
 }
 
 variants! {
-    /// What ends an instance by letting go of it.
+    /// What keeps an instance in being. It ends when its holder does.
     #[derive(Copy)]
     pub(crate) enum Holder {
         1 => Passive { 1 => ability: AbilityId },
