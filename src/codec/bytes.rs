@@ -74,7 +74,7 @@ pub(crate) struct Reader<'a> {
     scripts: HashMap<&'a [u8], Option<Arc<Script>>>,
     unknown: Option<String>,
     /// Unknown names that were left out of an `Option` or a list, with no other loss.
-    pub dispensed: Vec<String>,
+    pub dropped_names: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             strings: Vec::new(),
             scripts: HashMap::new(),
             unknown: None,
-            dispensed: Vec::new(),
+            dropped_names: Vec::new(),
         }
     }
 
@@ -158,13 +158,13 @@ impl<'a> Reader<'a> {
         let value = T::read(self)?;
         let unknown = core::mem::replace(&mut self.unknown, earlier);
         let value = unknown.is_none().then_some(value);
-        self.dispensed.extend(unknown);
+        self.dropped_names.extend(unknown);
         Ok(value)
     }
 
     /// Checks that every byte was read, and that every name was known.
     pub(crate) fn finish(mut self) -> Result<(), Malformed> {
-        match self.take_unknown().or(self.dispensed.pop()) {
+        match self.take_unknown().or(self.dropped_names.pop()) {
             Some(name) => Err(Malformed::UnknownName(name)),
             None if self.rest.is_empty() => Ok(()),
             None => Err(Malformed::Invalid("there are bytes past the end")),

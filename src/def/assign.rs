@@ -6,7 +6,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{Format, Node, Table, Value};
-use crate::diagnostic::{Code, Path, Problem, Report, Step};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, Report};
 
 /// `text` as a TOML value, or else as a string. Its spans use a file index that is never valid, so
 /// its problems get no location.
@@ -28,10 +28,10 @@ pub(super) fn assign(root: &mut Node, path: &str, value: Node) -> Result<(), Box
         fault(Code::Syntax, "it is not a path")
             .help("write one like `abilities.Nova.on_release[0].damage`")
     })?);
-    if steps.0.len() >= Node::DEEPEST || value.is_deeper_than(Node::DEEPEST - steps.0.len()) {
+    if steps.0.len() >= Node::MAX_DEPTH || value.is_deeper_than(Node::MAX_DEPTH - steps.0.len()) {
         return Err(Node::too_deep().into());
     }
-    if let ([section, Step::Key(name)], _) = steps.split() {
+    if let ([section, PathSegment::Key(name)], _) = steps.split() {
         let names = root.follow(section).and_then(|(node, _)| node.as_table());
         if !names.is_some_and(|names| names.contains_key(&**name)) {
             let names = names.into_iter().flat_map(Table::keys).map(String::as_str);
@@ -52,14 +52,14 @@ pub(super) fn assign(root: &mut Node, path: &str, value: Node) -> Result<(), Box
 }
 
 /// A list of one and its item stand for each other, as they do in a file.
-fn enter<'a>(node: &'a mut Node, step: &Step) -> Option<&'a mut Node> {
-    if *step == Step::Index(0) && !matches!(node.value, Value::List(_)) {
+fn enter<'a>(node: &'a mut Node, step: &PathSegment) -> Option<&'a mut Node> {
+    if *step == PathSegment::Index(0) && !matches!(node.value, Value::List(_)) {
         return Some(node);
     }
     match (&mut node.value, step) {
-        (Value::List(items), Step::Index(index)) => items.get_mut(*index),
-        (Value::List(items), Step::Key(_)) if items.len() == 1 => enter(&mut items[0], step),
-        (Value::Table(table), Step::Key(key)) => {
+        (Value::List(items), PathSegment::Index(index)) => items.get_mut(*index),
+        (Value::List(items), PathSegment::Key(_)) if items.len() == 1 => enter(&mut items[0], step),
+        (Value::Table(table), PathSegment::Key(key)) => {
             let empty = || Node::from(Value::Table(Table::new())).into();
             Some(&mut table.entry(key.to_string()).or_insert_with(empty).node)
         }
@@ -67,17 +67,17 @@ fn enter<'a>(node: &'a mut Node, step: &Step) -> Option<&'a mut Node> {
     }
 }
 
-fn parse(mut rest: &str) -> Option<Vec<Step>> {
+fn parse(mut rest: &str) -> Option<Vec<PathSegment>> {
     let mut steps = Vec::new();
     loop {
         let (key, mut after) = match rest.strip_prefix(['"', '\'']) {
             Some(quoted) => quoted.split_once(&rest[..1])?,
             None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
         };
-        steps.push(Step::Key(Some(key).filter(|key| !key.is_empty())?.to_string().into()));
+        steps.push(PathSegment::Key(Some(key).filter(|key| !key.is_empty())?.to_string().into()));
         while let Some(inside) = after.strip_prefix('[') {
             let (index, more) = inside.split_once(']')?;
-            steps.push(Step::Index(index.parse().ok()?));
+            steps.push(PathSegment::Index(index.parse().ok()?));
             after = more;
         }
         if after.is_empty() {

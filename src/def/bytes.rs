@@ -53,7 +53,7 @@ fn write_text(kind: u64, text: &str, bytes: &mut Vec<u8>) {
 /// The `N` values that are all of `bytes`.
 pub(crate) fn decode<const N: usize>(mut bytes: &[u8]) -> Result<[Node; N], Box<Problem>> {
     let nodes: Result<Vec<Node>, _> =
-        (0..N).map(|_| read_node(&mut bytes, Node::DEEPEST)).collect();
+        (0..N).map(|_| read_node(&mut bytes, Node::MAX_DEPTH)).collect();
     let nodes = nodes.and_then(|nodes| {
         nodes.try_into().ok().filter(|_| bytes.is_empty()).ok_or("go on past their end")
     });

@@ -81,7 +81,7 @@ impl Document {
     }
 
     pub(crate) fn add_node(&mut self, node: Node) {
-        if node.is_deeper_than(Node::DEEPEST) {
+        if node.is_deeper_than(Node::MAX_DEPTH) {
             self.is_partial = true;
             return self.report.raise(Node::too_deep());
         }

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::diagnostic::{Code, Problem, Span, Step};
+use crate::diagnostic::{Code, PathSegment, Problem, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -33,10 +33,10 @@ pub(crate) struct Entry {
 
 impl Node {
     /// How many tables and lists may hold one another. It bounds every recursion over them.
-    pub(crate) const DEEPEST: usize = 64;
+    pub(crate) const MAX_DEPTH: usize = 64;
 
     pub(crate) fn too_deep() -> Problem {
-        let message = format!("tables and lists are nested more than {} deep", Self::DEEPEST);
+        let message = format!("tables and lists are nested more than {} deep", Self::MAX_DEPTH);
         Problem::new(Code::TooLarge, message)
     }
 
@@ -80,13 +80,15 @@ impl Node {
     }
 
     /// What one step leads to, and the span of its key.
-    pub(crate) fn follow(&self, step: &Step) -> Option<(&Self, Option<Span>)> {
+    pub(crate) fn follow(&self, step: &PathSegment) -> Option<(&Self, Option<Span>)> {
         let item = match step {
-            Step::Key(key) => {
+            PathSegment::Key(key) => {
                 return self.as_table()?.get(&**key).map(|entry| (&entry.node, entry.key_span));
             }
-            Step::Index(index) => self.items().get(*index),
-            Step::Member(text) => self.items().iter().find(|item| item.as_text() == Some(text)),
+            PathSegment::Index(index) => self.items().get(*index),
+            PathSegment::Member(text) => {
+                self.items().iter().find(|item| item.as_text() == Some(text))
+            }
         };
         item.map(|item| (item, None))
     }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Data, Entry, Node, Table, Value, mismatch};
-use crate::diagnostic::{Code, Problem, Report, Reporting, Step, either};
+use crate::diagnostic::{Code, PathSegment, Problem, Report, Reporting, either};
 
 /// A table with fixed keys. [`record!`] implements it.
 pub(crate) trait Record: Default {
@@ -87,7 +87,7 @@ fn not_a_table(node: &Node, keys: &[&str]) -> Problem {
 fn unknown_key(key: &str, node: &Node, keys: &[&'static str], report: &Report) -> Problem {
     let problem = Problem::unknown(Code::UnknownKey, "key", key, keys.iter().copied());
     // `[effects.Effect.Burn]` puts a table that looks like a definition inside another.
-    if let [Step::Key(section), Step::Key(name)] = &report.path.0[..]
+    if let [PathSegment::Key(section), PathSegment::Key(name)] = &report.path.0[..]
         && !["game", "scenario"].contains(&&**section)
         && problem.code != Code::LetterCase
         && let Some(rest) = dotted_rest(node, keys)

@@ -46,7 +46,7 @@ pub(crate) fn deserialize<'de, T: Data, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let node = if deserializer.is_human_readable() {
-        DepthLimit(Node::DEEPEST).deserialize(deserializer)?
+        DepthLimit(Node::MAX_DEPTH).deserialize(deserializer)?
     } else {
         let bytes = Vec::<u8>::deserialize(deserializer)?;
         let [node] = decode(&bytes).map_err(|problem| de::Error::custom(problem.message))?;

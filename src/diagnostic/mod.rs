@@ -13,5 +13,5 @@ pub use code::Code;
 pub(crate) use error::SourceFile;
 pub use error::{Diagnostic, LoadError, Location, UnknownName};
 pub(crate) use nearest::nearest;
-pub(crate) use path::{Path, Step};
+pub(crate) use path::{Path, PathSegment};
 pub(crate) use problem::{Focus, Problem, Report, Reporting, Span, either};

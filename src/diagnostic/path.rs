@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Step {
+pub(crate) enum PathSegment {
     Key(Cow<'static, str>),
     /// A place in a list. One item without brackets is at 0.
     Index(usize),
@@ -14,25 +14,25 @@ pub(crate) enum Step {
     Member(String),
 }
 
-impl Step {
+impl PathSegment {
     pub(crate) fn key(key: &str) -> Self {
         Self::Key(String::from(key).into())
     }
 }
 
-impl From<&'static str> for Step {
+impl From<&'static str> for PathSegment {
     fn from(key: &'static str) -> Self {
         Self::Key(key.into())
     }
 }
 
-impl From<&String> for Step {
+impl From<&String> for PathSegment {
     fn from(key: &String) -> Self {
         Self::key(key)
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathSegment {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
@@ -41,13 +41,12 @@ impl From<usize> for Step {
 /// Shown as `effects."Effect.Burn".on_apply[0]`. Snapshots name actions and listeners this way,
 /// so the spelling is part of their format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Path(pub Vec<Step>);
+pub(crate) struct Path(pub Vec<PathSegment>);
 
 impl Path {
     /// The steps that name a definition, and those within it.
-    pub(crate) fn split(&self) -> (&[Step], &[Step]) {
-        let single =
-            matches!(self.0.first(), Some(Step::Key(key)) if key == "game" || key == "scenario");
+    pub(crate) fn split(&self) -> (&[PathSegment], &[PathSegment]) {
+        let single = matches!(self.0.first(), Some(PathSegment::Key(key)) if key == "game" || key == "scenario");
         self.0.split_at(self.0.len().min(if single { 1 } else { 2 }))
     }
 }
@@ -56,10 +55,10 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, step) in self.0.iter().enumerate() {
             match step {
-                Step::Key(key) if position == 0 => write_key(key, f)?,
-                Step::Key(key) => f.write_char('.').and_then(|()| write_key(key, f))?,
-                Step::Index(index) => write!(f, "[{index}]")?,
-                Step::Member(_) => {}
+                PathSegment::Key(key) if position == 0 => write_key(key, f)?,
+                PathSegment::Key(key) => f.write_char('.').and_then(|()| write_key(key, f))?,
+                PathSegment::Index(index) => write!(f, "[{index}]")?,
+                PathSegment::Member(_) => {}
             }
         }
         Ok(())

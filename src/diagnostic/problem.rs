@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Code, LoadError, Path, Step, nearest};
+use super::{Code, LoadError, Path, PathSegment, nearest};
 
 /// Bytes of one of a document's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,7 +166,7 @@ pub(crate) trait Reporting: Sized {
     fn report(&mut self) -> &mut Report;
 
     /// Runs `visit` one step further in.
-    fn at<T>(&mut self, step: impl Into<Step>, visit: impl FnOnce(&mut Self) -> T) -> T {
+    fn at<T>(&mut self, step: impl Into<PathSegment>, visit: impl FnOnce(&mut Self) -> T) -> T {
         self.report().path.0.push(step.into());
         let result = visit(self);
         self.report().path.0.pop();
@@ -188,7 +188,7 @@ pub(crate) trait Reporting: Sized {
     }
 
     /// Notes a problem one step further in.
-    fn raise_at(&mut self, step: impl Into<Step>, problem: Problem) {
+    fn raise_at(&mut self, step: impl Into<PathSegment>, problem: Problem) {
         self.at(step, |this| this.raise(problem));
     }
 

@@ -5,9 +5,9 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::compile::{Allowed, Compiler, Found, Symbols, look_up};
+use super::compile::{Allowed, Compiler, Lookup, Symbols, look_up};
 use super::parse::{Expr, ExprKind};
-use super::{Formula, Function, Read, Spot};
+use super::{Formula, Function, PlaceRef, Read};
 use crate::diagnostic::{Code, Problem};
 
 #[derive(Clone, Copy)]
@@ -190,14 +190,14 @@ impl<S: Symbols> Compiler<'_, S> {
         }
     }
 
-    fn spot(&mut self, expr: &Expr<'_>) -> Option<Spot> {
+    fn spot(&mut self, expr: &Expr<'_>) -> Option<PlaceRef> {
         match expr.kind {
-            ExprKind::Word("point") if self.symbols.role("point").is_err() => Some(Spot::Point),
-            _ => self.who(expr).map(Spot::Entity),
+            ExprKind::Word("point") if self.symbols.role("point").is_err() => Some(PlaceRef::Point),
+            _ => self.who(expr).map(PlaceRef::Entity),
         }
     }
 
-    fn name<T>(&mut self, expr: &Expr<'_>, find: fn(&mut S, &str) -> Found<T>) -> Option<T> {
+    fn name<T>(&mut self, expr: &Expr<'_>, find: fn(&mut S, &str) -> Lookup<T>) -> Option<T> {
         let ExprKind::Quoted(name) = expr.kind else {
             let problem =
                 Problem::new(Code::Arguments, "expected a name in quotes, such as 'Burn'");

@@ -7,23 +7,23 @@ use core::ops::Range;
 
 use super::literal::Literal;
 use super::parse::{Expr, ExprKind, parse};
-use super::{EventNumber, Formula, Read, Role, Scope, Who};
+use super::{EntityRef, EventNumber, Formula, Read, Role, Scope};
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Name, TagId};
 
-pub(crate) type Found<T> = Result<T, Box<Problem>>;
+pub(crate) type Lookup<T> = Result<T, Box<Problem>>;
 
 /// The names that a formula can use, and where its problems go.
 pub(crate) trait Symbols: Reporting {
     fn tick_rate(&self) -> u32;
-    fn role(&mut self, name: &str) -> Found<Role>;
-    fn attribute(&mut self, name: &str) -> Found<AttributeId>;
-    fn tag(&mut self, name: &str) -> Found<TagId>;
-    fn effect(&mut self, name: &str) -> Found<EffectId>;
-    fn ability(&mut self, name: &str) -> Found<AbilityId>;
-    fn cooldown(&mut self, name: &str) -> Found<CooldownId>;
-    fn calc(&mut self, name: &str) -> Found<Name>;
+    fn role(&mut self, name: &str) -> Lookup<Role>;
+    fn attribute(&mut self, name: &str) -> Lookup<AttributeId>;
+    fn tag(&mut self, name: &str) -> Lookup<TagId>;
+    fn effect(&mut self, name: &str) -> Lookup<EffectId>;
+    fn ability(&mut self, name: &str) -> Lookup<AbilityId>;
+    fn cooldown(&mut self, name: &str) -> Lookup<CooldownId>;
+    fn calc(&mut self, name: &str) -> Lookup<Name>;
     fn param(&mut self, name: &str) -> Name;
 }
 
@@ -85,7 +85,7 @@ const EVENT_NUMBERS: [(&str, EventNumber); 6] = [
 ];
 
 /// The entry of `table` for `word`.
-pub(super) fn look_up<T: Copy>(noun: &str, word: &str, table: &[(&'static str, T)]) -> Found<T> {
+pub(super) fn look_up<T: Copy>(noun: &str, word: &str, table: &[(&'static str, T)]) -> Lookup<T> {
     let entry = table.iter().find(|(known, _)| *known == word);
     let words = table.iter().map(|&(known, _)| known);
     entry
@@ -105,7 +105,7 @@ impl<S: Symbols> Compiler<'_, S> {
         self.symbols.fail(problem.within(range.clone()))
     }
 
-    pub(super) fn found<T>(&mut self, found: Found<T>, range: &Range<usize>) -> Option<T> {
+    pub(super) fn found<T>(&mut self, found: Lookup<T>, range: &Range<usize>) -> Option<T> {
         found.map_or_else(|problem| self.fail(*problem, range), Some)
     }
 
@@ -225,15 +225,15 @@ impl<S: Symbols> Compiler<'_, S> {
         }
     }
 
-    pub(super) fn who(&mut self, expr: &Expr<'_>) -> Option<Who> {
+    pub(super) fn who(&mut self, expr: &Expr<'_>) -> Option<EntityRef> {
         match &expr.kind {
             ExprKind::Word(name) | ExprKind::Quoted(name) => {
                 let role = self.symbols.role(name);
-                self.found(role, &expr.range).map(Who::from)
+                self.found(role, &expr.range).map(EntityRef::from)
             }
             ExprKind::Call("summoner", arguments) if arguments.len() == 1 => {
                 let inner = self.who(&arguments[0])?;
-                Some(Who { summoners: inner.summoners.saturating_add(1), ..inner })
+                Some(EntityRef { summoners: inner.summoners.saturating_add(1), ..inner })
             }
             _ => {
                 let problem = Problem::new(Code::Arguments, "expected an entity");

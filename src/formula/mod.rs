@@ -8,6 +8,8 @@ mod parse;
 mod token;
 mod tree;
 
-pub(crate) use compile::{Allowed, AttributeValues, Compiled, Found, Symbols, compile};
+pub(crate) use compile::{Allowed, AttributeValues, Compiled, Lookup, Symbols, compile};
 pub(crate) use token::{CURLY_QUOTES, canonical};
-pub(crate) use tree::{EventNumber, Formula, Function, Operator, Read, Role, Scope, Spot, Who};
+pub(crate) use tree::{
+    EntityRef, EventNumber, Formula, Function, Operator, PlaceRef, Read, Role, Scope,
+};

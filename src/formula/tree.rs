@@ -51,7 +51,7 @@ impl Formula {
     }
 
     /// Whether it has `calc` or `summoner`, and so may read entities other than its roles.
-    pub(crate) fn reads_far(&self) -> bool {
+    pub(crate) fn reads_beyond_roles(&self) -> bool {
         self.any(&mut |part| match part {
             Self::Calc(..) => true,
             Self::Read(read) => read.entities().into_iter().flatten().any(|who| who.summoners > 0),
@@ -61,9 +61,9 @@ impl Formula {
 
     /// Whether its value can change with no write to the entities in its roles: it reads a clock,
     /// something that the game may answer, or `charges`, whose own formula may read either.
-    pub(crate) fn is_restless(&self) -> bool {
+    pub(crate) fn is_volatile(&self) -> bool {
         use Read::{Charges, Cooldown, Distance, Enemy, Remaining};
-        self.reads_far()
+        self.reads_beyond_roles()
             || self.any(&mut |part| {
                 let Self::Read(read) = part else { return false };
                 matches!(
@@ -113,23 +113,23 @@ pub(crate) enum Function {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Read {
     /// A bare attribute in an attribute's formula is this, of [`Role::Me`].
-    Current(Who, AttributeId),
-    Base(Who, AttributeId),
-    Has(Who, TagId),
-    Alive(Who),
-    Exists(Who),
-    Casting(Who),
-    Idle(Who),
-    Enemy(Who, Who),
-    Same(Who, Who),
+    Current(EntityRef, AttributeId),
+    Base(EntityRef, AttributeId),
+    Has(EntityRef, TagId),
+    Alive(EntityRef),
+    Exists(EntityRef),
+    Casting(EntityRef),
+    Idle(EntityRef),
+    Enemy(EntityRef, EntityRef),
+    Same(EntityRef, EntityRef),
     /// The carrier, the effect, and the only source to count.
-    StacksOf(Who, EffectId, Option<Who>),
-    Remaining(Who, EffectId, Option<Who>),
-    Cooldown(Who, CooldownId),
-    Charges(Who, AbilityId),
-    Distance(Spot, Spot),
-    X(Spot),
-    Y(Spot),
+    StacksOf(EntityRef, EffectId, Option<EntityRef>),
+    Remaining(EntityRef, EffectId, Option<EntityRef>),
+    Cooldown(EntityRef, CooldownId),
+    Charges(EntityRef, AbilityId),
+    Distance(PlaceRef, PlaceRef),
+    X(PlaceRef),
+    Y(PlaceRef),
     Level,
     Stacks,
     Index,
@@ -141,10 +141,10 @@ pub(crate) enum Read {
 }
 
 impl Read {
-    fn entities(&self) -> [Option<Who>; 2] {
-        let at = |spot: Spot| match spot {
-            Spot::Entity(who) => Some(who),
-            Spot::Point => None,
+    fn entities(&self) -> [Option<EntityRef>; 2] {
+        let at = |spot: PlaceRef| match spot {
+            PlaceRef::Entity(who) => Some(who),
+            PlaceRef::Point => None,
         };
         match *self {
             Self::Current(who, _) | Self::Base(who, _) | Self::Has(who, _) => [Some(who), None],
@@ -184,12 +184,12 @@ pub(crate) enum Role {
 
 /// A role, inside some number of `summoner(...)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Who {
+pub(crate) struct EntityRef {
     pub role: Role,
     pub summoners: u8,
 }
 
-impl From<Role> for Who {
+impl From<Role> for EntityRef {
     fn from(role: Role) -> Self {
         Self { role, summoners: 0 }
     }
@@ -197,8 +197,8 @@ impl From<Role> for Who {
 
 /// Somewhere that a formula can measure from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spot {
-    Entity(Who),
+pub(crate) enum PlaceRef {
+    Entity(EntityRef),
     Point,
 }
 

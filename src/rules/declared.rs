@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::tables::{Names, Tag};
 use crate::def::Definitions;
-use crate::diagnostic::{Code, Path, Problem, Report, Reporting, Step, UnknownName};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting, UnknownName};
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ProjectileId, Subject, TagId,
     UnitId,
@@ -150,9 +150,9 @@ pub(crate) fn with_parents(tag: &str) -> impl Iterator<Item = &str> {
 /// Every tag that something gives or is described by, and where.
 pub(crate) fn given_tags(definitions: &Definitions) -> Vec<(&String, Path)> {
     let mut given = Vec::new();
-    let mut add = |tags, steps: &[Step]| {
+    let mut add = |tags, steps: &[PathSegment]| {
         let tags: &BTreeSet<String> = tags;
-        let path = |tag: &String| Path([steps, &[Step::Member(tag.clone())]].concat());
+        let path = |tag: &String| Path([steps, &[PathSegment::Member(tag.clone())]].concat());
         given.extend(tags.iter().map(|tag| (tag, path(tag))));
     };
     add(&definitions.game.tags, &["game".into(), "tags".into()]);

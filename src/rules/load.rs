@@ -11,7 +11,7 @@ use super::declared::Declarations;
 use super::warnings::Survey;
 use super::{Rules, Shared, canonical};
 use crate::def::{Definitions, Document, Record};
-use crate::diagnostic::{Code, LoadError, Path, Problem, Step};
+use crate::diagnostic::{Code, LoadError, Path, PathSegment, Problem};
 
 /// What a scenario adds to the rules that it plays.
 #[derive(Clone, Debug, Default)]
@@ -90,7 +90,7 @@ fn is_echo(problem: &Problem, earlier: &[Problem], is_partial: bool) -> bool {
                 .suggestion
                 .as_ref()
                 .zip(cause.path.0.split_last())
-                .map(|(key, (_, outer))| Path([outer, &[Step::from(key)]].concat()));
+                .map(|(key, (_, outer))| Path([outer, &[PathSegment::from(key)]].concat()));
             let is_dotted = cause.code == Code::UnquotedDot
                 && cause
                     .suggestion

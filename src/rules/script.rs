@@ -21,7 +21,7 @@ impl Rules {
         entities: &[(&str, Entity)],
     ) -> Result<Script, LoadError> {
         let as_typed = action.write(Spelling::AsTyped);
-        if as_typed.is_deeper_than(Node::DEEPEST) {
+        if as_typed.is_deeper_than(Node::MAX_DEPTH) {
             return Err(Node::too_deep().into());
         }
         // What is built in code gets the checks and the spelling of what is read, or its source

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::declared::{Declarations, Declared, given_tags, with_parents};
 use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables};
 use crate::def::{Definitions, Node, Value};
-use crate::diagnostic::{Code, Path, Problem, Report, Step};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, Report};
 use crate::formula::{Formula, Read};
 use crate::num::Num;
 use crate::verbs::Verb;
@@ -56,7 +56,7 @@ impl Survey<'_> {
                 let problem =
                     Problem::new(Code::Unused, format!("nothing uses the {} `{name}`", I::NOUN));
                 report.raise_on(
-                    Path([I::SECTION.into(), Step::key(name)].into()),
+                    Path([I::SECTION.into(), PathSegment::key(name)].into()),
                     problem.help(EXTERNAL).on_key(),
                 );
             }
@@ -111,7 +111,7 @@ impl Survey<'_> {
                     "no unit can pay {cost} `{resource}`: none ever has more than {spare} to spend"
                 );
                 let mut path = Path(["abilities".into(), name.into(), key.into()].into());
-                path.0.extend((key == "cost").then(|| Step::key(resource)));
+                path.0.extend((key == "cost").then(|| PathSegment::key(resource)));
                 report.raise_on(path, Problem::new(Code::UnpayableCost, message));
             }
         }

@@ -10,7 +10,7 @@ use crate::def::{
 };
 #[cfg(feature = "schema")]
 use crate::def::{Field, Shape};
-use crate::diagnostic::{Code, Problem, Report, Reporting, Step, nearest};
+use crate::diagnostic::{Code, PathSegment, Problem, Report, Reporting, nearest};
 use crate::vocabulary::{CuePhase, EventKind, Reason, Tick};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -231,6 +231,6 @@ pub(super) fn as_action<R: Reporting, T>(walker: &mut R, visit: impl FnOnce(&mut
     let steps = walker.report().problems[problems_before..]
         .iter_mut()
         .filter_map(|it| it.path.0.get_mut(depth));
-    steps.filter(|step| **step == Step::from("at")).for_each(|step| *step = "place".into());
+    steps.filter(|step| **step == PathSegment::from("at")).for_each(|step| *step = "place".into());
     result
 }

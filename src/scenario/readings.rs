@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::names::EntityNames;
-use crate::formula::{Formula, Read, Role, Scope, Spot, Who};
+use crate::formula::{EntityRef, Formula, PlaceRef, Read, Role, Scope};
 use crate::host::{Game, View};
 use crate::num::Num;
 use crate::sim::evaluate;
@@ -51,7 +51,7 @@ pub(super) fn despawned_reads(
 ) -> Vec<String> {
     let mut recorder = ReadRecorder { world, attribute_owners: Vec::new() };
     formula.eval(&mut recorder);
-    let is_unguarded = |&who: &Who| {
+    let is_unguarded = |&who: &EntityRef| {
         let exists = Formula::Read(Read::Exists(who));
         !evaluate(&exists, world, &()).is_true() && !formula.any(&mut |part| *part == exists)
     };
@@ -62,7 +62,7 @@ pub(super) fn despawned_reads(
 /// Evaluates a formula in a world with no game, and notes whose attributes it reads.
 struct ReadRecorder<'a> {
     world: &'a View,
-    attribute_owners: Vec<Who>,
+    attribute_owners: Vec<EntityRef>,
 }
 
 impl Scope for ReadRecorder<'_> {
@@ -96,7 +96,7 @@ impl ReadPrinter<'_> {
     /// read, so those reads are left out.
     fn read(&self, read: Read) -> Option<(String, bool)> {
         let of = |who, subject: Subject| format!("{}, '{}'", self.who(who), self.name(subject));
-        let from = |source: Option<Who>| {
+        let from = |source: Option<EntityRef>| {
             source.map_or_else(String::new, |it| format!(", {}", self.who(it)))
         };
         Some(match read {
@@ -130,7 +130,7 @@ impl ReadPrinter<'_> {
         self.world.rules().name(subject).unwrap_or_default()
     }
 
-    fn who(&self, who: Who) -> String {
+    fn who(&self, who: EntityRef) -> String {
         let name = if let Role::Fixed(entity) = who.role {
             self.entity_names.label(entity)
         } else {
@@ -139,10 +139,10 @@ impl ReadPrinter<'_> {
         (0..who.summoners).fold(name, |inner, _| format!("summoner({inner})"))
     }
 
-    fn spot(&self, spot: Spot) -> String {
+    fn spot(&self, spot: PlaceRef) -> String {
         match spot {
-            Spot::Entity(who) => self.who(who),
-            Spot::Point => "point".into(),
+            PlaceRef::Entity(who) => self.who(who),
+            PlaceRef::Point => "point".into(),
         }
     }
 }

@@ -79,11 +79,11 @@ impl Sections<'_> {
 
     /// Whether what was just read can be used, though the rules may lack some names in it.
     fn is_known(&mut self, owner: Option<u32>, noun: &str) -> Read<bool> {
-        let (unknown, dispensed) =
-            (self.input.take_unknown(), core::mem::take(&mut self.input.dispensed));
+        let (unknown, dropped_names) =
+            (self.input.take_unknown(), core::mem::take(&mut self.input.dropped_names));
         let (remedy, names) = match unknown {
             Some(name) => (Remedy::Drop, alloc::vec![name]),
-            None => (Remedy::Repair, dispensed),
+            None => (Remedy::Repair, dropped_names),
         };
         for name in names {
             self.findings.note(remedy, owner, noun, &format!("the rules have no {name}"))?;

@@ -4,7 +4,7 @@ use super::{Behaviour, Call, OPERATIONS, magnitudes};
 use crate::codec::SmallList;
 use crate::command::{Activation, Aim, Intent, Order};
 use crate::def;
-use crate::formula::{Formula, Who};
+use crate::formula::{EntityRef, Formula};
 use crate::rules::tables::TargetKind;
 use crate::rules::{Compiler, Use};
 use crate::sim::{Sim, abilities, orders};
@@ -96,7 +96,7 @@ impl Behaviour for ModifyCooldown {
 #[derive(Debug)]
 pub(crate) struct Activate {
     ability: AbilityId,
-    by: Option<Who>,
+    by: Option<EntityRef>,
     keep: bool,
 }
 

@@ -5,7 +5,7 @@ use crate::codec::SmallList;
 use crate::command::{Intent, Order};
 use crate::def;
 use crate::diagnostic::Reporting;
-use crate::formula::{Formula, Who};
+use crate::formula::{EntityRef, Formula};
 use crate::num::{Direction, Num};
 use crate::rules::tables::{Actions, Place};
 use crate::rules::{Compiler, Use};
@@ -35,7 +35,7 @@ impl Behaviour for Move {
 
 #[derive(Debug)]
 pub(crate) struct Chase {
-    quarry: Who,
+    quarry: EntityRef,
     reach: Option<Formula>,
 }
 

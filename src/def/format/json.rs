@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Focus, Problem, Report, Reporting, Span};
 
 pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     let raw = read(source, source.text, report)?;
-    convert(source, raw, Node::DEEPEST, report)
+    convert(source, raw, Node::MAX_DEPTH, report)
 }
 
 /// `part` is a slice of the source.

@@ -17,7 +17,7 @@ pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     let (table, mut errors) = DeTable::parse_recoverable(source.text);
     if errors.is_empty() {
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        return convert(source, &root, Node::DEEPEST, report);
+        return convert(source, &root, Node::MAX_DEPTH, report);
     }
     errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
     let (mut reported, mut line_end) = (0, 0);

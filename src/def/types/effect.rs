@@ -43,7 +43,7 @@ record! {
         aura: Option<Aura>,
         /// React to the carrier's events afterwards.
         triggers: Vec<Trigger>,
-        /// Step in before something happens to the carrier.
+        /// PathSegment in before something happens to the carrier.
         intercepts: Vec<Intercept>,
         /// It stays through death, and may be applied to the dead.
         persists: bool,

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Action, Definitions, Place};
-use crate::diagnostic::Step;
+use crate::diagnostic::PathSegment;
 
 /// Gives `$visit` each list of actions that is inside no action, and the path to it. It is a macro
 /// so that one walk serves both kinds of borrow.
@@ -15,7 +15,7 @@ macro_rules! outer_lists {
             $visit(&$($mut)? intercept.actions, &["game".into(), "intercepts".into(), index.into(), "do".into()]);
         }
         for (name, it) in effects {
-            let at = |steps: &[Step]| [&["effects".into(), name.into()], steps].concat();
+            let at = |steps: &[PathSegment]| [&["effects".into(), name.into()], steps].concat();
             $visit(&$($mut)? it.on_apply, &at(&["on_apply".into()]));
             $visit(&$($mut)? it.on_period, &at(&["on_period".into()]));
             $visit(&$($mut)? it.on_expire, &at(&["on_expire".into()]));
@@ -47,8 +47,9 @@ macro_rules! outer_lists {
 
 impl Definitions {
     /// Visits every action, with its path.
-    pub(crate) fn walk_actions<'a>(&'a self, visit: &mut impl FnMut(&'a Action, &[Step])) {
-        let mut list = |actions: &'a Vec<Action>, path: &[Step]| walk_list(actions, path, visit);
+    pub(crate) fn walk_actions<'a>(&'a self, visit: &mut impl FnMut(&'a Action, &[PathSegment])) {
+        let mut list =
+            |actions: &'a Vec<Action>, path: &[PathSegment]| walk_list(actions, path, visit);
         outer_lists!(self, list);
     }
 
@@ -57,7 +58,7 @@ impl Definitions {
         for damage in self.damage.values_mut() {
             damage.attribute.take_if(|attribute| Some(&*attribute) == self.game.life.as_ref());
         }
-        let list = |actions: &mut Vec<Action>, _: &[Step]| {
+        let list = |actions: &mut Vec<Action>, _: &[PathSegment]| {
             for action in actions {
                 // Inside another action, the default is that one's recipient.
                 action.to.take_if(|to| *to == "target".into());
@@ -70,8 +71,8 @@ impl Definitions {
 
 fn walk_list<'a>(
     actions: &'a [Action],
-    path: &[Step],
-    visit: &mut impl FnMut(&'a Action, &[Step]),
+    path: &[PathSegment],
+    visit: &mut impl FnMut(&'a Action, &[PathSegment]),
 ) {
     for (index, action) in actions.iter().enumerate() {
         action.walk_from(&[path, &[index.into()]].concat(), visit);
@@ -84,7 +85,11 @@ impl Action {
         self.walk_from(&[], &mut |action, _| visit(action));
     }
 
-    fn walk_from<'a>(&'a self, path: &[Step], visit: &mut impl FnMut(&'a Self, &[Step])) {
+    fn walk_from<'a>(
+        &'a self,
+        path: &[PathSegment],
+        visit: &mut impl FnMut(&'a Self, &[PathSegment]),
+    ) {
         visit(self, path);
         if let Some(actions) = &self.actions {
             walk_list(actions, &[path, &["do".into()]].concat(), visit);

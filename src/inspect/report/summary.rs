@@ -7,7 +7,8 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 use crate::inspect::Names;
-use crate::num::{Num, Wall};
+use crate::num::Num;
+use crate::space::Wall;
 use crate::vocabulary::{Id, Subject, Tick};
 use crate::world::World;
 

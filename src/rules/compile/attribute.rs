@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::Compiler;
 use super::numbers::Use;
 use crate::def::{self, MaxChange};
-use crate::diagnostic::{Code, Path, Problem, Reporting, Step};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, Reporting};
 use crate::formula::{Allowed, AttributeValues, Formula, Read};
 use crate::num::Num;
 use crate::rules::graph;
@@ -76,7 +76,7 @@ impl Compiler<'_> {
         let name = |index| names.text(AttributeId::at(index)).unwrap_or_default();
         let key =
             first.reads().find(|&(_, read)| read == cycle[1 % cycle.len()]).map(|(key, _)| key);
-        let steps = ["attributes".into(), Step::key(name(cycle[0]))];
+        let steps = ["attributes".into(), PathSegment::key(name(cycle[0]))];
         let message =
             format!("attributes depend on each other in a cycle: {}", graph::describe(cycle, name));
         let path = Path(steps.into_iter().chain(key.map(Into::into)).collect());

@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use super::Compiler;
 use super::numbers::Use;
 use crate::def::{self, Choice, TriggerKind};
-use crate::diagnostic::{Code, Problem, Reporting, Step, either};
-use crate::formula::Found;
+use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
+use crate::formula::Lookup;
 use crate::rules::declared::Declared;
 use crate::rules::tables::{Filter, Intercept, InterceptKind, Trigger, TriggerEvent};
 use crate::vocabulary::{
@@ -145,7 +145,9 @@ impl Compiler<'_> {
             };
             let message = format!("`{reason}` is never a reason of `{on}`");
             let problem = Problem::new(Code::Meaningless, message).help(help);
-            self.at("reason", |this| this.raise_at(Step::Member(reason.code().into()), problem));
+            self.at("reason", |this| {
+                this.raise_at(PathSegment::Member(reason.code().into()), problem)
+            });
         }
         wanted.iter().copied().collect()
     }
@@ -165,8 +167,8 @@ impl Compiler<'_> {
         self.fail(*most_helpful)
     }
 
-    fn subject(&mut self, name: &str, kind: Kind) -> Found<Subject> {
-        fn of<I: Declared>(compiler: &mut Compiler<'_>, name: &str) -> Found<Subject> {
+    fn subject(&mut self, name: &str, kind: Kind) -> Lookup<Subject> {
+        fn of<I: Declared>(compiler: &mut Compiler<'_>, name: &str) -> Lookup<Subject> {
             compiler.look_up::<I>(name).map(Into::into)
         }
         match kind {

@@ -43,7 +43,7 @@ pub(crate) struct Compiler<'a> {
     listeners: Names<ListenerId>,
     words: HashMap<Name, Box<str>>,
     calcs: BTreeSet<String>,
-    reads_far: bool,
+    reads_beyond_roles: bool,
     /// Every definition that is referred to, and every tag that is tested.
     pub used: BTreeSet<Subject>,
     /// Those of the outside's entities that are referred to.
@@ -77,7 +77,7 @@ impl<'a> Compiler<'a> {
             listeners: Names::default(),
             words: HashMap::new(),
             calcs: BTreeSet::new(),
-            reads_far: false,
+            reads_beyond_roles: false,
             used: BTreeSet::new(),
             named: BTreeMap::new(),
         }
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
             listeners: core::mem::take(&mut self.listeners),
             words: core::mem::take(&mut self.words),
             calcs: core::mem::take(&mut self.calcs).into_iter().collect(),
-            reads_far: self.reads_far,
+            reads_beyond_roles: self.reads_beyond_roles,
         }
     }
 

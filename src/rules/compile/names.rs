@@ -7,8 +7,8 @@ use alloc::string::String;
 
 use super::Compiler;
 use crate::def;
-use crate::diagnostic::{Code, Problem, Reporting, Step, either};
-use crate::formula::{Found, Role, Symbols, Who};
+use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
+use crate::formula::{EntityRef, Lookup, Role, Symbols};
 use crate::rules::declared::Declared;
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Id, Name, TagId};
 
@@ -21,7 +21,7 @@ const ROLES: [(&str, Role); 4] = [
 
 impl Compiler<'_> {
     /// Looks up a name, and counts it as used unless this is its own definition.
-    pub(crate) fn look_up<I: Declared>(&mut self, name: &str) -> Found<I> {
+    pub(crate) fn look_up<I: Declared>(&mut self, name: &str) -> Lookup<I> {
         let names = I::names(self.declarations);
         let id = names.find(name).ok_or_else(|| {
             let candidates =
@@ -35,7 +35,7 @@ impl Compiler<'_> {
             }
             problem
         })?;
-        if !self.report.path.0.starts_with(&[I::SECTION.into(), Step::key(name)]) {
+        if !self.report.path.0.starts_with(&[I::SECTION.into(), PathSegment::key(name)]) {
             self.used.insert(id.into());
         }
         Ok(id)
@@ -57,8 +57,9 @@ impl Compiler<'_> {
         mut compile: impl FnMut(&mut Self, &str) -> Option<T>,
     ) -> Box<[T]> {
         let mut members: Box<[T]> = self.at(key, |this| {
-            let member =
-                |name: &String| this.at(Step::Member(name.clone()), |this| compile(this, name));
+            let member = |name: &String| {
+                this.at(PathSegment::Member(name.clone()), |this| compile(this, name))
+            };
             names.iter().filter_map(member).collect()
         });
         members.sort();
@@ -132,14 +133,14 @@ impl Compiler<'_> {
         text.into()
     }
 
-    pub(crate) fn who(&mut self, role: &def::Role) -> Who {
+    pub(crate) fn who(&mut self, role: &def::Role) -> EntityRef {
         let (name, summoners) = role.parts();
         let role = self.role(name).map_or_else(|problem| self.fail(*problem), Some);
         let summoners = u8::try_from(summoners).ok().or_else(|| {
             self.fail(Problem::new(Code::TooLarge, "`summoner` is nested more than 255 deep"))
         });
-        self.reads_far |= summoners != Some(0);
-        Who { role: role.unwrap_or(Role::Target), summoners: summoners.unwrap_or(0) }
+        self.reads_beyond_roles |= summoners != Some(0);
+        EntityRef { role: role.unwrap_or(Role::Target), summoners: summoners.unwrap_or(0) }
     }
 }
 
@@ -148,7 +149,7 @@ impl Symbols for Compiler<'_> {
         self.declarations.tick_rate
     }
 
-    fn role(&mut self, name: &str) -> Found<Role> {
+    fn role(&mut self, name: &str) -> Lookup<Role> {
         let entities = self.outside.map_or(&[][..], |outside| outside.entities);
         let roles =
             if self.outside.is_none_or(|outside| outside.has_roles) { &ROLES[..] } else { &[] };
@@ -174,27 +175,27 @@ impl Symbols for Compiler<'_> {
         }
     }
 
-    fn attribute(&mut self, name: &str) -> Found<AttributeId> {
+    fn attribute(&mut self, name: &str) -> Lookup<AttributeId> {
         self.look_up(name)
     }
 
-    fn tag(&mut self, name: &str) -> Found<TagId> {
+    fn tag(&mut self, name: &str) -> Lookup<TagId> {
         self.look_up(name)
     }
 
-    fn effect(&mut self, name: &str) -> Found<EffectId> {
+    fn effect(&mut self, name: &str) -> Lookup<EffectId> {
         self.look_up(name)
     }
 
-    fn ability(&mut self, name: &str) -> Found<AbilityId> {
+    fn ability(&mut self, name: &str) -> Lookup<AbilityId> {
         self.look_up(name)
     }
 
-    fn cooldown(&mut self, name: &str) -> Found<CooldownId> {
+    fn cooldown(&mut self, name: &str) -> Lookup<CooldownId> {
         self.look_up(name)
     }
 
-    fn calc(&mut self, name: &str) -> Found<Name> {
+    fn calc(&mut self, name: &str) -> Lookup<Name> {
         if let Some(outside) =
             self.outside.filter(|outside| !outside.calcs.iter().any(|calc| calc == name))
         {

@@ -6,7 +6,7 @@ use alloc::string::String;
 
 use super::Compiler;
 use crate::def;
-use crate::diagnostic::{Code, Problem, Reporting, Step, either};
+use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
 use crate::formula::{self, Allowed, Compiled, EventNumber, Formula, Read, canonical};
 use crate::num::Num;
 use crate::rules::tables::Bindings;
@@ -70,13 +70,13 @@ impl Compiler<'_> {
         if let Some(problem) = check(&compiled, text.as_str().trim(), usage.sort) {
             self.raise(problem);
         }
-        self.reads_far |= compiled.formula.reads_far();
+        self.reads_beyond_roles |= compiled.formula.reads_beyond_roles();
         compiled.formula
     }
 
     pub(crate) fn formula(
         &mut self,
-        key: impl Into<Step>,
+        key: impl Into<PathSegment>,
         text: &def::Formula,
         usage: Use,
     ) -> Formula {

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::Catalog;
-use crate::formula::{Formula, Who};
+use crate::formula::{EntityRef, Formula};
 use crate::verbs::Verb;
 use crate::vocabulary::{ActionId, Name};
 
@@ -32,7 +32,7 @@ pub(crate) struct Script {
 pub(crate) struct Action {
     pub verb: Verb,
     pub to: To,
-    pub source: Option<Who>,
+    pub source: Option<EntityRef>,
     pub when: Option<Formula>,
     pub after: Option<Formula>,
     pub repeat: Option<Formula>,
@@ -43,13 +43,13 @@ pub(crate) struct Action {
 pub(crate) enum To {
     /// No `to` was written.
     Default,
-    Role(Who),
+    Role(EntityRef),
     Selector(Box<Selector>),
 }
 
 #[derive(Debug)]
 pub(crate) enum Place {
-    Entity(Who),
+    Entity(EntityRef),
     Point,
     Coordinates(Box<[Formula; 2]>),
     /// `at` defaults to the source. Without a `distance` it is as far as `toward`, or else 0.

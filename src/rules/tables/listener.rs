@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::{Actions, InterceptKind};
-use crate::formula::{Formula, Who};
+use crate::formula::{EntityRef, Formula};
 use crate::vocabulary::{AbilityId, EventKind, ListenerId, Reasons, Subject, TagId};
 
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub(crate) struct Intercept {
     pub amount: Option<Formula>,
     pub block: bool,
     /// Only on `damage`, `heal`, `apply` and `targeted`.
-    pub redirect: Option<Who>,
+    pub redirect: Option<EntityRef>,
     pub actions: Actions,
 }
 

@@ -67,7 +67,7 @@ impl EffectMask {
             | Self::AURA.only_if(effect.aura.is_some())
             | Self::ACTIVE_CUES.only_if(!effect.cues.active.is_empty())
             | Self::WATCHES.only_if(watched.clone().next().is_some())
-            | Self::VOLATILE.only_if(watched.any(Formula::is_restless))
+            | Self::VOLATILE.only_if(watched.any(Formula::is_volatile))
     }
 
     const fn only_if(self, holds: bool) -> Self {

@@ -63,7 +63,7 @@ pub(crate) struct Tables {
     /// The `calc` functions that the game must supply, sorted.
     pub calcs: Vec<String>,
     /// Whether any formula has `calc` or `summoner`, and so may read beyond its own roles.
-    pub reads_far: bool,
+    pub reads_beyond_roles: bool,
     /// The largest radius of any unit.
     pub widest_radius: Num,
 }

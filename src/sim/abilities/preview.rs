@@ -175,7 +175,7 @@ fn on_next_tick<T>(
         .flat_map(|&id| &rules.abilities[id].lets)
         .any(|(_, formula)| formula.uses_chance());
     let parties = with_intercepting_sources(&view.state, parties);
-    if !may_change_first(&view.state, &parties, draws || rules.reads_far) {
+    if !may_change_first(&view.state, &parties, draws || rules.reads_beyond_roles) {
         return as_it_stands(view, game, ask);
     }
     let (mut copy, mut scratch) = (view.clone(), crate::sim::Scratch::default());

@@ -2,7 +2,7 @@
 
 use super::resolved;
 use crate::command::{ActionRef, Work};
-use crate::formula::{Formula, Role, Who};
+use crate::formula::{EntityRef, Formula, Role};
 use crate::rules::tables::{Action, Selector, Shape, To};
 use crate::sim::{Sim, budget, search};
 use crate::state::rows::{Context, Job};
@@ -66,7 +66,7 @@ fn run_once(sim: &mut Sim<'_>, running: Running<'_>, context: &Context) -> bool 
         To::Default if context.recipient.is_some() => {
             run_on(sim, running, context.recipient, context)
         }
-        To::Default | To::Role(Who { role: Role::Target, summoners: 0 }) => {
+        To::Default | To::Role(EntityRef { role: Role::Target, summoners: 0 }) => {
             if context.narrowed || context.targets.entities.is_empty() {
                 run_on(sim, running, context.target, context)
             } else {

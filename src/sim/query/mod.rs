@@ -7,7 +7,7 @@ pub(crate) use space::Side;
 
 use crate::codec::Shared;
 use crate::command::Lineage;
-use crate::formula::{Formula, Role, Who};
+use crate::formula::{EntityRef, Formula, Role};
 use crate::host::{Game, View};
 use crate::num::Num;
 use crate::rules::tables::{Bindings, Gate, Magnitude, Tables};
@@ -82,7 +82,7 @@ impl<'r, 's> Query<'r, 's> {
 
     /// The entity in a role. It may be stale.
     #[inline]
-    pub(crate) fn who(&self, who: Who, context: &Context) -> Option<Entity> {
+    pub(crate) fn who(&self, who: EntityRef, context: &Context) -> Option<Entity> {
         let entity = match who.role {
             Role::Source => context.source?,
             Role::Me => context.me?,

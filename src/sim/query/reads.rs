@@ -3,7 +3,7 @@
 use super::Query;
 use super::space::Side;
 use crate::command::Origin;
-use crate::formula::{EventNumber, Formula, Read, Scope, Spot, Who};
+use crate::formula::{EntityRef, EventNumber, Formula, PlaceRef, Read, Scope};
 use crate::host::{Calc, Site, Situation};
 use crate::num::Num;
 use crate::rules::tables::Relation;
@@ -40,9 +40,10 @@ impl<'s> Query<'_, 's> {
 
     fn read(&mut self, read: Read, context: &Context) -> Num {
         let state = self.state();
-        let present = |who: Who| self.who(who, context).filter(|&entity| state.exists(entity));
-        let index = |who: Who| present(who).map(Entity::index);
-        let position = |spot: Spot| self.spot(spot, context)?.position;
+        let present =
+            |who: EntityRef| self.who(who, context).filter(|&entity| state.exists(entity));
+        let index = |who: EntityRef| present(who).map(Entity::index);
+        let position = |spot: PlaceRef| self.spot(spot, context)?.position;
         match read {
             Read::Current(who, id) => match index(who) {
                 Some(index) => state.value(index, id).current,
@@ -100,10 +101,10 @@ impl<'s> Query<'_, 's> {
         }
     }
 
-    fn spot(&self, spot: Spot, context: &Context) -> Option<Site> {
+    fn spot(&self, spot: PlaceRef, context: &Context) -> Option<Site> {
         match spot {
-            Spot::Entity(who) => self.site(self.who(who, context)?),
-            Spot::Point => context.point.map(Site::from),
+            PlaceRef::Entity(who) => self.site(self.who(who, context)?),
+            PlaceRef::Point => context.point.map(Site::from),
         }
     }
 
@@ -111,7 +112,7 @@ impl<'s> Query<'_, 's> {
         &self,
         carrier: Option<u32>,
         effect: EffectId,
-        by: Option<Who>,
+        by: Option<EntityRef>,
         context: &Context,
     ) -> impl Iterator<Item = &'s Instance> + use<'s> {
         let (state, source) = (self.state(), by.map(|by| self.who(by, context)));
