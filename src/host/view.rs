@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{ActiveCue, ActiveEffect, CastPhase, CastStatus, CueOwner, ProjectileStatus, Timer};
 use crate::num::{Num, Point};
 use crate::rules::Rules;
-use crate::rules::tables::EffectMask;
+use crate::rules::tables::{Corrections, EffectMask};
 use crate::space::Wall;
 use crate::state::rows::{
     Birth, Cast, Cooldown, Flight, Goal, Instance, Projectile, Push, Stage, UserData, WaitingOrder,
@@ -24,9 +24,15 @@ use crate::vocabulary::{
 pub struct View {
     pub(crate) state: State,
     pub(crate) events: EventLog,
+    /// Neither saved nor hashed.
+    pub(crate) corrections: Corrections,
 }
 
 impl View {
+    pub(crate) fn new(state: State) -> Self {
+        Self { state, events: EventLog::default(), corrections: Corrections::CURRENT }
+    }
+
     /// The rules that it runs on.
     pub fn rules(&self) -> &Rules {
         self.state.rules()

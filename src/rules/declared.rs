@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::tables::{Names, Tag};
 use crate::def::Definitions;
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting, UnknownName};
+use crate::rules::tables::Edition;
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ProjectileId, Subject, TagId,
     UnitId,
@@ -17,6 +18,7 @@ use crate::vocabulary::{
 #[derive(Debug)]
 pub(crate) struct Declarations {
     pub tick_rate: u32,
+    pub edition: Edition,
     pub life: Option<String>,
     pub attributes: Names<AttributeId>,
     pub tags: Names<TagId>,
@@ -76,6 +78,7 @@ impl Declarations {
             report.raise_on(path.clone(), Problem::new(Code::BadName, message));
         }
         Some(Self {
+            edition: Edition::numbered(definitions.game.edition),
             tick_rate: game.tick_rate.max(1),
             life: game.life.clone(),
             attributes: names(attributes.keys(), report)?,

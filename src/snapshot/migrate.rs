@@ -13,7 +13,7 @@ use crate::rules::Rules;
 use crate::rules::tables::Duration;
 use crate::sim::{Scratch, Sim, migration};
 use crate::state::rows::{Cast, Holder};
-use crate::state::{EventLog, Row, State};
+use crate::state::{Row, State};
 use crate::vocabulary::{AbilityId, Entity};
 
 pub(super) const NO_LIFE: &str = "it is alive with no life left";
@@ -33,7 +33,7 @@ pub(crate) fn migrate(
     let mut findings = Findings::new(true);
     let draft = read::rows(rules, envelope.rows, &mut findings)?;
     let bases = Bases::of(&draft.state, draft.has_attribute);
-    let mut view = View { state: draft.state, events: EventLog::default() };
+    let mut view = View::new(draft.state);
     let sim =
         Sim { rules: rules.tables(), view: &mut view, scratch: &mut Scratch::default(), game };
     Migration { sim, findings: &mut findings }.run(&bases, &draft.legend)?;

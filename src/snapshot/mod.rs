@@ -27,9 +27,7 @@ use envelope::Envelope;
 use report::Findings;
 use values::Bases;
 
-/// The version of the simulation's results. It goes up when a correction makes the same rules and
-/// commands give other results, so peers must agree on it.
-pub const SIMULATION_VERSION: u32 = 1;
+pub use crate::rules::tables::SIMULATION_VERSION;
 
 /// `carried` is the bytes of the rules, or nothing.
 pub(crate) fn save(state: &State, carried: &[u8]) -> Vec<u8> {

@@ -11,8 +11,9 @@ use crate::command::{Command, Spawn};
 use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
+use crate::rules::tables::Corrections;
 use crate::sim::{self, Hit, Scratch, Sim};
-use crate::state::{EventLog, State, reserve_total};
+use crate::state::{State, reserve_total};
 use crate::vocabulary::{Entity, NEVER};
 
 /// One peer's copy of the simulation.
@@ -52,11 +53,12 @@ impl World {
 
     pub(crate) fn from_state(state: State) -> Self {
         let rules = state.rules().clone();
-        Self {
-            rules,
-            view: View { state, events: EventLog::default() },
-            scratch: Scratch::default(),
-        }
+        Self { rules, view: View::new(state), scratch: Scratch::default() }
+    }
+
+    /// For a replay's playback alone.
+    pub(crate) fn set_corrections(&mut self, corrections: Corrections) {
+        self.view.corrections = corrections;
     }
 
     /// Makes room ahead of time, so that ticks which stay within it need not allocate for

@@ -29,6 +29,8 @@ record! {
 
     /// Settings for the whole game.
     pub struct Game {
+        /// Which defaults the rules are written for: 1 or 2. New rules should say 2. Default 1.
+        edition: u32 = 1,
         /// Ticks in a second. Default 20.
         tick_rate: u32 = 20,
         /// The attribute that damage and healing change. A unit dies when it reaches 0.

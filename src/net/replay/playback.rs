@@ -4,6 +4,7 @@ use alloc::format;
 
 use super::{Replay, ReplayError};
 use crate::net::{Input, Simulation};
+use crate::rules::tables::Corrections;
 use crate::snapshot::SIMULATION_VERSION;
 use crate::vocabulary::Tick;
 use crate::world::World;
@@ -93,11 +94,15 @@ pub(crate) fn play_tick(
     recorded: u64,
     simulation_version: u32,
 ) -> Result<(), ReplayError> {
-    simulation.advance(input)?;
+    // The old behaviour lasts for this tick only, so no world that a game holds can have it.
+    simulation.world_mut().set_corrections(Corrections::of_version(simulation_version));
+    let advanced = simulation.advance(input);
+    simulation.world_mut().set_corrections(Corrections::CURRENT);
+    advanced?;
     let (tick, played) = (simulation.world().tick(), simulation.world().checksum());
     if played == recorded {
         Ok(())
-    } else if simulation_version == SIMULATION_VERSION {
+    } else if simulation_version <= SIMULATION_VERSION {
         Err(ReplayError::Desync { tick, recorded, played })
     } else {
         Err(ReplayError::OtherSimulation {

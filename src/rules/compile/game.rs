@@ -8,12 +8,13 @@ use super::Compiler;
 use super::numbers::Use;
 use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
-use crate::rules::tables::{DamageType, EffectMask, Limits, Settings};
+use crate::rules::tables::{DamageType, EffectMask, LATEST_EDITION, Limits, Settings};
 
 const FASTEST_TICK_RATE: u32 = 10_000;
 
 impl Compiler<'_> {
     pub(super) fn game(&mut self, game: &def::Game) -> Settings {
+        self.positive("edition", game.edition, LATEST_EDITION);
         self.members("cooldowns", &game.cooldowns, |this, key| this.check_shared_key(key));
         self.check_external(&game.external);
         let intercepts = self.list("intercepts", &game.intercepts, Self::intercept);

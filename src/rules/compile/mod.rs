@@ -99,6 +99,7 @@ impl<'a> Compiler<'a> {
         self.word("default");
         Tables {
             fingerprint,
+            edition: self.declarations.edition,
             game,
             attributes,
             attribute_order,

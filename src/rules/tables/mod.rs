@@ -11,6 +11,7 @@ mod listener;
 mod mask;
 mod modifier;
 mod plain;
+mod switches;
 mod unit;
 
 use alloc::boxed::Box;
@@ -30,6 +31,8 @@ pub(crate) use listener::{Filter, Intercept, Trigger, TriggerEvent};
 pub(crate) use mask::EffectMask;
 pub(crate) use modifier::{Magnitude, Modifier, by_priority};
 pub(crate) use plain::{Plain, PlainBounds};
+pub use switches::SIMULATION_VERSION;
+pub(crate) use switches::{Corrections, Edition, LATEST_EDITION};
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
 
 pub(crate) use crate::def::{Expire, InterceptKind, TargetKind};
@@ -42,6 +45,7 @@ use crate::vocabulary::{
 #[derive(Debug)]
 pub(crate) struct Tables {
     pub fingerprint: u64,
+    pub edition: Edition,
     pub game: Settings,
     pub attributes: Catalog<AttributeId, Attribute>,
     /// Every attribute, each after all that its formulas read (its default too), else by name.
