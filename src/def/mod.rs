@@ -49,6 +49,7 @@ pub(crate) use shape::{Field, Shape};
 pub use types::{
     Ability, Absorb, Action, Attribute, Aura, Bot, BotPriority, BotTarget, Channel, Commit, Cue,
     Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept, InterceptKind,
-    Limits, MaxChange, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh, Relation,
-    Role, Route, Selector, StackBy, Stacking, Target, TargetKind, Trigger, TriggerKind, Unit,
+    Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh,
+    Relation, Role, Route, Selector, StackBy, Stacking, Target, TargetKind, Trigger, TriggerKind,
+    Unit,
 };

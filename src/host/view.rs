@@ -210,7 +210,7 @@ impl View {
 
     /// The ability of its order that is buffered, kept, or walking into range.
     pub fn waiting_ability(&self, entity: Entity) -> Option<AbilityId> {
-        Some(self.state.get::<WaitingOrder>(self.state.index_of(entity)?)?.activation.ability)
+        Some(self.state.waiting_orders(self.state.index_of(entity)?).next()?.activation.ability)
     }
 
     /// Where it is.
@@ -223,7 +223,7 @@ impl View {
         Some(self.state.body(self.state.index_of(entity)?).facing.degrees())
     }
 
-    /// How far from its centre projectiles strike it.
+    /// The size of its body.
     pub fn radius(&self, entity: Entity) -> Option<Num> {
         self.state.index_of(entity)?;
         Some(self.unit(entity).map_or(Num::ZERO, |unit| self.rules().tables().units[unit].radius))

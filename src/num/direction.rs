@@ -107,7 +107,7 @@ impl Direction {
         Self { x: unit.x as i64, y: unit.y as i64 }
     }
 
-    fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         Self { x: self.x, y: -self.y }
     }
 

@@ -24,6 +24,7 @@ mod quick;
 pub(crate) mod search;
 pub(crate) mod step;
 mod tick;
+mod turns;
 
 pub use abilities::{AbilityStatus, Decision, Verdict};
 pub use attributes::{Explanation, HeldModifier};
@@ -37,7 +38,7 @@ use crate::num::Num;
 use crate::rules::tables::Tables;
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
-use crate::vocabulary::{NEVER, Tick};
+use crate::vocabulary::{Tick, TimeSpan};
 use query::Query;
 
 /// Write access to a world.
@@ -62,9 +63,11 @@ pub(crate) struct Scratch {
     effects: effects::Scratch,
     entities: entities::Scratch,
     game: game::Scratch,
+    movement: movement::Scratch,
     orders: orders::Scratch,
     projectiles: projectiles::Scratch,
     search: search::Scratch,
+    turns: turns::Scratch,
     pub trace: combat::Trace,
 }
 
@@ -87,7 +90,7 @@ impl<'a> Sim<'a> {
         self.view.state.tick()
     }
 
-    /// The tick that is `ticks` from now. [`NEVER`] stays so.
+    /// The tick that is `ticks` from now. `NEVER` stays so.
     #[inline]
     pub(crate) fn in_ticks(&self, ticks: Tick) -> Tick {
         self.now().saturating_add(ticks)
@@ -120,13 +123,22 @@ impl<'a> Sim<'a> {
         self.optional(condition, context).is_none_or(Num::is_true)
     }
 
-    /// A duration, period or lifetime: at least 1, and [`NEVER`] for `"infinite"`.
+    /// A duration, period or lifetime: at least 1 tick, and for ever if it is `"infinite"`.
     #[inline]
-    pub(crate) fn span(&mut self, formula: &Formula, context: &Context) -> Tick {
+    pub(crate) fn duration(&mut self, formula: &Formula, context: &Context) -> TimeSpan {
         match formula.constant() {
-            Some(ticks) if ticks == Num::MAX => NEVER,
-            _ => self.number(formula, context).ticks().max(1),
+            Some(ticks) if ticks == Num::MAX => TimeSpan::FOREVER,
+            _ => {
+                let length = self.number(formula, context);
+                self.span(length).at_least_a_tick()
+            }
         }
+    }
+
+    /// A time, with its fraction of a tick if the edition keeps those.
+    #[inline]
+    pub(crate) fn span(&self, length: Num) -> TimeSpan {
+        TimeSpan::of(length, self.rules.edition.fractional_times)
     }
 
     /// A speed for each second, as a distance for each tick.

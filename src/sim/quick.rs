@@ -183,8 +183,9 @@ pub(crate) fn quick_apply(
 /// A landing that is due, with the setting of the next.
 #[inline]
 pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
-    let instance =
-        sim.state().instance(slot).filter(|held| held.lands == sim.now() && held.is_active())?;
+    let instance = sim.state().instance(slot).filter(|held| {
+        held.lands == sim.now() && held.is_active() && !sim.rules.edition.fractional_times
+    })?;
     let (id, source, stacks, origin) =
         (instance.effect, instance.source, instance.stacks, instance.origin());
     let effect = &sim.rules.effects[id];

@@ -51,6 +51,7 @@ fn run_phase(sim: &mut Sim<'_>, phase: Phase) {
         Phase::Effects => {
             effects::run_effects(sim);
             entities::end_lifetimes(sim);
+            entities::forget_departed(sim);
         }
         Phase::Aggregation => attributes::aggregate_watched(sim),
     }

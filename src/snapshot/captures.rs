@@ -25,6 +25,7 @@ record! {
         3 => lets: Vec<Name>,
         4 => shield: bool,
         5 => period: bool,
+        6 => shield_priority: bool,
     }
 }
 
@@ -37,7 +38,14 @@ pub(super) fn legend(state: &State) -> Vec<Captures> {
 
 impl Captures {
     pub(super) fn nothing(effect: EffectId) -> Self {
-        Self { effect, slots: Vec::new(), lets: Vec::new(), shield: false, period: false }
+        Self {
+            effect,
+            slots: Vec::new(),
+            lets: Vec::new(),
+            shield: false,
+            period: false,
+            shield_priority: false,
+        }
     }
 
     pub(super) fn of(id: EffectId, rules: &Tables) -> Self {
@@ -54,6 +62,10 @@ impl Captures {
             lets: effect.lets.iter().map(|&(name, _)| name).collect(),
             shield: effect.absorb.is_some(),
             period: effect.constant_period_ticks().is_none(),
+            shield_priority: effect
+                .absorb
+                .as_ref()
+                .is_some_and(|it| it.priority.constant().is_none()),
         }
     }
 
@@ -67,6 +79,11 @@ impl Captures {
         }
         if self.period != saved.period {
             extras.period = fresh.extras.period.filter(|_| self.period);
+            extras.period_early = if self.period { fresh.extras.period_early } else { Num::ZERO };
+        }
+        if self.shield_priority != saved.shield_priority {
+            extras.shield_priority =
+                if self.shield_priority { fresh.extras.shield_priority } else { Num::ZERO };
         }
         for &name in self.lets.iter().filter(|name| !saved.lets.contains(name)) {
             extras.lineage.set_param(name, fresh.extras.lineage.param(name));

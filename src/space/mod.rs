@@ -7,7 +7,7 @@ mod wall;
 
 pub(crate) use detour::detour;
 pub(crate) use grid::Grid;
-pub(crate) use shape::{in_cone, in_line, sweep};
+pub(crate) use shape::{sweep, touches_cone, touches_line};
 pub use wall::Wall;
 pub(crate) use wall::Walls;
 

@@ -12,13 +12,13 @@ fn slack(way: Vector) -> i128 {
 
 /// Whether `point` is at most `half_angle`, from 0 to 180 degrees, to either side of `aim`. The
 /// apex itself is inside.
-pub(crate) fn in_cone(apex: Point, aim: Direction, half_angle: Direction, point: Point) -> bool {
+pub(super) fn in_cone(apex: Point, aim: Direction, half_angle: Direction, point: Point) -> bool {
     let seen = aim.sees(apex.to(point));
     half_angle.spans(seen, slack(seen))
 }
 
 /// Whether `point` is in the rectangle that runs `length` forward from `start`, `width` across.
-pub(crate) fn in_line(start: Point, aim: Direction, length: Num, width: Num, point: Point) -> bool {
+pub(super) fn in_line(start: Point, aim: Direction, length: Num, width: Num, point: Point) -> bool {
     let seen = aim.sees(start.to(point));
     let slack = slack(seen);
     (-slack..=length.wide() + slack).contains(&seen.x) && seen.y.abs() <= width.wide() / 2 + slack
@@ -43,4 +43,37 @@ pub(crate) fn sweep(from: Point, to: Point, centre: Point, radius: Num) -> Optio
     let half_chord = (radius.wide().pow(2) - aside.pow(2)).max(0).isqrt();
     let entry = divide_to_nearest(path.dot(way), length) - half_chord;
     Some(Num::saturate(entry.clamp(0, length)))
+}
+
+/// Whether any of a circle is inside a cone that has no end.
+pub(crate) fn touches_cone(
+    apex: Point,
+    aim: Direction,
+    half_angle: Direction,
+    centre: Point,
+    radius: Num,
+) -> bool {
+    let touches_side = |turn: Direction| {
+        let end = apex.offset(aim.rotated(turn), apex.distance(centre));
+        sweep(apex, end, centre, radius).is_some()
+    };
+    in_cone(apex, aim, half_angle, centre)
+        || (radius > Num::ZERO && [half_angle, half_angle.mirrored()].into_iter().any(touches_side))
+}
+
+/// Whether any of a circle is inside the rectangle of [`in_line`].
+pub(crate) fn touches_line(
+    start: Point,
+    aim: Direction,
+    (length, width): (Num, Num),
+    centre: Point,
+    radius: Num,
+) -> bool {
+    let seen = aim.sees(start.to(centre));
+    let outside = Vector {
+        x: (-seen.x).max(seen.x - length.wide()).max(0),
+        y: (seen.y.abs() - width.wide() / 2).max(0),
+    };
+    in_line(start, aim, length, width, centre)
+        || (radius > Num::ZERO && outside.length() <= radius.wide() + slack(seen))
 }

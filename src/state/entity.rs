@@ -7,7 +7,8 @@ use super::{Slot, State, Value};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{EffectMask, Unit};
 use crate::space::{Grid, Walls};
-use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, TagId};
+use crate::state::rows::{Departed, SideOrders};
+use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, Player, TagId, Team};
 
 impl State {
     #[inline]
@@ -138,7 +139,24 @@ impl State {
         self.is_alive(entity)
             && self.get::<Cast>(index).is_none()
             && self.get::<Walk>(index).is_none()
-            && self.get::<WaitingOrder>(index).is_none()
+            && self.waiting_orders(index).next().is_none()
+    }
+
+    /// The activations that a unit has waiting, its main one first.
+    pub(crate) fn waiting_orders(&self, index: u32) -> impl Iterator<Item = &WaitingOrder> {
+        let beside = self.get::<SideOrders>(index).into_iter().flat_map(|row| &row.orders);
+        self.get::<WaitingOrder>(index).into_iter().chain(beside)
+    }
+
+    /// Its team and player: as they are, or as they were if it has despawned and they were kept.
+    pub(crate) fn owner(&self, entity: Entity) -> Option<(Team, Option<Player>)> {
+        let present = self.identity(entity).map(|it| (it.team, it.player));
+        present.or_else(|| self.get::<Departed>(entity).map(|it| (it.team, it.player)))
+    }
+
+    #[inline]
+    pub(crate) fn radius(&self, index: u32) -> Num {
+        self.unit(index).map_or(Num::ZERO, |unit| unit.radius)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! What is derived from the rows, so that work can follow change.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::rows::{
@@ -11,13 +12,16 @@ use super::watch::Watch;
 use super::wheel::Wheel;
 use super::{IndexSet, Row, State};
 use crate::space::Grid;
-use crate::vocabulary::{CooldownId, NEVER, TagId, Tick};
+use crate::state::rows::{Departed, SideOrders};
+use crate::vocabulary::{CooldownId, NEVER, TagId, Team, Tick};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Indexes {
     /// The indices below `unused` that no entity has.
     vacant: IndexSet,
     unused: u32,
+    /// How many entities each team has.
+    teams: BTreeMap<Team, u32>,
     /// How many active instances grant each tag, and one more if it is loose.
     pub(super) tags: Keyed<TagId, u32>,
     pub(super) grid: Grid,
@@ -30,6 +34,14 @@ pub(crate) struct Indexes {
 }
 
 impl Indexes {
+    fn count_team(&mut self, team: Team, joins: bool) {
+        let count = self.teams.entry(team).or_default();
+        *count = if joins { *count + 1 } else { *count - 1 };
+        if *count == 0 {
+            self.teams.remove(&team);
+        }
+    }
+
     pub(super) fn count_tag(&mut self, index: u32, tag: TagId, held: bool) {
         let count = self.tags.get((index, tag)).copied().unwrap_or(0);
         let count = if held { count + 1 } else { count - 1 };
@@ -55,6 +67,8 @@ impl Indexed for Grant {}
 impl Indexed for Reservation {}
 impl Indexed for InterceptCooldown {}
 impl Indexed for WaitingOrder {}
+impl Indexed for SideOrders {}
+impl Indexed for Departed {}
 impl Indexed for Walk {}
 impl Indexed for Push {}
 impl Indexed for Projectile {}
@@ -63,7 +77,9 @@ impl Indexed for Job {}
 impl Indexed for Terrain {}
 
 impl Indexed for Identity {
-    fn reindex(indexes: &mut Indexes, _: Tick, index: u32, _: Option<&Self>, new: Option<&Self>) {
+    fn reindex(indexes: &mut Indexes, _: Tick, index: u32, old: Option<&Self>, new: Option<&Self>) {
+        old.into_iter().for_each(|old| indexes.count_team(old.team, false));
+        new.into_iter().for_each(|new| indexes.count_team(new.team, true));
         (indexes.unused..index).for_each(|skipped| indexes.vacant.insert(skipped));
         indexes.unused = indexes.unused.max(index + 1);
         indexes.vacant.set(index, new.is_none());
@@ -199,6 +215,10 @@ impl State {
     /// All that counts against `game.limits.waiting`.
     pub(crate) fn waiting_count(&self) -> usize {
         self.store::<Job>().len() + self.store::<Projectile>().len() + self.indexes.deliveries
+    }
+
+    pub(crate) fn has_several_teams(&self) -> bool {
+        self.indexes.teams.len() > 1
     }
 
     pub(crate) fn lowest_free_index(&self) -> u32 {

@@ -24,6 +24,13 @@ pub(crate) struct Due {
     pub slot: Slot,
 }
 
+impl Due {
+    #[inline]
+    pub(crate) fn carrier(&self) -> u32 {
+        (self.order >> 32) as u32
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Instances {
     slab: Vec<Option<Instance>>,

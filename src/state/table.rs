@@ -14,7 +14,10 @@ use super::rows::{
 use super::store::{Column, Keyed, Store};
 use crate::codec::{Field, row_hash};
 use crate::rules::tables::Tables;
-use crate::vocabulary::{AbilityId, AttributeId, CooldownId, ListenerId, Name, TagId, Tick};
+use crate::state::rows::{Departed, SideOrders};
+use crate::vocabulary::{
+    AbilityId, AttributeId, CooldownId, Entity, ListenerId, Name, TagId, Tick,
+};
 
 /// A kind of row that is kept in a plain table.
 pub(crate) trait Row: Field + Clone + PartialEq + 'static {
@@ -125,6 +128,8 @@ tables! {
     25 => flights: Flight, "flight", u64, BTreeMap<u64, Flight>;
     26 => delayed: Job, "delayed action", (Tick, u64), BTreeMap<(Tick, u64), Job>;
     27 => terrain: Terrain, "walls", u8, BTreeMap<u8, Terrain>;
+    28 => side_orders: SideOrders, "side orders", u32, Column<SideOrders>;
+    29 => departed: Departed, "despawned entity", Entity, BTreeMap<Entity, Departed>;
 }
 
 impl core::fmt::Debug for RowTables {

@@ -56,7 +56,7 @@ impl Behaviour for Apply {
         let application = Application {
             effect: self.effect,
             stacks: sim.count(self.stacks.as_ref(), context).map_or(1, saturated),
-            duration: self.duration.as_ref().map(|duration| sim.span(duration, context)),
+            duration: self.duration.as_ref().map(|duration| sim.duration(duration, context)),
             ownership: match self.while_casting {
                 true => Ownership::By(Holder::Cast { serial: context.cast }),
                 false => Ownership::Free,

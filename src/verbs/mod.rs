@@ -71,6 +71,7 @@ macro_rules! verbs {
             },
         },)*];
 
+        // If rustc asks for `..` here, a field of `def::Action` is missing from the list below.
         const _: fn(&def::Action) = |&def::Action { $($field: _,)* $($other: _,)* }| {};
 
         impl Verb {

@@ -6,6 +6,7 @@ mod kind;
 mod name;
 mod operation;
 mod reason;
+mod span;
 
 pub use entity::{Entity, Player, Team};
 pub use id::{
@@ -16,6 +17,7 @@ pub use kind::{CuePhase, EventKind, Limit};
 pub use name::Name;
 pub use operation::Operation;
 pub use reason::{Reason, Reasons};
+pub(crate) use span::TimeSpan;
 
 /// A moment, or a length of time, in whole ticks.
 pub type Tick = u32;

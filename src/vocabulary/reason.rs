@@ -67,6 +67,8 @@ coded! {
         Fizzled = "fizzled",
         /// An `interrupt` action, an `interrupted_by` tag or a despawn stopped the cast.
         Interrupted = "interrupted",
+        /// A later order took the place of one that was waiting.
+        Replaced = "replaced",
     }
 }
 
@@ -104,6 +106,7 @@ impl Reason {
             Self::Revoked => "Ability lost",
             Self::Fizzled => "Fizzled",
             Self::Interrupted => "Interrupted",
+            Self::Replaced => "Replaced by a later order",
         }
     }
 }

@@ -85,6 +85,8 @@ record! {
         duration: Formula where required,
         /// The time between runs of `on_channel`.
         period: Option<Formula>,
+        /// A target further away than this is dropped before a pulse. By default, the target's `range`.
+        break_range: Option<Formula>,
     }
 
     /// What an ability is aimed at.

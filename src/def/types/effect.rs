@@ -87,6 +87,8 @@ record! {
         amount: Formula where required,
         /// The damage types that it soaks. By default, all damage.
         types: Names,
+        /// Higher ones soak first, and ties go to the oldest. Default 0.
+        priority: Formula,
     }
 
     /// An effect held on whoever is near the carrier.
@@ -99,6 +101,8 @@ record! {
         relation: Relation where required,
         /// Covers only those for whom this holds. `target` is each in turn.
         when: Option<Formula>,
+        /// Where auras of one effect overlap, the highest holds it, and then the oldest. Default 0.
+        priority: Formula,
     }
 
     /// How a repeat joins the instance that is there.

@@ -37,6 +37,8 @@ record! {
         life: Option<String>,
         /// The attribute that is walking speed, in distance per second.
         speed: Option<String>,
+        /// What ranges, reaches, auras and selectors are measured between. Default `centres`.
+        measure: Measure,
         /// Tags that stop casting and walking.
         disabled_by: Names,
         /// Tags under which submitted orders are refused, as by a taunt.
@@ -110,6 +112,14 @@ record! {
 }
 
 choice! {
+    /// What a range is measured between.
+    pub enum Measure {
+        /// The centres of bodies.
+        Centres = "centres",
+        /// Their edges, by `radius`.
+        Edges = "edges",
+    }
+
     /// What an attribute's base does when its `max` moves.
     pub enum MaxChange {
         /// It stays, unless it is now above `max`.

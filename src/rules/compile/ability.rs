@@ -146,10 +146,25 @@ impl Compiler<'_> {
         {
             self.meaningless("on_channel", "needs a `channel` with a `period`");
         }
-        self.optional("channel", &ability.channel, |this, channel| Channel {
-            duration: this.duration(&channel.duration),
-            period: this.maybe("period", &channel.period, Use::DURATION),
-            actions,
+        let checks_targets = ability.target.kind == TargetKind::Entity && ability.target.recheck;
+        self.optional("channel", &ability.channel, |this, channel| {
+            if !checks_targets || channel.period.is_none() {
+                this.forbid(
+                    channel,
+                    &["break_range"],
+                    "needs a `period`, and entity targets with `recheck`",
+                );
+            }
+            let break_range =
+                this.maybe("break_range", &channel.break_range, Use::SIZE.sure(CHECK));
+            Channel {
+                duration: this.duration(&channel.duration),
+                period: this.maybe("period", &channel.period, Use::DURATION),
+                rechecks: checks_targets
+                    && (this.declarations.edition.channels_recheck || break_range.is_some()),
+                break_range,
+                actions,
+            }
         })
     }
 

@@ -14,7 +14,7 @@ use crate::rules::tables::{
     Absorb, Aura, Cues, Duration, Effect, EffectMask, Gate, Magnitude, Modifier, Period, Plain,
     Refresh, Stacking,
 };
-use crate::vocabulary::EventKind;
+use crate::vocabulary::{EventKind, TimeSpan};
 
 /// The keys that only an instance can honour.
 const LASTING: [&str; 12] = [
@@ -62,6 +62,10 @@ impl Compiler<'_> {
                 None => Duration::Instant,
             },
             period: self.maybe("period", &effect.period, Use::DURATION).map(|ticks| Period {
+                constant: ticks.constant().map(|length| {
+                    TimeSpan::of(length, self.declarations.edition.fractional_times)
+                        .at_least_a_tick()
+                }),
                 ticks,
                 on_apply: effect.period_on_apply,
                 modifiers: period_modifiers,
@@ -83,6 +87,7 @@ impl Compiler<'_> {
             absorb: self.optional("absorb", &effect.absorb, |this, absorb| Absorb {
                 amount: this.formula("amount", &absorb.amount, Use::AMOUNT),
                 types: this.ids("types", &absorb.types),
+                priority: this.formula("priority", &absorb.priority, Use::NUMBER),
             }),
             aura: self.optional("aura", &effect.aura, Self::aura),
             triggers: self.list("triggers", &effect.triggers, Self::trigger),
@@ -198,6 +203,7 @@ impl Compiler<'_> {
             radius: self.maybe("radius", &aura.radius, Use::SIZE.sure("an aura")),
             relation: relation(aura.relation),
             when: self.maybe("when", &aura.when, Use::NUMBER.sure("an aura")),
+            priority: self.formula("priority", &aura.priority, Use::NUMBER.sure("an aura")),
         }
     }
 

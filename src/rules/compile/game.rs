@@ -23,6 +23,7 @@ impl Compiler<'_> {
         Settings {
             life: attribute("life", &game.life),
             speed: attribute("speed", &game.speed),
+            measures_edges: game.measure == def::Measure::Edges,
             tick_rate: self.positive("tick_rate", game.tick_rate, FASTEST_TICK_RATE),
             disabled_by: self.ids("disabled_by", &game.disabled_by),
             uncontrolled_by: self.ids("uncontrolled_by", &game.uncontrolled_by),

@@ -29,6 +29,7 @@ use super::declared::{Declarations, Declared};
 use super::tables::{Action, Catalog, Names, Program, Tables};
 use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
+use crate::num::Num;
 use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
 
 pub(crate) struct Compiler<'a> {
@@ -97,6 +98,11 @@ impl<'a> Compiler<'a> {
         self.check_auras(definitions, &effects);
         self.check_holding_cycles(definitions);
         self.word("default");
+        let ranks_shields = effects
+            .iter()
+            .filter_map(|(_, effect)| effect.absorb.as_ref())
+            .any(|it| it.priority.constant() != Some(Num::ZERO));
+
         Tables {
             fingerprint,
             edition: self.declarations.edition,
@@ -105,6 +111,7 @@ impl<'a> Compiler<'a> {
             attribute_order,
             tags: Catalog::new(self.declarations.tags.clone(), self.declarations.tag_extents()),
             damage,
+            ranks_shields,
             effects,
             abilities,
             cooldowns: self.declarations.cooldowns.clone(),

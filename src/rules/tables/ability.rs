@@ -63,6 +63,9 @@ pub(crate) struct Channel {
     /// `None` for `"infinite"`: it runs until it is interrupted.
     pub duration: Option<Formula>,
     pub period: Option<Formula>,
+    /// Whether entity targets are checked before each pulse.
+    pub rechecks: bool,
+    pub break_range: Option<Formula>,
     pub actions: Actions,
 }
 

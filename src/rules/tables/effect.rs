@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::{Actions, Bindings, EffectMask, Expire, Intercept, Modifier, Plain, Relation, Trigger};
 use crate::formula::Formula;
-use crate::vocabulary::{AbilityId, DamageId, EffectId, NEVER, Name, TagId, Tick};
+use crate::vocabulary::{AbilityId, DamageId, EffectId, NEVER, Name, TagId, Tick, TimeSpan};
 
 #[derive(Debug)]
 pub(crate) struct Effect {
@@ -53,7 +53,7 @@ impl Effect {
     #[inline]
     pub(crate) fn constant_period_ticks(&self) -> Option<Tick> {
         let Some(period) = &self.period else { return Some(NEVER) };
-        period.ticks.constant().map(|ticks| ticks.ticks().max(1))
+        period.constant.map(|span| span.ticks)
     }
 
     #[inline]
@@ -72,6 +72,8 @@ pub(crate) enum Duration {
 #[derive(Debug)]
 pub(crate) struct Period {
     pub ticks: Formula,
+    /// What `ticks` comes to, if it is constant.
+    pub constant: Option<TimeSpan>,
     pub on_apply: bool,
     /// Stably sorted by priority, unless one is captured.
     pub modifiers: Box<[Modifier]>,
@@ -91,6 +93,8 @@ pub(crate) struct Absorb {
     pub amount: Formula,
     /// Empty for all damage, typed or not.
     pub types: Box<[DamageId]>,
+    /// An instance captures it, unless it is constant.
+    pub priority: Formula,
 }
 
 #[derive(Debug)]
@@ -101,6 +105,7 @@ pub(crate) struct Aura {
     pub radius: Option<Formula>,
     pub relation: Relation,
     pub when: Option<Formula>,
+    pub priority: Formula,
 }
 
 #[derive(Debug)]

@@ -68,6 +68,8 @@ pub(crate) struct Tables {
     pub calcs: Vec<String>,
     /// Whether any formula has `calc` or `summoner`, and so may read beyond its own roles.
     pub reads_beyond_roles: bool,
+    /// Whether any shield has a `priority`.
+    pub ranks_shields: bool,
     /// The largest radius of any unit.
     pub widest_radius: Num,
 }
@@ -78,6 +80,7 @@ pub(crate) struct Settings {
     pub tick_rate: u32,
     pub life: Option<AttributeId>,
     pub speed: Option<AttributeId>,
+    pub measures_edges: bool,
     pub disabled_by: Box<[TagId]>,
     pub uncontrolled_by: Box<[TagId]>,
     pub input_buffer_ticks: Tick,

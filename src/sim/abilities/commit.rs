@@ -1,6 +1,6 @@
 //! Paying for a cast, and starting its cooldowns.
 
-use super::{cooldowns, start};
+use super::{cooldowns, ending, start};
 use crate::num::Num;
 use crate::sim::effects::{Application, Ownership};
 use crate::sim::{Sim, effects, step};
@@ -10,7 +10,7 @@ use crate::vocabulary::{EffectId, Entity};
 /// Gives whether the cast survives it. A cast that does not is still paid for in full.
 pub(super) fn commit_cast(sim: &mut Sim<'_>, caster: Entity, cast: &mut Cast) -> bool {
     let ability = &sim.rules.abilities[cast.ability];
-    let context = cast.own_context(caster);
+    let context = ending::own_context(sim, caster, cast);
     // From here on `costs` is what has been paid, which is all that a refund can return.
     cast.committed = true;
     cast.costs.iter_mut().for_each(|cost| cost.by_effect = Num::ZERO);

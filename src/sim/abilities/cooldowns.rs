@@ -5,20 +5,67 @@ use crate::command::{Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::InterceptKind;
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
-use crate::sim::{Sim, budget, listeners};
+use crate::sim::{Sim, budget, listeners, turns};
 use crate::state::Event;
 use crate::state::rows::{Context, Cooldown};
-use crate::vocabulary::{AbilityId, CooldownId, Entity, EventKind, NEVER, Operation, Tick};
+use crate::vocabulary::{
+    AbilityId, CooldownId, Entity, EventKind, NEVER, Operation, Tick, TimeSpan,
+};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    due: Vec<(u32, CooldownId)>,
+    /// The cooldowns that ended as this tick began, in order, with how long before it they did.
+    head_starts: Vec<((Entity, CooldownId), Num)>,
+}
+
+pub(crate) fn end_cooldowns(sim: &mut Sim<'_>) {
+    let mut due = core::mem::take(&mut sim.scratch.abilities.cooldowns.due);
+    sim.scratch.abilities.cooldowns.head_starts.clear();
+    sim.view.state.take_due_cooldowns(&mut due);
+    turns::sort_by_team(sim, &mut due, |key| key.0);
+    for key in due.drain(..) {
+        let row = sim.state().get::<Cooldown>(key).filter(|row| row.ready == sim.now());
+        let Some((caster, row)) = sim.state().entity_at(key.0).zip(row) else { continue };
+        let (early, is_last) = (row.early, row.spent == 1);
+        if early != Num::ZERO && is_last && !had_a_charge(sim, caster, key.1) {
+            sim.scratch.abilities.cooldowns.head_starts.push(((caster, key.1), early));
+        }
+        recharge(sim, caster, key.1, Served::Fraction(early), &Origin::default());
+    }
+    let scratch = &mut sim.scratch.abilities.cooldowns;
+    scratch.head_starts.sort_unstable();
+    scratch.due = due;
+}
+
+/// Whether it was ready even before its last charge came back.
+fn had_a_charge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId) -> bool {
+    sim.rules.ability_of(id).is_some_and(|ability| sim.query().charges(caster, ability).1 > 1)
+}
+
+/// A cooldown that starts on the first tick on which it could counts from the exact moment.
+fn take_head_start(sim: &mut Sim<'_>, caster: Entity, id: CooldownId) -> Num {
+    let head_starts = &mut sim.scratch.abilities.cooldowns.head_starts;
+    let found = head_starts.binary_search_by_key(&(caster, id), |entry| entry.0);
+    found.map_or(Num::ZERO, |at| core::mem::take(&mut head_starts[at].1))
+}
 
 fn cooldown_row<'s>(sim: &'s Sim<'_>, caster: Entity, id: CooldownId) -> Option<&'s Cooldown> {
     sim.state().get::<Cooldown>((sim.state().index_of(caster)?, id))
 }
 
-/// Makes `ticks`, or at least 1, the time left. The caster must exist.
-fn set_cooldown(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, ticks: Tick, row: Cooldown) {
+fn time_left(sim: &Sim<'_>, caster: Entity, id: CooldownId) -> TimeSpan {
+    let row = cooldown_row(sim, caster, id).filter(|row| row.ready > sim.now());
+    row.map_or(TimeSpan::ZERO, |row| TimeSpan { ticks: row.ready - sim.now(), early: row.early })
+}
+
+/// Makes `left`, or at least a tick, the time left.
+fn set_cooldown(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, left: TimeSpan, row: Cooldown) {
     debug_assert!(sim.state().exists(caster));
-    let ready = sim.in_ticks(ticks).min(NEVER - 1).max(sim.in_ticks(1));
-    sim.view.state.put((caster.index(), id), Cooldown { ready, ..row });
+    let ready = sim.in_ticks(left.ticks).min(NEVER - 1).max(sim.in_ticks(1));
+    // What is only rounding error would otherwise add up over a long match.
+    let early = if left.early.is_true() { left.early } else { Num::ZERO };
+    sim.view.state.put((caster.index(), id), Cooldown { ready, early, ..row });
 }
 
 /// Takes one charge, and starts the ability's shared keys.
@@ -33,13 +80,13 @@ pub(super) fn start_cooldowns(
         return;
     }
     for (key, formula) in &sim.rules.abilities[ability].shared_cooldowns {
-        let ticks = sim.number(formula, context).ticks();
-        lengthen(sim, caster, *key, ticks, Shared::BLANK);
+        let length = sim.number(formula, context);
+        lengthen(sim, caster, *key, sim.span(length), Shared::BLANK);
     }
 }
 
-/// A `modify_cooldown` may have taken the last charge since the activation was judged. Then,
-/// as for a shared key, the longer of old and new stays.
+/// A `modify_cooldown` may have taken the last charge since the activation was judged. Then, as for
+/// a shared key, the longer of old and new stays.
 fn take_charge(sim: &mut Sim<'_>, caster: Entity, ability: AbilityId, context: &Context) {
     let charges = sim.rules.abilities[ability].charges.constant();
     let (id, most) = (ability.into(), charges.map_or(u32::MAX, Num::count));
@@ -47,58 +94,98 @@ fn take_charge(sim: &mut Sim<'_>, caster: Entity, ability: AbilityId, context: &
     let lineage = if most > 1 { context.origin.lineage.clone() } else { Shared::BLANK };
     let has_spare =
         |sim: &Sim<'_>| cooldown_row(sim, caster, id).is_some_and(|row| row.spent < most);
-    let ticks = if has_spare(sim) { 0 } else { charge_ticks(sim, caster, ability, context) };
+    let span =
+        if has_spare(sim) { TimeSpan::ZERO } else { charge_span(sim, caster, ability, context) };
     // A `cooldown` intercept may have changed anything, so both are asked again.
     if has_spare(sim) {
         let take_one = |row: &mut Cooldown| (row.spent, row.lineage) = (row.spent + 1, lineage);
         sim.view.state.update((caster.index(), id), take_one);
     } else if sim.state().exists(caster) {
-        lengthen(sim, caster, id, ticks, lineage);
+        lengthen(sim, caster, id, span, lineage);
     }
 }
 
-/// Makes `ticks` the time left, unless more is. The caster must exist.
+/// Makes `span` the time left, unless more is.
 fn lengthen(
     sim: &mut Sim<'_>,
     caster: Entity,
     id: CooldownId,
-    ticks: Tick,
+    span: TimeSpan,
     lineage: Shared<Lineage>,
 ) {
-    if ticks > sim.query().cooldown_left(caster.index(), id) {
+    if span.ticks == 0 {
+        return;
+    }
+    let span = span.after(take_head_start(sim, caster, id));
+    if !span.fits_in(time_left(sim, caster, id)) {
         let spent = cooldown_row(sim, caster, id).map_or(1, |row| row.spent);
-        set_cooldown(sim, caster, id, ticks, Cooldown { spent, lineage, ..Cooldown::of(ticks) });
+        set_cooldown(
+            sim,
+            caster,
+            id,
+            span,
+            Cooldown { spent, lineage, ..Cooldown::of(span.ticks) },
+        );
     }
 }
 
 /// The length of a charge that starts now.
-fn charge_ticks(sim: &mut Sim<'_>, caster: Entity, ability: AbilityId, context: &Context) -> Tick {
-    let Some(ticks) = sim.optional(sim.rules.abilities[ability].cooldown.as_ref(), context) else {
-        return 0;
+fn charge_span(
+    sim: &mut Sim<'_>,
+    caster: Entity,
+    ability: AbilityId,
+    context: &Context,
+) -> TimeSpan {
+    let Some(length) = sim.optional(sim.rules.abilities[ability].cooldown.as_ref(), context) else {
+        return TimeSpan::ZERO;
     };
-    let mut pending = PendingHit::new(caster, Num::from_count(ticks.ticks()));
-    match listeners::pass_intercepts(sim, InterceptKind::Cooldown, &mut pending, |caster| {
-        Occurrence::of_cast(caster, context)
-    }) {
-        InterceptOutcome::Blocked => 0,
-        InterceptOutcome::Passed | InterceptOutcome::Redirected => pending.amount.ticks(),
+    let mut pending = PendingHit::new(caster, sim.span(length).length());
+    let occurrence = |caster| Occurrence::of_cast(caster, context);
+    match listeners::pass_intercepts(sim, InterceptKind::Cooldown, &mut pending, occurrence) {
+        InterceptOutcome::Blocked => TimeSpan::ZERO,
+        InterceptOutcome::Passed | InterceptOutcome::Redirected => sim.span(pending.amount),
     }
 }
 
-/// Ends the charge now coming back, and starts the next with `surplus` ticks already served.
-fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut surplus: Tick, cause: &Origin) {
+/// How much of the next charge's time has passed already.
+#[derive(Clone, Copy)]
+enum Served {
+    /// The part of a tick since the last came back. It never brings a second back at once.
+    Fraction(Num),
+    /// What a `modify_cooldown` had left over, which may bring several back.
+    Surplus(Num),
+}
+
+impl Served {
+    /// What is left of a charge, and of this.
+    fn spend_on(self, sim: &Sim<'_>, charge: TimeSpan) -> (TimeSpan, Self) {
+        match self {
+            Self::Fraction(early) => (charge.after(early), self),
+            Self::Surplus(surplus) => {
+                let left = charge.length() - surplus;
+                (sim.span(left), Self::Surplus((-left).max(Num::ZERO)))
+            }
+        }
+    }
+}
+
+/// Ends the charge now coming back, and starts the next.
+fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Served, cause: &Origin) {
     let key = (caster.index(), id);
     let Some(ability) = sim.rules.ability_of(id) else {
         return sim.view.state.remove::<Cooldown>(key);
     };
     while let Some(row) = cooldown_row(sim, caster, id) {
-        let (more, context) = (row.spent > 1, recharge_context(sim, caster, ability, &row.lineage));
-        let ticks = if more { charge_ticks(sim, caster, ability, &context) } else { 0 };
+        let next = (row.spent > 1).then(|| recharge_context(sim, caster, ability, &row.lineage));
+        let charge =
+            next.map_or(TimeSpan::ZERO, |context| charge_span(sim, caster, ability, &context));
         let Some(row) = cooldown_row(sim, caster, id).cloned() else { return };
-        let running = row.spent > 1 && (ticks > surplus || !budget::spend_step(sim));
+        let left;
+        (left, served) = served.spend_on(sim, charge);
+        let running = row.spent > 1 && (left.ticks > 0 || !budget::spend_step(sim));
         if row.spent > 1 {
-            let next = Cooldown { spent: row.spent - 1, total_ticks: ticks.max(1), ..row };
-            set_cooldown(sim, caster, id, ticks.saturating_sub(surplus), next);
+            let next = Cooldown { spent: row.spent - 1, total_ticks: charge.ticks.max(1), ..row };
+            set_cooldown(sim, caster, id, left, next);
         } else {
             sim.view.state.remove::<Cooldown>(key);
         }
@@ -112,7 +199,6 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut surplus: Tick
         if running {
             return;
         }
-        surplus = surplus.saturating_sub(ticks);
     }
 }
 
@@ -130,7 +216,7 @@ fn recharge_context(
     context
 }
 
-/// The `modify_cooldown` verb.
+/// Applies an operation to the time left.
 pub(crate) fn modify_cooldown(
     sim: &mut Sim<'_>,
     caster: Entity,
@@ -139,22 +225,26 @@ pub(crate) fn modify_cooldown(
     magnitude: Num,
     cause: &Origin,
 ) {
-    let left = sim.query().cooldown_left(caster.index(), id);
-    let changed = operation.apply(Num::from_count(left), magnitude);
-    match (changed.ticks(), cooldown_row(sim, caster, id).cloned()) {
-        (0, None) => {}
-        (0, Some(_)) => {
-            let surplus = if operation == Operation::Add { (-changed).count() } else { 0 };
-            recharge(sim, caster, id, surplus, cause);
+    let changed = operation.apply(time_left(sim, caster, id).length(), magnitude);
+    let left = sim.span(changed);
+    match cooldown_row(sim, caster, id).cloned() {
+        None if left.ticks == 0 => {}
+        Some(_) if left.ticks == 0 => {
+            let surplus = match sim.rules.edition.fractional_times {
+                _ if operation != Operation::Add => Num::ZERO,
+                true => (-changed).max(Num::ZERO),
+                false => Num::from_count((-changed).count()),
+            };
+            recharge(sim, caster, id, Served::Surplus(surplus), cause);
         }
-        (ticks, row) => {
-            let row = row.unwrap_or(Cooldown::of(ticks));
+        row => {
+            let row = row.unwrap_or(Cooldown::of(left.ticks));
             set_cooldown(
                 sim,
                 caster,
                 id,
-                ticks,
-                Cooldown { total_ticks: row.total_ticks.max(ticks), ..row },
+                left,
+                Cooldown { total_ticks: row.total_ticks.max(left.ticks), ..row },
             );
         }
     }
@@ -163,18 +253,6 @@ pub(crate) fn modify_cooldown(
 impl Cooldown {
     /// One charge of this length, not yet started.
     fn of(total_ticks: Tick) -> Self {
-        Self { ready: NEVER, total_ticks, spent: 1, lineage: Shared::BLANK }
+        Self { ready: NEVER, total_ticks, spent: 1, lineage: Shared::BLANK, early: Num::ZERO }
     }
-}
-
-pub(crate) fn end_cooldowns(sim: &mut Sim<'_>) {
-    let mut due = core::mem::take(&mut sim.scratch.abilities.due_cooldowns);
-    sim.view.state.take_due_cooldowns(&mut due);
-    for key in due.drain(..) {
-        let is_due = sim.state().get::<Cooldown>(key).is_some_and(|row| row.ready == sim.now());
-        if let Some(caster) = sim.state().entity_at(key.0).filter(|_| is_due) {
-            recharge(sim, caster, key.1, 0, &Origin::default());
-        }
-    }
-    sim.scratch.abilities.due_cooldowns = due;
 }

@@ -80,7 +80,10 @@ pub(super) fn first_lacking(
         let value = state.value(index, cost.attribute);
         let left = value.base.min(value.current) - reserved - cost.total();
         let floor = minimum(state, index, cost.attribute).unwrap_or_default();
-        cost.total().settled() > Num::ZERO && left.settled() < floor
+        let kills = query.rules.edition.costs_never_kill
+            && Some(cost.attribute) == query.rules.game.life
+            && left.settled() <= Num::ZERO;
+        cost.total().settled() > Num::ZERO && (left.settled() < floor || kills)
     };
     costs.iter().find(short).map(|cost| cost.attribute)
 }

@@ -8,16 +8,18 @@ use crate::state::Event;
 use crate::state::rows::{Cast, Context, Stage};
 use crate::vocabulary::{Entity, EventKind, Reason};
 
-impl Cast {
-    /// The context of what happens to the cast itself, which no redirect takes the credit for.
-    pub(crate) fn own_context(&self, caster: Entity) -> Context {
-        Context { source: Some(caster), ..self.context(caster) }
+/// The context of what happens to the cast itself, which no redirect takes the credit for.
+pub(super) fn own_context(sim: &Sim<'_>, caster: Entity, cast: &Cast) -> Context {
+    let mut context = Context { source: Some(caster), ..cast.context(caster) };
+    if sim.view.corrections.caster_credited_for_ending && !context.targets.credits.is_empty() {
+        context.targets.edit().credits.clear();
     }
+    context
 }
 
 pub(super) fn complete_cast(sim: &mut Sim<'_>, caster: Entity, cast: &Cast) {
     clear_cast(sim, caster, cast);
-    let context = cast.own_context(caster);
+    let context = own_context(sim, caster, cast);
     start::announce_cast(sim, EventKind::Completed, caster, &context);
     actions::queue_all(sim, &sim.rules.abilities[cast.ability].on_complete, &context);
     follow_ups::run(sim);
@@ -36,7 +38,7 @@ pub(super) fn interrupt_cast(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, rea
     if !sim.state().exists(caster) {
         return announce_interruption(sim, caster, cast, reason);
     }
-    let context = cast.own_context(caster);
+    let context = own_context(sim, caster, cast);
     let share = refund_share(sim, cast, &context);
     step::run(sim, caster, &context, |step| {
         for cost in cast.costs.iter().filter(|_| share > Num::ZERO) {
@@ -75,7 +77,7 @@ pub(crate) fn announce_interruption(
     cast: &Cast,
     reason: Reason,
 ) {
-    let context = cast.own_context(caster);
+    let context = own_context(sim, caster, cast);
     let event =
         Event::new(EventKind::Interrupted, Some(caster), context.target).named(cast.ability);
     listeners::emit(sim, event.because(reason).at(context.point), &context.origin);

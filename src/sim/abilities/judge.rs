@@ -9,7 +9,7 @@ use crate::sim::listeners;
 use crate::sim::listeners::{InterceptMatch, Occurrence};
 use crate::sim::query::Query;
 use crate::state::rows::{Cast, Context, Cost, Sender, Targets};
-use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons, Tick};
+use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
 /// What becomes of an order.
@@ -54,18 +54,26 @@ pub(crate) struct Plan<'r> {
 }
 
 impl Plan<'_> {
-    /// `buffer_left` is how many more ticks the input buffer allows.
-    pub(crate) fn decision(&self, ability: &Ability, keep: bool, buffer_left: Tick) -> Decision {
-        const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
+    /// `waits_through` is the reasons that the order is content to wait out.
+    pub(crate) fn decision(
+        &self,
+        ability: &Ability,
+        keep: bool,
+        waits_through: Reasons,
+    ) -> Decision {
         const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
+        const MENDS_ON_THE_WAY: Reasons =
+            Reasons::NONE.with(Reason::CoolingDown).with(Reason::Insufficient);
         let approaches = ability.target.approach && self.too_far.is_some();
         let rest = if approaches { self.reasons.without(FAR) } else { self.reasons };
-        let only_busy = rest.without(BUSY).is_empty();
+        let can_wait = rest.without(waits_through).is_empty();
         if self.reasons.is_empty() {
             Decision::Starts
-        } else if rest.is_empty() || (approaches && keep && rest == Reason::CoolingDown.into()) {
+        } else if rest.is_empty()
+            || (approaches && keep && can_wait && rest.without(MENDS_ON_THE_WAY).is_empty())
+        {
             Decision::Approaches
-        } else if only_busy && (keep || buffer_left > 0) {
+        } else if can_wait {
             Decision::Waits
         } else {
             Decision::Refused

@@ -1,6 +1,7 @@
 //! Abilities: judging an activation, the life of a cast, cooldowns and grants.
 
 mod aim;
+mod channel;
 mod commit;
 mod cooldowns;
 mod cost;
@@ -22,23 +23,23 @@ pub(crate) use start::start_cast;
 pub use judge::Decision;
 pub use preview::{AbilityStatus, Verdict};
 
-use crate::sim::Sim;
+use crate::sim::{Sim, turns};
 use crate::state::rows::Cast;
-use crate::vocabulary::CooldownId;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     due_casts: Vec<u32>,
-    due_cooldowns: Vec<(u32, CooldownId)>,
+    cooldowns: cooldowns::Scratch,
 }
 
 pub(crate) fn advance_casts(sim: &mut Sim<'_>) {
     let mut due = core::mem::take(&mut sim.scratch.abilities.due_casts);
     sim.view.state.take_due_casts(&mut due);
+    turns::sort_by_team(sim, &mut due, |&index| index);
     for index in due.drain(..) {
         let cast = sim.state().get::<Cast>(index).filter(|cast| cast.due() == sim.now());
         if let Some((caster, cast)) = sim.state().entity_at(index).zip(cast.cloned()) {
-            release::advance_cast(sim, caster, cast);
+            channel::advance_cast(sim, caster, cast);
         }
     }
     sim.scratch.abilities.due_casts = due;

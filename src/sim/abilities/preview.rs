@@ -9,7 +9,7 @@ use crate::rules::Rules;
 use crate::rules::tables::{EffectMask, InterceptKind};
 use crate::sim::query::Query;
 use crate::sim::tick::run_until_last_order;
-use crate::sim::{Sim, bots};
+use crate::sim::{Sim, bots, orders};
 use crate::state::rows::{Cast, Holder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
@@ -263,8 +263,7 @@ fn verdict_for<'r>(
 }
 
 fn verdict_on(query: &Query<'_, '_>, plan: &Plan<'_>, ability: AbilityId, keep: bool) -> Verdict {
-    let decision =
-        plan.decision(&query.rules.abilities[ability], keep, query.rules.game.input_buffer_ticks);
+    let decision = orders::decide(query, plan, ability, keep, 0);
     Verdict { decision, reasons: plan.reasons, lacking: plan.lacking }
 }
 

@@ -1,7 +1,6 @@
 //! Releasing a cast, and what it delivers afterwards.
 
-use super::{aim, commit, cost, ending, start};
-use crate::codec::SmallList;
+use super::{aim, channel, commit, cost, ending, start};
 use crate::command::{ActionRef, Aim};
 use crate::num::Num;
 use crate::rules::tables::{Ability, InterceptKind, TargetKind};
@@ -10,7 +9,7 @@ use crate::sim::orders::Refusal;
 use crate::sim::query::Query;
 use crate::sim::{Sim, actions, listeners, orders};
 use crate::state::rows::{Cast, Context, Delivery, Job, Stage};
-use crate::vocabulary::{Entity, EventKind, NEVER, Reason, Reasons};
+use crate::vocabulary::{Entity, EventKind, Reason, Reasons};
 use alloc::vec::Vec;
 
 /// What is wrong with a `release` order's aim, and the cast as the order would leave it.
@@ -40,46 +39,11 @@ pub(crate) fn order_release(sim: &mut Sim<'_>, caster: Entity, aim: &Aim, reques
             Refusal { reasons, lacking: None, cast: Some((cast.ability, aim)), request },
         );
     }
-    orders::drop_waiting(sim, caster.index());
+    orders::displace(sim, caster, |_| true);
     start::face_aim(sim, caster, &cast);
     start::store_cast(sim, caster, &cast);
     if cast.due() <= sim.now() {
         release_cast(sim, caster, cast);
-    }
-}
-
-/// Does what is due on this tick.
-pub(super) fn advance_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
-    let (now, context) = (sim.now(), cast.context(caster));
-    let Stage::Released { deliveries, next_pulse, pulse_ticks, channel_ends, .. } = &mut cast.stage
-    else {
-        return release_cast(sim, caster, cast);
-    };
-    for delivery in deliveries.drain(..deliveries.partition_point(|delivery| delivery.due <= now)) {
-        let (index, count) = delivery.repeat.unwrap_or((1, 1));
-        let context = Context { index, count, ..context.clone() };
-        actions::schedule(
-            sim,
-            0,
-            Job::compiled(&delivery.action, &context, delivery.repeat.is_some()),
-        );
-    }
-    if *next_pulse <= now {
-        *next_pulse = Some(sim.in_ticks((*pulse_ticks).max(1)))
-            .filter(|next| next <= channel_ends)
-            .unwrap_or(NEVER);
-        if let Some(channel) = &sim.rules.abilities[cast.ability].channel {
-            actions::queue_all(sim, &channel.actions, &context);
-        }
-    }
-    store_or_complete(sim, caster, &cast);
-}
-
-fn store_or_complete(sim: &mut Sim<'_>, caster: Entity, cast: &Cast) {
-    if cast.due() <= sim.now() {
-        ending::complete_cast(sim, caster, cast)
-    } else {
-        start::store_cast(sim, caster, cast)
     }
 }
 
@@ -102,8 +66,8 @@ pub(super) fn release_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
     let context = cast.context(caster);
     start::announce_cast(sim, EventKind::Released, caster, &context);
     let deliveries = queue_release(sim, ability, &context);
-    cast.stage = released_stage(sim, ability, deliveries, &context);
-    store_or_complete(sim, caster, &cast);
+    cast.stage = channel::released_stage(sim, ability, deliveries, &context);
+    channel::store_or_complete(sim, caster, &cast);
 }
 
 /// Drops the targets that no longer pass, and gives whether any aim is left.
@@ -114,18 +78,10 @@ fn recheck(sim: &mut Sim<'_>, caster: Entity, ability: &Ability, cast: &mut Cast
         _ if !targeting.recheck => true,
         TargetKind::Caster => true,
         TargetKind::Point => aim::judge_target(query, caster, targeting, None, &context).is_empty(),
-        TargetKind::Entity => {
-            let passes = |&target: &Entity| {
-                aim::judge_target(query, caster, targeting, Some(target), &context.aimed_at(target))
-                    .is_empty()
-            };
-            let targets: SmallList<_> = cast.aim.targets.iter().copied().filter(passes).collect();
-            // A cast that fizzles keeps its targets, for its event to name.
-            !targets.is_empty() && {
-                cast.aim.targets = targets;
-                true
-            }
-        }
+        TargetKind::Entity => cast.retain_targets(|target, _| {
+            aim::judge_target(query, caster, targeting, Some(target), &context.aimed_at(target))
+                .is_empty()
+        }),
     }
 }
 
@@ -199,31 +155,4 @@ fn queue_release(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Vec
     }
     deliveries.sort_by_key(|delivery| delivery.due);
     deliveries
-}
-
-fn released_stage(
-    sim: &mut Sim<'_>,
-    ability: &Ability,
-    deliveries: Vec<Delivery>,
-    context: &Context,
-) -> Stage {
-    let (mut channel_ends, mut pulse_ticks, mut next_pulse) = (0, 0, NEVER);
-    if let Some(channel) = &ability.channel {
-        let duration =
-            channel.duration.as_ref().map_or(NEVER, |duration| sim.span(duration, context));
-        channel_ends = sim.in_ticks(duration);
-        pulse_ticks = channel.period.as_ref().map_or(0, |period| sim.span(period, context));
-        if (1..=duration).contains(&pulse_ticks) {
-            next_pulse = sim.in_ticks(pulse_ticks);
-        }
-    }
-    let delivered = deliveries.last().map_or(sim.now(), |last| last.due).max(channel_ends);
-    let recovery = sim.optional(ability.recovery.as_ref(), context).map_or(0, Num::ticks);
-    Stage::Released {
-        deliveries,
-        next_pulse,
-        pulse_ticks,
-        channel_ends,
-        completes: delivered.saturating_add(recovery),
-    }
 }

@@ -8,7 +8,7 @@ use crate::sim::{
     Sim, abilities, attributes, budget, combat, effects, entities, listeners, projectiles, quick,
 };
 use crate::state::rows::{Context, Identity, Job};
-use crate::vocabulary::{AttributeId, Entity, EventKind, Reason};
+use crate::vocabulary::{AttributeId, Entity, EventKind, Reason, TimeSpan};
 
 #[inline]
 pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
@@ -138,6 +138,7 @@ fn run_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, contex
             projectiles::launch_projectile(sim, projectile, (None, None), Some(recipient), context)
         }
         ResolvedAction::Apply { effect, stacks, duration } => {
+            let duration = duration.map(TimeSpan::whole);
             let application = Application { effect, stacks, duration, ownership: Ownership::Free };
             effects::apply_effect(sim, recipient, application, context);
         }

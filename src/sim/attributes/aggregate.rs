@@ -183,3 +183,17 @@ pub(crate) fn recompute(
         }
     }
 }
+
+pub(crate) fn bounds_of(state: &State, index: u32, id: AttributeId) -> (Num, Num) {
+    bounds(state, index, &state.rules().tables().attributes[id])
+}
+
+/// As [`value_of`], but the bounds stretch to take in a stored base, and it does not scale.
+#[cold]
+pub(crate) fn unclamped_value_of(state: &State, index: u32, id: AttributeId, base: Num) -> Value {
+    if state.rules().tables().attributes[id].is_derived() || state.is_life_of_the_dead(index, id) {
+        return value_of(state, index, id, base, &[]);
+    }
+    let (min, max) = bounds_of(state, index, id);
+    Value { base, current: modified(state, index, id, base).min(max.max(base)).max(min.min(base)) }
+}

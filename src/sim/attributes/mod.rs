@@ -8,7 +8,9 @@ pub use explain::{Explanation, HeldModifier};
 
 use alloc::vec::Vec;
 
-pub(crate) use aggregate::{living_value_of, minimum, recompute, value_of};
+pub(crate) use aggregate::{
+    bounds_of, living_value_of, minimum, recompute, unclamped_value_of, value_of,
+};
 pub(crate) use watched::aggregate_watched;
 
 use crate::num::Num;

@@ -49,9 +49,7 @@ fn try_rule(
     if !abilities::readiness_reasons(query, unit, rule.ability).is_empty() {
         return None;
     }
-    let mut origin = Origin { ability: Some(rule.ability), ..Origin::default() };
-    origin.lineage.set_level(query.state().level(unit.index(), rule.ability)?);
-    let context = Context::of(unit, origin);
+    let context = rule_context(query, unit, rule)?;
     if !query.holds(rule.when.as_ref(), &context) {
         return None;
     }
@@ -79,6 +77,30 @@ fn try_rule(
         }
     }
     None
+}
+
+/// `None` if the unit lacks the ability.
+fn rule_context(query: &Query<'_, '_>, unit: Entity, rule: &BotRule) -> Option<Context> {
+    let mut origin = Origin { ability: Some(rule.ability), ..Origin::default() };
+    origin.lineage.set_level(query.state().level(unit.index(), rule.ability)?);
+    Some(Context::of(unit, origin))
+}
+
+/// The shortest range that a bot needs to its quarry, of those that chasing to `reach` satisfies.
+pub(crate) fn shortest_range(
+    query: &mut Query<'_, '_>,
+    unit: Entity,
+    quarry: Entity,
+    reach: Num,
+) -> Option<Num> {
+    let rules = query.state().unit(unit.index())?.bot.as_ref()?.priorities.iter();
+    let ranges = rules.filter_map(|rule| {
+        let choice = rule.target.as_ref().filter(|choice| choice.relation != Relation::Ally)?;
+        let context = rule_context(query, unit, rule)?.aimed_at(quarry);
+        let bounds = choice.radius.iter().chain(&query.rules.abilities[rule.ability].target.range);
+        bounds.map(|range| query.number(range, &context).settled()).min()
+    });
+    ranges.filter(|&range| range >= reach.settled()).min()
 }
 
 fn refusal_reasons(query: &mut Query<'_, '_>, order: &Order) -> Reasons {

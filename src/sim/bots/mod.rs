@@ -2,19 +2,16 @@
 
 mod decide;
 
-pub(crate) use decide::choose_order;
+pub(crate) use decide::{choose_order, shortest_range};
 
 use crate::sim::query::Query;
-use crate::sim::{Sim, orders, search};
-use crate::state::Draws;
+use crate::sim::{Sim, orders, search, turns};
 use crate::state::rows::{BotState, Sender};
+use crate::state::{Draws, State};
 
 pub(crate) fn run_bots(sim: &mut Sim<'_>) {
-    let mut cursor = sim.state().cursor();
-    while let Some(index) =
-        cursor.next(|from| next_thinker(sim, from), |batch| sim.state().prefetch_bots(batch))
-    {
-        let Some(unit) = sim.state().entity_at(index) else { continue };
+    turns::each(sim, next_thinker, State::prefetch_bots, |sim, index| {
+        let Some(unit) = sim.state().entity_at(index) else { return };
         let order = search::with_found(sim, |sim, found| {
             let mut draws = Draws::new(sim.state().clock.seed, sim.now());
             let query = &mut Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now());
@@ -23,7 +20,7 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
         if let Some(order) = order {
             orders::take_order(sim, order, Some(Sender::Host));
         }
-    }
+    });
 }
 
 fn next_thinker(sim: &Sim<'_>, from: u32) -> Option<u32> {
@@ -32,9 +29,11 @@ fn next_thinker(sim: &Sim<'_>, from: u32) -> Option<u32> {
         .find(|&index| thinks_now(sim, index))
 }
 
-/// Bots that think less often than each tick take turns, by index.
+/// Bots that think less often than each tick are spread over the ticks.
 fn thinks_now(sim: &Sim<'_>, index: u32) -> bool {
     let bot = sim.state().unit(index).and_then(|unit| unit.bot.as_ref());
     sim.state().get::<BotState>(index).is_some_and(|bot_state| bot_state.driving)
-        && bot.is_some_and(|bot| sim.now() % bot.think_ticks == index % bot.think_ticks)
+        && bot.is_some_and(|bot| {
+            sim.now() % bot.think_ticks == turns::phase(sim, index, bot.think_ticks)
+        })
 }

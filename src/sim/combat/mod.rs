@@ -13,22 +13,32 @@ pub use trace::{Hit, HitIntercept};
 
 use crate::rules::tables::EffectMask;
 use crate::sim::{Sim, listeners};
-use crate::state::Event;
 use crate::state::rows::{Context, Instance};
+use crate::state::{Event, State};
 use crate::vocabulary::{Entity, EventKind, Reason, Subject, TagId};
+
+/// The instances that make an entity immune to something with these tags.
+#[inline]
+pub(crate) fn immunities<'s>(
+    state: &'s State,
+    index: u32,
+    tags: &'s [TagId],
+) -> impl Iterator<Item = &'s Instance> {
+    let (rules, mask) = (
+        state.rules().tables(),
+        if tags.is_empty() { EffectMask::NONE } else { EffectMask::IMMUNITY },
+    );
+    let held = state.held_with(index, mask, 0).map(|(_, instance)| instance);
+    held.filter(|it| {
+        it.is_active() && rules.any_tag_matches(&rules.effects[it.effect].immune_to, tags)
+    })
+}
 
 #[inline]
 pub(crate) fn is_immune(sim: &Sim<'_>, entity: Entity, tags: &[TagId]) -> bool {
-    let refuses = |instance: &Instance| {
-        instance.is_active()
-            && sim.rules.any_tag_matches(&sim.rules.effects[instance.effect].immune_to, tags)
-    };
     !tags.is_empty()
+        && immunities(sim.state(), entity.index(), tags).next().is_some()
         && sim.state().exists(entity)
-        && sim
-            .state()
-            .held_with(entity.index(), EffectMask::IMMUNITY, 0)
-            .any(|(_, held)| refuses(held))
 }
 
 pub(crate) fn reject(

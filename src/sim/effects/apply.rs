@@ -8,14 +8,14 @@ use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::{Sim, actions, combat, entities, listeners, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::state::{Event, Slot};
-use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, Tick};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, TimeSpan};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Application {
     pub effect: EffectId,
     pub stacks: u16,
     /// In place of the effect's own.
-    pub duration: Option<Tick>,
+    pub duration: Option<TimeSpan>,
     pub ownership: Ownership,
 }
 
@@ -101,9 +101,9 @@ fn admit(
     application: &Application,
     effect: &Effect,
     context: &mut Context,
-) -> Result<Tick, Reason> {
+) -> Result<TimeSpan, Reason> {
     let inherited = (!effect.lets.is_empty()).then(|| context.origin.lineage.clone());
-    let mut duration = NEVER;
+    let mut duration = TimeSpan::FOREVER;
     loop {
         let carrier = pending.recipient;
         context.enter(carrier);
@@ -165,11 +165,11 @@ fn duration_of(
     application: &Application,
     effect: &Effect,
     context: &Context,
-) -> Tick {
+) -> TimeSpan {
     match (application.duration, &effect.duration) {
-        (Some(ticks), _) => ticks.max(1),
-        (None, Duration::Timed(formula)) => sim.span(formula, context),
-        (None, Duration::Instant | Duration::Infinite) => NEVER,
+        (Some(span), _) => span.at_least_a_tick(),
+        (None, Duration::Timed(formula)) => sim.duration(formula, context),
+        (None, Duration::Instant | Duration::Infinite) => TimeSpan::FOREVER,
     }
 }
 
@@ -177,18 +177,18 @@ fn intercept_application(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
     application: &Application,
-    duration: &mut Tick,
+    duration: &mut TimeSpan,
     context: &Context,
 ) -> InterceptOutcome {
-    let finite = *duration != NEVER;
-    pending.amount = if finite { Num::from_count(*duration) } else { Num::ZERO };
+    let finite = duration.ticks != NEVER;
+    pending.amount = if finite { duration.length() } else { Num::ZERO };
     pending.movable &= !application.is_maintained();
     let subject = Some(application.effect.into());
     let passed = listeners::pass_intercepts(sim, InterceptKind::Apply, pending, |to| {
         Occurrence::before(to, subject, context)
     });
     if finite {
-        *duration = pending.amount.ticks().max(1);
+        *duration = sim.span(pending.amount).at_least_a_tick();
     }
     passed
 }

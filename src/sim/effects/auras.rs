@@ -2,20 +2,28 @@
 
 use super::apply::{Application, Ownership};
 use super::{apply, end};
+use crate::num::Num;
 use crate::rules::tables::{Effect, EffectMask};
 use crate::sim::query::{Query, Side};
 use crate::sim::search::{Candidate, Search};
-use crate::sim::{Sim, budget, search};
+use crate::sim::{Sim, budget, combat, search, step};
 use crate::state::State;
 use crate::state::rows::{Holder, Instance};
 use crate::vocabulary::{EffectId, Entity, Reason};
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
-/// One aura covering one entity. These sort by recipient and effect, and then oldest first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    claims: Vec<Coverage>,
+}
+
+/// One aura covering one entity. These sort by recipient and effect, and then best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Coverage {
     recipient: Entity,
     effect: EffectId,
+    priority: Reverse<Num>,
     age: u64,
     carrier: Entity,
     serial: u32,
@@ -27,14 +35,15 @@ pub(crate) fn update_auras(sim: &mut Sim<'_>) {
     if sim.state().projecting().is_empty() && sim.state().covered().is_empty() {
         return;
     }
-    let mut claims = core::mem::take(&mut sim.scratch.effects.claims);
+    let mut claims = core::mem::take(&mut sim.scratch.effects.auras.claims);
     search::with_found(sim, |sim, found| list_claims(&mut sim.query(), &mut claims, found));
-    keep_oldest(&mut claims);
+    keep_best(&mut claims);
     end_all_unclaimed(sim, &mut claims);
     for claim in claims.drain(..).filter(|claim| !claim.is_held) {
         hold_claim(sim, claim);
     }
-    sim.scratch.effects.claims = claims;
+    step::resume_clamping(sim);
+    sim.scratch.effects.auras.claims = claims;
 }
 
 /// Walks the covered entities and the sorted claims side by side.
@@ -63,6 +72,14 @@ fn end_unclaimed(sim: &mut Sim<'_>, index: u32, claims: &mut [Coverage]) {
         }
     }
     if let Some(entity) = sim.state().entity_at(index).filter(|_| loses_any) {
+        let is_handed_over = |held: &Instance| {
+            claims.iter().any(|claim| claim.effect == held.effect && !claim.is_held)
+        };
+        if sim.view.corrections.unclamped_aura_handover
+            && sim.state().held_by_auras(index).any(is_handed_over)
+        {
+            step::suspend_clamping(sim, entity);
+        }
         end::end_each(sim, entity, Reason::Removed, |held: &Instance, _: &Effect| {
             held.is_held_by_aura() && !claims.iter().any(|claim| claim.holds(held))
         });
@@ -85,7 +102,7 @@ fn hold_claim(sim: &mut Sim<'_>, claim: Coverage) -> Option<()> {
 }
 
 /// Sorts the claims, and leaves one for each recipient and effect.
-fn keep_oldest(claims: &mut Vec<Coverage>) {
+fn keep_best(claims: &mut Vec<Coverage>) {
     claims.sort_unstable();
     claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
 }
@@ -112,7 +129,7 @@ fn list_claims(query: &mut Query<'_, '_>, claims: &mut Vec<Coverage>, found: &mu
             found.clear();
             list_claims_of(query, carrier, instance, claims, found);
             if claims.len() > room {
-                keep_oldest(claims);
+                keep_best(claims);
                 room = room.max(claims.len().saturating_mul(2));
             }
         }
@@ -136,15 +153,33 @@ fn list_claims_of(
     let judge = instance.source.filter(|&source| query.state().exists(source)).unwrap_or(carrier);
     let (radius, side) =
         (query.optional(aura.radius.as_ref(), &context), Side::of(query.state(), Some(judge)));
+    let priority = Reverse(query.number(&aura.priority, &context).settled());
     search::gather(
         query,
         &Search { centre, radius, side, relation: aura.relation, dead: false },
         found,
     );
     for &Candidate { entity: recipient, .. } in found.iter() {
-        if query.holds_for(aura.when.as_ref(), &context, recipient) {
+        if query.holds_for(aura.when.as_ref(), &context, recipient)
+            && !shakes_off(query, recipient, aura.effect)
+        {
             let (effect, age, serial) = (aura.effect, instance.extras.age, instance.serial);
-            claims.push(Coverage { recipient, effect, age, carrier, serial, is_held: false });
+            claims.push(Coverage {
+                recipient,
+                effect,
+                priority,
+                age,
+                carrier,
+                serial,
+                is_held: false,
+            });
         }
     }
+}
+
+/// An effect that makes its carrier immune to itself would otherwise come and go on every tick.
+fn shakes_off(query: &Query<'_, '_>, recipient: Entity, effect: EffectId) -> bool {
+    let mut immunities =
+        combat::immunities(query.state(), recipient.index(), &query.rules.effects[effect].tags);
+    query.rules.edition.immunity_ends_auras && immunities.any(|held| held.effect != effect)
 }

@@ -6,7 +6,7 @@ use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
 use crate::sim::{Sim, actions, budget, listeners, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
-use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, Tick};
+use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, Tick, TimeSpan};
 
 #[inline]
 pub(super) fn apply_lasting(
@@ -14,14 +14,15 @@ pub(super) fn apply_lasting(
     carrier: Entity,
     application: &Application,
     effect: &Effect,
-    duration: Tick,
+    span: TimeSpan,
     context: &mut Context,
 ) -> Option<()> {
-    let index = carrier.index();
+    let (index, duration) = (carrier.index(), span.ticks);
     let (joined, stacks, most) = apply::stacks_after(sim, carrier, application, effect, context);
     context.stacks = stacks;
     let earlier = joined.and_then(|slot| sim.state().instance(slot)).cloned();
     let was_full = earlier.as_ref().is_some_and(|earlier| earlier.stacks >= most);
+    let earlier_end = earlier.as_ref().map(|earlier| earlier.ends);
     let restarts =
         earlier.is_none() || effect.stacking.as_ref().is_some_and(|stacking| stacking.reset_period);
     let mut instance = match earlier {
@@ -32,8 +33,11 @@ pub(super) fn apply_lasting(
     };
     capture_values(sim, &mut instance, effect, context);
     instance.hold(application.ownership, effect, duration);
-    if restarts {
-        instance.lands = sim.in_ticks(instance.period_ticks(effect));
+    if effect.period.is_some() {
+        if restarts {
+            instance.land_after(sim.now(), instance.period(effect));
+        }
+        instance.set_end_fraction(sim.now(), span, earlier_end);
     }
 
     let serial = instance.serial;
@@ -95,7 +99,8 @@ fn refreshed_instance(
         Refresh::Keep => instance.ends,
         Refresh::Longer => instance.ends.max(sim.in_ticks(duration)),
         Refresh::Extend { max_duration } => {
-            let most = max_duration.as_ref().map_or(NEVER, |most| sim.span(most, context));
+            let most =
+                max_duration.as_ref().map_or(NEVER, |most| sim.duration(most, context).ticks);
             instance.ends.saturating_add(duration).min(sim.in_ticks(most))
         }
     };
@@ -117,11 +122,16 @@ pub(crate) fn capture_values(
     }
     if let Some(period) = effect.period.as_ref().filter(|period| period.ticks.constant().is_none())
     {
-        instance.extras.edit().period = Some(sim.span(&period.ticks, context));
+        let (span, extras) = (sim.duration(&period.ticks, context), instance.extras.edit());
+        (extras.period, extras.period_early) = (Some(span.ticks), span.early);
     }
     if let Some(absorb) = &effect.absorb {
         instance.extras.edit().shield =
             sim.number(&absorb.amount, context).max(Num::ZERO).settled();
+        if absorb.priority.constant().is_none() {
+            instance.extras.edit().shield_priority =
+                sim.number(&absorb.priority, context).settled();
+        }
     }
     if effect.active_when.is_some() {
         let active = sim.holds(effect.active_when.as_ref(), &watching_context(instance, context));
@@ -153,6 +163,15 @@ fn watching_context(instance: &Instance, context: &Context) -> Context {
 }
 
 impl Instance {
+    /// A repeat that left the end where it was leaves its fraction too.
+    fn set_end_fraction(&mut self, now: Tick, duration: TimeSpan, earlier_end: Option<Tick>) {
+        let is_new_end =
+            earlier_end != Some(self.ends) || self.ends == now.saturating_add(duration.ticks);
+        if is_new_end && self.extras.end_early != duration.early {
+            self.extras.edit().end_early = duration.early;
+        }
+    }
+
     #[inline]
     fn hold(&mut self, ownership: Ownership, effect: &Effect, duration: Tick) {
         let holder: Option<Holder> = match ownership {

@@ -9,8 +9,8 @@ mod periods;
 
 use alloc::vec::Vec;
 
-use crate::rules::tables::{Effect, Expire, Modifier};
-use crate::sim::{Sim, actions, quick};
+use crate::rules::tables::{Effect, Modifier};
+use crate::sim::{Sim, actions, quick, turns};
 use crate::state::{BATCH, Due, Slot, reserve_total};
 use crate::vocabulary::Reason;
 pub(crate) use apply::{Application, Ownership, apply_effect};
@@ -26,7 +26,7 @@ pub(crate) use periods::land_on_application;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     due: Vec<Due>,
-    claims: Vec<auras::Coverage>,
+    auras: auras::Scratch,
 }
 
 impl Scratch {
@@ -62,6 +62,7 @@ fn visit_due(
     modifiers: impl Fn(&Effect) -> &[Modifier],
     visit: impl Fn(&mut Sim<'_>, Slot) -> Option<()>,
 ) {
+    turns::sort_by_team(sim, due, Due::carrier);
     for batch in due.chunks(BATCH) {
         let instances = batch.iter().filter_map(|due| sim.state().instance(due.slot));
         let first =
@@ -79,9 +80,7 @@ fn expire_if_due(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     let instance = sim.state().instance(slot).filter(|instance| instance.ends == sim.now())?;
     let (carrier, effect) =
         (sim.state().entity_at(instance.carrier)?, &sim.rules.effects[instance.effect]);
-    if instance.stacks > 1
-        && effect.stacking.as_ref().is_some_and(|stacking| stacking.expire == Expire::One)
-    {
+    if instance.outlasts_expiry(effect) {
         let ends = sim.in_ticks(instance.duration_ticks(effect));
         end::change_instance(sim, carrier, slot, |instance| {
             (instance.stacks, instance.ends) = (instance.stacks - 1, ends)

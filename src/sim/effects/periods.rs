@@ -4,14 +4,25 @@ use crate::num::Num;
 use crate::rules::tables::{Magnitude, by_priority};
 use crate::sim::{Sim, actions, budget, entities, listeners, step};
 use crate::state::{Event, Slot};
-use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, TimeSpan};
 
 #[inline(never)]
 pub(super) fn land_if_due(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
-    let instance = sim.state().instance(slot).filter(|instance| instance.lands == sim.now())?;
-    let next = sim.in_ticks(instance.period_ticks(&sim.rules.effects[instance.effect]));
-    sim.view.state.set_landing(slot, next);
-    land_period(sim, slot)
+    let now = sim.now();
+    let instance = sim.state().instance(slot).filter(|instance| instance.lands == now)?;
+    let (effect, early) = (&sim.rules.effects[instance.effect], instance.extras.landing_early);
+    // On the last tick, the exact moment of a landing can be past the exact end.
+    let is_in_time = instance.ends > now
+        || instance.outlasts_expiry(effect)
+        || TimeSpan { ticks: 1, early }
+            .fits_in(TimeSpan { ticks: 1, early: instance.extras.end_early });
+    let wait = instance.period(effect).after(early);
+    if wait.early == early {
+        sim.view.state.set_landing(slot, now.saturating_add(wait.ticks));
+    } else {
+        sim.view.state.update_instance(slot, |instance| instance.land_after(now, wait));
+    }
+    is_in_time.then(|| land_period(sim, slot))?
 }
 
 pub(crate) fn land_on_application(

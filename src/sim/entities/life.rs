@@ -1,18 +1,22 @@
 //! Death, revival and leaving the world.
 
+use super::departed;
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::sim::step::Cause;
-use crate::sim::{Sim, abilities, actions, effects, follow_ups, listeners, step};
+use crate::sim::{
+    Sim, abilities, actions, effects, follow_ups, listeners, movement, orders, step, turns,
+};
 use crate::state::Event;
-use crate::state::rows::{Birth, Cast, Context, Flags, Instance, WaitingOrder, Walk};
+use crate::state::rows::{Birth, Cast, Context, Flags, Instance};
 use crate::vocabulary::{Entity, EventKind, Reason, Subject};
 use alloc::vec::Vec;
 
 pub(crate) fn end_lifetimes(sim: &mut Sim<'_>) {
     let mut due = core::mem::take(&mut sim.scratch.entities.expiring);
     sim.view.state.take_due_lifetimes(&mut due);
+    turns::sort_by_team(sim, &mut due, |&index| index);
     for index in due.drain(..) {
         let is_due =
             sim.state().get::<Birth>(index).is_some_and(|birth| birth.expires == sim.now());
@@ -26,10 +30,8 @@ pub(crate) fn end_lifetimes(sim: &mut Sim<'_>) {
 
 pub(crate) fn die(sim: &mut Sim<'_>, entity: Entity, killer: Option<Entity>, origin: &Origin) {
     debug_assert!(sim.state().is_alive(entity), "a unit dies once");
-    let (state, index) = (&mut sim.view.state, entity.index());
-
-    state.remove::<Walk>(index);
-    state.remove::<WaitingOrder>(index);
+    let dropped = orders::take_waiting(sim, entity.index(), |_| true);
+    movement::stop_at_death(sim, entity);
     effects::each_instance(
         sim,
         entity,
@@ -45,6 +47,7 @@ pub(crate) fn die(sim: &mut Sim<'_>, entity: Entity, killer: Option<Entity>, ori
     step::run(sim, entity, Cause { source: killer, origin }, |step| step.set_dead(true));
     listeners::emit(sim, Event::new(EventKind::Died, Some(entity), killer), origin);
     abilities::interrupt(sim, entity, Reason::Died);
+    orders::report_dropped(sim, entity, dropped, Reason::Dead);
 }
 
 /// Ends the effects that were held at each death since the queue was last empty.
@@ -87,7 +90,10 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, entity: Entity, source: Option<Entity>,
     let held =
         sim.state().held(index).map(|(_, instance)| (instance.effect, instance.context(entity)));
     let held: Vec<_> = held.collect();
+    let dropped = orders::take_waiting(sim, index, |_| true);
+    departed::remember(sim, entity);
     sim.view.state.remove_entity(index);
+    orders::report_dropped(sim, entity, dropped, Reason::NoCaster);
     if let Some(cast) = cast {
         abilities::announce_interruption(sim, entity, &cast, Reason::Interrupted);
         sim.scratch.follow_ups.push_cast_ended(&cast);

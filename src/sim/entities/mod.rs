@@ -1,5 +1,6 @@
 //! Entities: spawning, death and despawning.
 
+mod departed;
 mod life;
 mod spawn;
 
@@ -7,6 +8,7 @@ pub(crate) use life::{despawn, die, end_effects_of_the_dead, end_lifetimes, revi
 
 use alloc::collections::VecDeque;
 
+pub(crate) use departed::forget_departed;
 pub(crate) use spawn::{
     defer_instant, defer_landing, is_spawning, passives_wait, refresh_spawning,
     spawn_between_ticks, summon,
@@ -22,6 +24,7 @@ pub(super) struct Scratch {
     deaths: VecDeque<(Entity, u32)>,
     spawning: Option<spawn::Spawning>,
     expiring: Vec<u32>,
+    named: Vec<Entity>,
 }
 
 impl Scratch {

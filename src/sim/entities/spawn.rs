@@ -52,11 +52,11 @@ pub(crate) fn spawn_between_ticks(sim: &mut Sim<'_>, spawn: &Spawn) -> Option<En
 /// The `spawn` verb.
 pub(crate) fn summon(sim: &mut Sim<'_>, unit: UnitId, position: Option<Point>, context: &Context) {
     let mut spawn = Spawn { position, ..Spawn::unit(unit) };
-    if let Some((source, identity)) =
-        context.source.and_then(|source| Some((source, sim.state().identity(source)?)))
-    {
-        (spawn.team, spawn.player) = (identity.team, identity.player);
-        spawn.facing = sim.state().body(source.index()).facing;
+    if let Some(owner) = context.source.and_then(|source| sim.state().owner(source)) {
+        (spawn.team, spawn.player) = owner;
+    }
+    if let Some(index) = context.source.and_then(|source| sim.state().index_of(source)) {
+        spawn.facing = sim.state().body(index).facing;
     }
     spawn_entity(sim, &spawn, context);
 }
@@ -89,11 +89,12 @@ fn spawn_entity(sim: &mut Sim<'_>, spawn: &Spawn, cause: &Context) -> Option<Ent
 }
 
 fn write_rows(sim: &mut Sim<'_>, spawn: &Spawn, unit: Option<&Unit>, cause: &Context) -> Entity {
-    let lifetime =
-        unit.and_then(|unit| unit.lifetime.as_ref()).map_or(NEVER, |ticks| sim.span(ticks, cause));
+    let lifetime = unit
+        .and_then(|unit| unit.lifetime.as_ref())
+        .map_or(NEVER, |ticks| sim.duration(ticks, cause).ticks);
     let expires = sim.in_ticks(lifetime);
     let state = &mut sim.view.state;
-    let (index, stamp) = (state.lowest_free_index(), stamp(state, spawn.unit, cause.source));
+    let (index, stamp) = (state.lowest_free_index(), stamp(state, spawn, cause.source));
     state.put(index, Identity { stamp, team: spawn.team, player: spawn.player, dead: false });
     state.set_body(index, Body { position: spawn.position, facing: spawn.facing });
     if unit.is_some() {
@@ -191,16 +192,19 @@ fn defer_until_spawned(sim: &mut Sim<'_>, deferred: Deferred) {
     }
 }
 
-/// From the tick, the spawner, the unit and the ordinal, so that two different births at one index
+/// From the tick, the spawner, the unit, its owner and the ordinal, so that two different births at one index
 /// get different handles even across a rollback.
-fn stamp(state: &mut State, unit: Option<UnitId>, spawner: Option<Entity>) -> NonZeroU32 {
+fn stamp(state: &mut State, spawn: &Spawn, spawner: Option<Entity>) -> NonZeroU32 {
     let ordinal = state.clock.births;
     state.clock.births = ordinal.wrapping_add(1);
-    let bits = chance::draw(
-        unit.digest(state.rules().tables()),
-        state.tick(),
-        spawner.map_or(0, Entity::to_bits),
-        ordinal,
-    );
+    let rules = state.rules().tables();
+    let mut kind = spawn.unit.digest(rules);
+    if rules.edition.stamps_cover_owner {
+        kind = chance::mix(
+            kind,
+            u64::from(spawn.team) << 32 | spawn.player.map_or(0, |it| u64::from(it) + 1),
+        );
+    }
+    let bits = chance::draw(kind, state.tick(), spawner.map_or(0, Entity::to_bits), ordinal);
     NonZeroU32::new((bits >> 32) as u32).unwrap_or(NonZeroU32::MIN)
 }

@@ -1,5 +1,6 @@
 //! Walking, and being pushed.
 
+mod pursuit;
 mod push;
 mod walk;
 
@@ -9,6 +10,14 @@ pub(crate) use walk::start_approach;
 use crate::num::Point;
 use crate::sim::Sim;
 use crate::state::rows::{Push, Walk};
+use crate::vocabulary::Entity;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    /// The pushes that ended on this tick, whose `on_end` is still to be queued.
+    ended: Vec<(u32, Push)>,
+    pursuit: pursuit::Scratch,
+}
 
 pub(crate) fn move_units(sim: &mut Sim<'_>) {
     let mut cursor = sim.state().cursor();
@@ -18,6 +27,18 @@ pub(crate) fn move_units(sim: &mut Sim<'_>) {
         let Some(unit) = sim.state().entity_at(index) else { continue };
         let pushed = push::advance_push(sim, unit);
         walk::advance_walk(sim, unit, pushed);
+    }
+    pursuit::catch_up(sim);
+    push::queue_endings(sim);
+}
+
+pub(crate) fn stop_at_death(sim: &mut Sim<'_>, unit: Entity) {
+    let state = &mut sim.view.state;
+    state.remove::<Walk>(unit.index());
+    let leaps =
+        state.get::<Push>(unit.index()).is_some_and(|push| push.context.source == Some(unit));
+    if leaps && sim.view.corrections.death_ends_leaps {
+        state.remove::<Push>(unit.index());
     }
 }
 

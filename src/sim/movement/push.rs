@@ -1,8 +1,8 @@
 //! Pushes: movement along a fixed line, in place of walking.
 
 use crate::num::{Direction, Num};
-use crate::sim::{Sim, actions};
-use crate::state::rows::Push;
+use crate::sim::{Sim, actions, turns};
+use crate::state::rows::{Context, Push};
 use crate::verbs::{Call, Verb};
 use crate::vocabulary::Entity;
 
@@ -14,6 +14,9 @@ pub(crate) fn start_push(
     speed: Num,
     call: Call<'_>,
 ) {
+    if is_leap_of_the_dead(sim, unit, call.context) {
+        return;
+    }
     let (action, context) = (call.action.clone(), call.context.clone());
     let push =
         Push { heading, step: sim.per_tick(speed), left, action, context, started: sim.now() };
@@ -24,6 +27,11 @@ pub(crate) fn start_push(
 pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
     let index = unit.index();
     let Some(push) = sim.state().get::<Push>(index) else { return false };
+    // Only a snapshot from before the correction has one.
+    if is_leap_of_the_dead(sim, unit, &push.context) {
+        sim.view.state.remove::<Push>(index);
+        return false;
+    }
     if push.started == sim.now() {
         return true;
     }
@@ -44,14 +52,32 @@ pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
     true
 }
 
+/// A leap that its unit died before it could make. One that a trigger gives a corpse is meant for it.
+fn is_leap_of_the_dead(sim: &Sim<'_>, unit: Entity, context: &Context) -> bool {
+    context.source == Some(unit)
+        && sim.view.corrections.death_ends_leaps
+        && !sim.state().is_alive(unit)
+        && context.origin.lineage.descent.is_empty()
+}
+
 fn end_push(sim: &mut Sim<'_>, index: u32) {
-    let Some(Push { action, context, .. }) = sim.state().get::<Push>(index).cloned() else {
-        return;
-    };
+    let Some(push) = sim.state().get::<Push>(index).cloned() else { return };
     sim.view.state.remove::<Push>(index);
+    match sim.rules.edition.teams_take_turns {
+        true => sim.scratch.movement.ended.push((index, push)),
+        false => queue_on_end(sim, &push),
+    }
+}
+
+pub(super) fn queue_endings(sim: &mut Sim<'_>) {
+    let mut ended = core::mem::take(&mut sim.scratch.movement.ended);
+    turns::sort_by_team(sim, &mut ended, |ended| ended.0);
+    ended.drain(..).for_each(|(_, push)| queue_on_end(sim, &push));
+    sim.scratch.movement.ended = ended;
+}
+
+fn queue_on_end(sim: &mut Sim<'_>, Push { action, context, .. }: &Push) {
     if let Verb::Push(push) = &action.get(sim.rules).verb {
-        push.on_end
-            .iter()
-            .for_each(|&id| actions::queue_action(sim, &action.sibling(id), &context));
+        push.on_end.iter().for_each(|&id| actions::queue_action(sim, &action.sibling(id), context));
     }
 }

@@ -1,20 +1,21 @@
 //! Walking along waypoints, chasing, and walking into range.
 
+use super::pursuit;
 use crate::codec::SmallList;
 use crate::command::{Order, Origin};
 use crate::host::Site;
 use crate::num::{Direction, Num, Point};
 use crate::sim::{Sim, listeners, orders};
 use crate::state::Event;
-use crate::state::rows::{Body, Context, Goal, WaitingOrder, Walk};
+use crate::state::rows::{Body, BotState, Context, Goal, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, EventKind, Reason};
 
 /// One unit's walking on one tick.
-struct Stride {
-    body: Body,
+pub(super) struct Stride {
+    pub body: Body,
     /// The distance that it may still go.
-    left: Num,
-    blocked: bool,
+    pub left: Num,
+    pub blocked: bool,
 }
 
 /// Sets off for 0.9 of `range` from the waiting order's target, or else its point.
@@ -125,6 +126,9 @@ fn advance_chase(
     let Goal::Chase { quarry, reach, within: was_within } = walk.goal else { return None };
     let there = sim.query().site(quarry).filter(|_| sim.state().is_alive(quarry))?;
     let within = step_within_reach(sim, unit, there, reach, stride);
+    if within && sim.state().get::<BotState>(unit.index()).is_some() {
+        pursuit::note(sim, unit, there, reach, stride.left, None);
+    }
     if within != was_within {
         walk.goal = Goal::Chase { quarry, reach, within };
         let mut origin = Origin::default();
@@ -136,7 +140,7 @@ fn advance_chase(
 }
 
 /// Takes the rest of the stride toward a site, and gives whether the unit ends within reach.
-fn step_within_reach(
+pub(super) fn step_within_reach(
     sim: &mut Sim<'_>,
     unit: Entity,
     there: Site,
@@ -147,6 +151,7 @@ fn step_within_reach(
     if !sim.query().in_range(here(stride), there, reach)
         && let Some(goal) = there.position
     {
+        let reach = reach + sim.query().edge(here(stride)) + sim.query().edge(there);
         // By the game's own measure it may be too far even when the straight line is not.
         let close_by_line = stride.body.position.is_some_and(|from| from.within(goal, reach));
         stride_toward(sim, stride, goal, if close_by_line { Num::ZERO } else { reach });
@@ -164,24 +169,35 @@ fn advance_approach(
 ) -> Option<()> {
     let Goal::Approach { target, reach, gap, progressed } = walk.goal else { return None };
     let Some(there) = approached_site(sim, unit, target) else {
-        orders::drop_waiting(sim, unit.index());
+        orders::lose_target(sim, unit);
         return None;
     };
+    let is_held = stride.left <= Num::ZERO;
     let on_route = !pass_waypoints(sim, walk, stride);
     if on_route {
         stride.left = Num::ZERO;
     }
+
     if step_within_reach(sim, unit, there, reach, stride) {
+        pursuit::note(
+            sim,
+            unit,
+            there,
+            reach,
+            stride.left,
+            Some(reach.scaled(10.into(), 9.into())),
+        );
         return None;
     }
     let here = sim.query().site(unit)?;
     let new_gap = sim.query().distance(here, there).unwrap_or_default().settled();
     // A route may lead away at first, so on one any change of distance counts.
+    let is_kept = sim.state().get::<WaitingOrder>(unit.index())?.activation.keep;
+    let waits = is_held && is_kept && sim.rules.edition.kept_orders_wait;
     let progressed =
-        if new_gap < gap || (on_route && new_gap != gap) { sim.now() } else { progressed };
+        if waits || new_gap < gap || (on_route && new_gap != gap) { sim.now() } else { progressed };
     if sim.now().saturating_sub(progressed) >= sim.rules.game.tick_rate.div_ceil(2) {
-        let waiting = sim.state().get::<WaitingOrder>(unit.index())?.clone();
-        orders::drop_waiting(sim, unit.index());
+        let waiting = orders::take_main(sim, unit.index())?;
         orders::refuse(sim, unit, waiting.refusal(Reason::OutOfRange.into()));
         return None;
     }

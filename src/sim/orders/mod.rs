@@ -1,14 +1,18 @@
 //! Orders: the activation queue, and the orders that wait.
 
+mod activate;
 mod take;
+mod waiting;
 
 use alloc::collections::VecDeque;
 
-pub(crate) use take::{Refusal, drop_waiting, refuse, take_order};
+pub(crate) use activate::decide;
+pub(crate) use take::{Refusal, refuse, take_order};
+pub(crate) use waiting::{displace, lose_target, report_dropped, take_main, take_waiting};
 
 use crate::command::Order;
-use crate::sim::Sim;
-use crate::state::rows::{Sender, WaitingOrder};
+use crate::sim::{Sim, turns};
+use crate::state::rows::{Sender, SideOrders, WaitingOrder};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -29,15 +33,11 @@ pub(crate) fn take_queued_orders(sim: &mut Sim<'_>) {
 }
 
 pub(crate) fn retry_waiting_orders(sim: &mut Sim<'_>) {
-    let mut from = 0;
-    while let Some(index) = sim.state().store::<WaitingOrder>().present().next_from(from) {
-        from = index + 1;
-        let waiting =
-            sim.state().get::<WaitingOrder>(index).filter(|waiting| waiting.since < sim.now());
-        if let Some((unit, waiting)) = sim.state().entity_at(index).zip(waiting.cloned()) {
-            take::retry_order(sim, unit, waiting);
-        }
-    }
+    let next_from = |sim: &Sim<'_>, from| {
+        let main = sim.state().store::<WaitingOrder>().present().next_from(from);
+        main.into_iter().chain(sim.state().store::<SideOrders>().present().next_from(from)).min()
+    };
+    turns::each(sim, next_from, |_, _| {}, activate::retry);
 }
 
 /// An order that an action gives.

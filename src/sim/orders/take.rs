@@ -1,10 +1,11 @@
 //! Carrying out one order, or leaving it to wait.
 
+use super::{activate, waiting};
 use crate::codec::{Shared, SmallList};
 use crate::command::{Aim, Intent, Order, Origin};
 use crate::num::{Num, Point};
-use crate::sim::abilities::{Attempt, Decision, Plan};
-use crate::sim::{Sim, abilities, listeners, movement};
+use crate::sim::abilities::Attempt;
+use crate::sim::{Sim, abilities, listeners};
 use crate::state::Event;
 use crate::state::rows::{Cast, Goal, Sender, WaitingOrder, Walk};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Reason, Reasons};
@@ -19,7 +20,7 @@ pub(crate) struct Refusal<'a> {
 }
 
 impl WaitingOrder {
-    fn attempt(&self, caster: Entity) -> Attempt<'_> {
+    pub(super) fn attempt(&self, caster: Entity) -> Attempt<'_> {
         Attempt { caster, activation: &self.activation, request: self.request, sender: self.sender }
     }
 
@@ -34,11 +35,8 @@ pub(crate) fn take_order(sim: &mut Sim<'_>, order: Order, sender: Option<Sender>
     let Order { unit, request, .. } = order;
     let reasons = match (sender, order.intent) {
         (Some(sender), Intent::Activate { activation }) => {
-            return try_activation(
-                sim,
-                unit,
-                WaitingOrder { activation, request, sender, since: sim.now() },
-            );
+            let order = WaitingOrder { activation, request, sender, since: sim.now() };
+            return activate::try_new(sim, unit, order);
         }
         (None, intent) => {
             let cast = intent.activation().map(|activation| (activation.ability, &activation.aim));
@@ -73,11 +71,11 @@ fn carry_out(sim: &mut Sim<'_>, unit: Entity, intent: Intent, request: Option<u3
     match intent {
         Intent::Release { aim } => abilities::order_release(sim, unit, &aim, request),
         Intent::Cancel => {
-            drop_waiting(sim, index);
+            waiting::displace(sim, unit, |_| true);
             abilities::interrupt(sim, unit, Reason::Cancelled);
         }
         Intent::Stop => {
-            drop_waiting(sim, index);
+            waiting::displace(sim, unit, |_| true);
             sim.view.state.remove::<Walk>(index);
         }
         Intent::Move { waypoints } => start_walk(sim, unit, Goal::Arrive, waypoints, request),
@@ -104,86 +102,20 @@ fn start_walk(
     waypoints: SmallList<Point>,
     request: Option<u32>,
 ) {
-    let index = unit.index();
-    drop_waiting(sim, index);
+    let (rules, index) = (sim.rules, unit.index());
+    let approaching = waiting::is_approaching(sim, index);
+    waiting::displace(sim, unit, |order| {
+        !rules.edition.orders_coexist
+            || rules.abilities[order.activation.ability].stationary
+            || (approaching && !order.activation.keep)
+    });
     sim.view.state.put(index, Walk { goal, waypoints, passed: 0, request });
     interrupt_if_stationary(sim, unit);
 }
 
-fn interrupt_if_stationary(sim: &mut Sim<'_>, unit: Entity) {
+pub(super) fn interrupt_if_stationary(sim: &mut Sim<'_>, unit: Entity) {
     let cast = sim.state().get::<Cast>(unit.index());
     if cast.is_some_and(|cast| sim.rules.abilities[cast.ability].stationary) {
         abilities::interrupt(sim, unit, Reason::Moved);
-    }
-}
-
-/// Drops the waiting order, and the walk that it was making.
-pub(crate) fn drop_waiting(sim: &mut Sim<'_>, index: u32) {
-    sim.view.state.remove::<WaitingOrder>(index);
-    if is_approaching(sim, index) {
-        sim.view.state.remove::<Walk>(index);
-    }
-}
-
-fn is_approaching(sim: &Sim<'_>, index: u32) -> bool {
-    sim.state().get::<Walk>(index).is_some_and(|walk| matches!(walk.goal, Goal::Approach { .. }))
-}
-
-pub(super) fn retry_order(sim: &mut Sim<'_>, unit: Entity, waiting: WaitingOrder) {
-    if !is_approaching(sim, unit.index()) {
-        return try_activation(sim, unit, waiting);
-    }
-    let drawn = sim.scratch.draws.count(Some(unit));
-    let reasons = abilities::judge_activation(&mut sim.query(), waiting.attempt(unit)).reasons;
-    sim.scratch.draws.rewind(Some(unit), drawn);
-    if reasons.contains(Reason::InvalidTarget) {
-        drop_waiting(sim, unit.index());
-    }
-}
-
-fn try_activation(sim: &mut Sim<'_>, unit: Entity, waiting: WaitingOrder) {
-    let (index, keep, is_new) = (unit.index(), waiting.activation.keep, waiting.since == sim.now());
-    let drawn = sim.scratch.draws.count(Some(unit));
-    let plan = abilities::judge_activation(&mut sim.query(), waiting.attempt(unit));
-    let buffer_left =
-        waiting.since.saturating_add(sim.rules.game.input_buffer_ticks).saturating_sub(sim.now());
-    let ability = waiting.activation.ability;
-    let decision = plan.decision(&sim.rules.abilities[ability], keep, buffer_left);
-    if decision != Decision::Starts {
-        sim.scratch.draws.rewind(Some(unit), drawn);
-    }
-    if decision == Decision::Refused {
-        return refuse_or_drop(sim, unit, &waiting, &plan);
-    }
-    let stays = keep || decision != Decision::Starts;
-    if is_new || !stays {
-        drop_waiting(sim, index);
-    }
-    if is_new && stays {
-        sim.view.state.put(index, waiting);
-    }
-    match (decision, plan.too_far) {
-        (Decision::Starts, _) => abilities::start_cast(sim, unit, ability, plan),
-        (Decision::Approaches, Some((target, range))) => {
-            movement::start_approach(sim, unit, target, range, &plan.context);
-            interrupt_if_stationary(sim, unit);
-        }
-        _ => {}
-    }
-}
-
-/// A new order that is refused replaces nothing, and a kept one that has run ends silently.
-fn refuse_or_drop(sim: &mut Sim<'_>, unit: Entity, waiting: &WaitingOrder, plan: &Plan<'_>) {
-    let is_new = waiting.since == sim.now();
-    if !is_new {
-        drop_waiting(sim, unit.index());
-    }
-    if is_new || !waiting.activation.keep {
-        refuse(sim, unit, Refusal { lacking: plan.lacking, ..waiting.refusal(plan.reasons) });
-    }
-    // An intercept that blocks is only used up if it is what stopped the cast.
-    if let Some(blocker) = plan.blocker.as_ref().filter(|_| plan.reasons == Reason::Blocked.into())
-    {
-        listeners::run_intercept_actions(sim, blocker);
     }
 }

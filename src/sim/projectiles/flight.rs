@@ -17,6 +17,8 @@ struct Leg {
     /// The flight as this leg leaves it.
     flight: Flight,
     is_last: bool,
+    /// Whether it passes its target, and so stops homing.
+    passes: bool,
 }
 
 pub(crate) fn fly_projectiles(sim: &mut Sim<'_>) {
@@ -41,6 +43,10 @@ fn fly(sim: &mut Sim<'_>, serial: u64, hits: &mut Vec<Candidate>) -> Option<()> 
         Some(leg) => sweep_leg(query, projectile, leg, hits),
         None => hits.extend(unplaced_hit(query, projectile)),
     }
+    let homes_no_more = pierces(query, projectile)
+        && (leg.as_ref().is_some_and(|leg| leg.passes)
+            || hits.iter().any(|hit| Some(hit.entity) == projectile.aimed_at))
+        && projectile.steering != Steering::Straight;
     let hits_left =
         (projectile.pierce as usize).saturating_add(1).saturating_sub(projectile.struck.len());
     let point_of = |hit: &Candidate| {
@@ -54,7 +60,14 @@ fn fly(sim: &mut Sim<'_>, serial: u64, hits: &mut Vec<Candidate>) -> Option<()> 
         _ if hits.len() == hits_left => {
             end_flight(sim, serial, hits.last().and_then(point_of), true)
         }
-        Some(leg) if !leg.is_last => sim.view.state.put(serial, leg.flight),
+        Some(leg) if !leg.is_last => {
+            if homes_no_more {
+                sim.view
+                    .state
+                    .update(serial, |it: &mut Projectile| it.steering = Steering::Straight);
+            }
+            sim.view.state.put(serial, leg.flight)
+        }
         Some(leg) => end_flight(
             sim,
             serial,
@@ -110,6 +123,11 @@ impl Flight {
     }
 }
 
+/// Whether it would fly on past its target.
+fn pierces(query: &Query<'_, '_>, projectile: &Projectile) -> bool {
+    query.rules.edition.homing_pierces && projectile.pierce as usize > projectile.struck.len()
+}
+
 fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) -> Leg {
     let (state, from) = (query.state(), flight.position);
     if flight.tracking {
@@ -125,6 +143,11 @@ fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) 
         Steering::Homing => direct,
     };
     let arrives = projectile.steering != Steering::Straight && from.within(flight.goal, length);
+    let passes = arrives && flight.tracking && pierces(query, projectile);
+    if passes {
+        flight.heading = direct;
+    }
+    let arrives = arrives && !passes;
     let wanted = if arrives { flight.goal } else { from.offset(flight.heading, length) };
     flight.position = match query.game.sees(from.into(), wanted.into(), query.view) {
         Some(clear) => {
@@ -140,13 +163,14 @@ fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) 
         flight.range_left -= length;
     }
     let is_spent = flight.range_left.settled() <= Num::ZERO || query.now >= projectile.expires;
-    Leg { from, is_last: arrives || is_spent || flight.position != wanted, flight }
+    Leg { from, passes, is_last: arrives || is_spent || flight.position != wanted, flight }
 }
 
 fn may_strike(query: &Query<'_, '_>, projectile: &Projectile, victim: Entity) -> bool {
     let source = projectile.context.source;
     let side = Side::of(query.state(), source);
-    let side = if side.entity.is_some() { side } else { Side { team: projectile.team, ..side } };
+    let is_known = source.is_some_and(|source| query.state().owner(source).is_some());
+    let side = if is_known { side } else { Side { team: projectile.team, ..side } };
     (source != Some(victim) || projectile.aimed_at == source)
         && search::qualifies(
             query,
@@ -167,8 +191,7 @@ fn sweep_leg(query: &Query<'_, '_>, projectile: &Projectile, leg: &Leg, hits: &m
         let Some(centre) = centre.filter(|_| may_strike(query, projectile, entity)) else {
             return;
         };
-        let radius = projectile.radius
-            + query.state().unit(entity.index()).map_or(Num::ZERO, |unit| unit.radius);
+        let radius = projectile.radius + query.state().radius(entity.index());
         let exposed = |&along: &Num| {
             query.state().walls().is_none_or(|walls| !walls.blocks(from.toward(to, along), centre))
         };

@@ -90,7 +90,7 @@ fn capture_projectile(
             }
             _ => Steering::Homing,
         };
-    let lifetime = sim.span(&definition.lifetime, context);
+    let lifetime = sim.duration(&definition.lifetime, context).ticks;
     Projectile {
         kind,
         context: Context::new(context.source, context.me, None, context.origin.clone()),

@@ -4,7 +4,7 @@ use super::Query;
 use super::space::Side;
 use crate::command::Origin;
 use crate::formula::{EntityRef, EventNumber, Formula, PlaceRef, Read, Scope};
-use crate::host::{Calc, Site, Situation};
+use crate::host::{Calc, Site, Situation, Stance};
 use crate::num::Num;
 use crate::rules::tables::Relation;
 use crate::state::rows::{Cast, Context, Cooldown, EventNumbers, Instance};
@@ -61,8 +61,13 @@ impl<'s> Query<'_, 's> {
             }
             Read::Idle(who) => present(who).is_some_and(|entity| state.is_idle(entity)).into(),
             Read::Enemy(a, b) => {
-                let side = Side::of(state, present(a));
-                present(b).is_some_and(|b| self.relates(side, b, Relation::Enemy)).into()
+                let side = Side::of(state, self.who(a, context));
+                match (present(b), self.who(b, context)) {
+                    (Some(b), _) => self.relates(side, b, Relation::Enemy).into(),
+                    (None, gone) => {
+                        (side.stance_by_team(Side::of(state, gone).team) == Stance::Enemy).into()
+                    }
+                }
             }
             Read::Same(a, b) => {
                 let (a, b) = (self.who(a, context), self.who(b, context));
@@ -82,7 +87,11 @@ impl<'s> Query<'_, 's> {
                 Num::from_count(index(who).map_or(0, |index| self.cooldown_left(index, cooldown)))
             }
             Read::Charges(who, ability) => {
-                let caster = present(who);
+                let holds = |caster: &Entity| {
+                    !self.rules.edition.charges_need_grant
+                        || state.level(caster.index(), ability).is_some()
+                };
+                let caster = present(who).filter(holds);
                 Num::from_count(caster.map_or(0, |caster| self.charges(caster, ability).0))
             }
             Read::Distance(a, b) => {

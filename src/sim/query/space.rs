@@ -21,7 +21,19 @@ impl Side {
     pub(crate) fn of(state: &State, entity: Option<Entity>) -> Self {
         match entity.and_then(|entity| state.identity(entity)) {
             Some(identity) => Self { entity, team: identity.team },
-            None => Self { entity: None, team: 0 },
+            None => {
+                let owner = entity.and_then(|gone| state.owner(gone));
+                Self { entity: None, team: owner.map_or(0, |(team, _)| team) }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn stance_by_team(self, theirs: Team) -> Stance {
+        match (self.team, theirs) {
+            (0, _) | (_, 0) => Stance::Neutral,
+            (ours, theirs) if ours == theirs => Stance::Ally,
+            _ => Stance::Enemy,
         }
     }
 }
@@ -43,11 +55,7 @@ impl Query<'_, '_> {
             return Stance::Ally;
         }
         let supplied = side.entity.and_then(|from| self.game.stance(from, entity, self.view));
-        supplied.unwrap_or_else(|| match (side.team, Side::of(self.state(), Some(entity)).team) {
-            (0, _) | (_, 0) => Stance::Neutral,
-            (ours, theirs) if ours == theirs => Stance::Ally,
-            _ => Stance::Enemy,
-        })
+        supplied.unwrap_or_else(|| side.stance_by_team(Side::of(self.state(), Some(entity)).team))
     }
 
     /// `None` for a stale handle.
@@ -65,8 +73,28 @@ impl Query<'_, '_> {
             .or_else(|| Some(from.position?.distance(to.position?)))
     }
 
+    /// How much of a distance from this site is inside its body, if ranges are between edges.
+    #[inline]
+    pub(crate) fn edge(&self, site: Site) -> Num {
+        site.entity
+            .filter(|_| self.rules.game.measures_edges)
+            .map_or(Num::ZERO, |entity| self.state().radius(entity.index()))
+    }
+
+    /// The distance that ranges are compared with.
+    #[inline]
+    pub(crate) fn gap(&self, from: Site, to: Site) -> Option<Num> {
+        let distance = self.distance(from, to)?;
+        Some(if self.rules.game.measures_edges {
+            (distance - self.edge(from) - self.edge(to)).max(Num::ZERO)
+        } else {
+            distance
+        })
+    }
+
     /// Range is not tested where either has no position.
     pub(crate) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
+        let range = range + self.edge(from) + self.edge(to);
         match self.game.distance(from, to, self.view) {
             Some(distance) => distance.settled() <= range.settled(),
             None => from.position.zip(to.position).is_none_or(|(from, to)| from.within(to, range)),

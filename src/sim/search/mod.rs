@@ -75,14 +75,17 @@ pub(crate) fn gather(query: &Query<'_, '_>, search: &Search, out: &mut Vec<Candi
         if !qualifies(query, entity, side, relation, dead) {
             return None;
         }
-        let distance =
-            query.distance(centre, Site { entity: Some(entity), position }).map(Num::settled);
+        let distance = query.gap(centre, Site { entity: Some(entity), position }).map(Num::settled);
         let near = limit.is_none_or(|limit| distance.is_some_and(|distance| distance <= limit));
         near.then(|| Candidate { key: Num::ZERO, distance: distance.unwrap_or(Num::MAX), entity })
     };
     match radius {
         Some(radius) => {
-            each_near(query, centre, radius, |entity, at| out.extend(consider(entity, at)))
+            let widest =
+                if query.rules.game.measures_edges { query.rules.widest_radius } else { Num::ZERO };
+            each_near(query, centre, radius + query.edge(centre) + widest, |entity, at| {
+                out.extend(consider(entity, at))
+            })
         }
         None => out.extend(
             query

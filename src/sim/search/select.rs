@@ -6,7 +6,7 @@ use crate::host::Site;
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{Place, Selector, Shape};
 use crate::sim::query::{Query, Side};
-use crate::space::{in_cone, in_line};
+use crate::space::{touches_cone, touches_line};
 use crate::state::rows::Context;
 use alloc::vec::Vec;
 
@@ -57,6 +57,7 @@ fn gather_shape(
         }
         Shape::Line { around, length, width, toward } => {
             let centre = query.place(around, context)?;
+            let own_edge = query.edge(centre);
             let (length, width) = (query.number(length, context), query.number(width, context));
             let (start, aim) =
                 (centre.position?, shape_aim(query, centre, toward.as_ref(), context));
@@ -65,7 +66,9 @@ fn gather_shape(
                 &search_for(query, selector, centre, Some(length + width), context),
                 out,
             );
-            retain_at(query, out, |at| in_line(start, aim, length, width, at));
+            retain_at(query, out, |at, edge| {
+                touches_line(start, aim, (length + own_edge, width), at, edge)
+            });
             return Some(centre);
         }
     };
@@ -74,8 +77,8 @@ fn gather_shape(
         let half = query.number(degrees, context).clamp(Num::ZERO, 360.into()) / 2.into();
         let (half, aim) =
             (Direction::from_degrees(half), shape_aim(query, centre, toward.as_ref(), context));
-        retain_at(query, out, |at| {
-            centre.position.is_some_and(|apex| in_cone(apex, aim, half, at))
+        retain_at(query, out, |at, edge| {
+            centre.position.is_some_and(|apex| touches_cone(apex, aim, half, at, edge))
         });
     }
     Some(centre)
@@ -97,8 +100,10 @@ fn shape_aim(
     query.aim(centre, goal, context)
 }
 
-fn retain_at(query: &Query<'_, '_>, found: &mut Vec<Candidate>, test: impl Fn(Point) -> bool) {
-    found.retain(|found| query.state().position(found.entity).is_some_and(&test));
+/// `test` gets a position, and the radius that counts around it.
+fn retain_at(query: &Query<'_, '_>, found: &mut Vec<Candidate>, test: impl Fn(Point, Num) -> bool) {
+    let passes = |site: Site| site.position.is_some_and(|at| test(at, query.edge(site)));
+    found.retain(|found| query.site(found.entity).is_some_and(passes));
 }
 
 /// Sorts before it evaluates anything, since a formula here may draw.

@@ -4,6 +4,9 @@
 //! only [`run`] makes one. So no write can miss the refresh, the events, or a death.
 
 mod finish;
+mod unclamped;
+
+pub(crate) use unclamped::{resume_clamping, suspend_clamping};
 
 use crate::command::Origin;
 use crate::num::Num;
@@ -24,6 +27,7 @@ pub(super) struct Scratch {
     abilities: Vec<(AbilityId, Option<Num>)>,
     /// Whether its life may have reached 0.
     life_touched: bool,
+    unclamped: unclamped::Unclamped,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -227,14 +231,20 @@ impl<'a> Step<'_, 'a> {
             let (state, step) = (&mut self.sim.view.state, &mut self.sim.scratch.step);
             let old = state.value(index, attribute);
             let base = base.map_or(old.base, Num::settled);
-            let new =
-                attributes::value_of(state, index, attribute, base, &step.moved[first_move..]);
+            let is_unclamped = step.unclamped.contains(index);
+            let new = match is_unclamped {
+                false => {
+                    attributes::value_of(state, index, attribute, base, &step.moved[first_move..])
+                }
+                true => attributes::unclamped_value_of(state, index, attribute, base),
+            };
             if new == old {
                 continue;
             }
             state.set_value(index, attribute, new);
-            step.life_touched |=
-                Some(attribute) == rules.game.life && new.base.min(new.current) <= Num::ZERO;
+            step.life_touched |= !is_unclamped
+                && Some(attribute) == rules.game.life
+                && new.base.min(new.current) <= Num::ZERO;
             if new.current != old.current {
                 step.moved.push((attribute, old.current));
                 for &dependent in &rules.attributes[attribute].dependents {

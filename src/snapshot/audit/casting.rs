@@ -1,10 +1,12 @@
 //! Grants, cooldowns, casts and waiting orders.
 
+use alloc::collections::BTreeSet;
+
 use super::{Audit, Fit, inbox, keep_if, lineage, repair_unless, require};
 use crate::command::{Intent, Order};
 use crate::num::Num;
 use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
-use crate::state::rows::{Cast, Cooldown, Delivery, Grant, Stage, WaitingOrder};
+use crate::state::rows::{Cast, Cooldown, Delivery, Grant, SideOrders, Stage, WaitingOrder};
 use crate::vocabulary::{AbilityId, CooldownId, NEVER, Name};
 
 pub(super) const DEAD: &str = "its owner is dead";
@@ -22,6 +24,7 @@ pub(super) fn cooldown(
     require(row.ready != NEVER, "it can never come due")?;
     require(row.spent > 0, "no charge is spent")?;
     lineage(&row.lineage)?;
+    audit.fractions(&[row.early], row, |row| row.early = Num::ZERO)?;
     // A formula may have given any number when the charges were spent.
     let charges = |ability| audit.rules.abilities[ability].charges.constant().unwrap_or(Num::MAX);
     let most = audit.rules.ability_of(id).map_or(1, |ability| charges(ability).count().max(1));
@@ -30,7 +33,14 @@ pub(super) fn cooldown(
     })
 }
 
-pub(super) fn waiting(audit: Audit<'_>, index: u32, waiting: &WaitingOrder) -> Fit<WaitingOrder> {
+pub(super) fn side_orders(audit: Audit<'_>, index: u32, row: &SideOrders) -> Fit<SideOrders> {
+    keep_if(!row.orders.is_empty(), "it has no orders")?;
+    let abilities: BTreeSet<_> = row.orders.iter().map(|it| it.activation.ability).collect();
+    require(abilities.len() == row.orders.len(), "it has two orders of one ability")?;
+    row.orders.iter().try_for_each(|order| waiting(audit, index, order))
+}
+
+pub(super) fn waiting<T>(audit: Audit<'_>, index: u32, waiting: &WaitingOrder) -> Fit<T> {
     audit.is_past(waiting.since)?;
     require(!audit.is_dead(index), DEAD)?;
     let intent = Intent::Activate { activation: waiting.activation.clone() };
@@ -87,7 +97,23 @@ fn stage(audit: Audit<'_>, cast: &Cast, ability: &Ability) -> Fit<Cast> {
             require(earliest <= releases, "it releases before it may")?;
             keep_if(matches!(ability.delay, Delay::Hold { .. }), LACKING)?;
         }
-        Stage::Released { deliveries, next_pulse, pulse_ticks, channel_ends, completes } => {
+        Stage::Released {
+            deliveries,
+            next_pulse,
+            pulse_ticks,
+            channel_ends,
+            completes,
+            period_early,
+            pulse_early,
+            end_early,
+        } => {
+            audit.fractions(&[*period_early, *pulse_early, *end_early], cast, |cast| {
+                if let Stage::Released { period_early, pulse_early, end_early, .. } =
+                    &mut cast.stage
+                {
+                    [*period_early, *pulse_early, *end_early] = [Num::ZERO; 3];
+                }
+            })?;
             require(cast.committed, "it has released without paying")?;
             require(deliveries.is_sorted_by_key(|it| it.due), "its deliveries are out of order")?;
             let last = deliveries.last().map_or(0, |last| last.due).max(*channel_ends);

@@ -6,9 +6,11 @@ use super::{Audit, Fit, keep_if, require};
 use crate::num::Num;
 use crate::snapshot::SnapshotError;
 use crate::snapshot::report::{Findings, Remedy};
-use crate::state::rows::{Birth, BotState, Identity, InterceptCooldown, Reservation, UserData};
+use crate::state::rows::{
+    Birth, BotState, Departed, Identity, InterceptCooldown, Reservation, UserData,
+};
 use crate::state::{Row, State};
-use crate::vocabulary::{AttributeId, ListenerId, Name};
+use crate::vocabulary::{AttributeId, Entity, ListenerId, Name};
 
 /// A spawn takes the lowest free index, so none is ever at the limit or past it.
 pub(super) fn hold_to_limit(
@@ -83,4 +85,8 @@ pub(super) fn intercept_cooldown(
     let mut filters = audit.rules.game.intercepts.iter().map(|intercept| &intercept.filter);
     let intervals = filters.any(|filter| filter.id == id && filter.min_interval.is_some());
     keep_if(intervals, "the game has no such intercept with a `min_interval`")
+}
+
+pub(super) fn departed(audit: Audit<'_>, _: Entity, _: &Departed) -> Fit<Departed> {
+    keep_if(audit.rules.edition.teams_outlast_despawn, "its edition keeps nothing of the despawned")
 }

@@ -22,7 +22,7 @@ use crate::num::Num;
 use crate::rules::tables::Tables;
 use crate::state::rows::{self, Identity, Job, Projectile};
 use crate::state::{Indexed, Row, RowVisitor, State, Store};
-use crate::vocabulary::{NEVER, Tick};
+use crate::vocabulary::{NEVER, Tick, TimeSpan};
 
 /// What is wrong with a row, and what a migration does about it.
 enum Flaw<T> {
@@ -111,6 +111,16 @@ impl<'a> Audit<'a> {
         require((1..=self.state.clock.serial).contains(&serial), "its serial was never given out")
     }
 
+    /// Only an edition that keeps fractions of a tick has any.
+    fn fractions<T: Clone>(self, early: &[Num], row: &T, clear: impl FnOnce(&mut T)) -> Fit<T> {
+        require(
+            early.iter().copied().all(TimeSpan::is_valid_early),
+            "a fraction of a tick is out of range",
+        )?;
+        let fits = self.rules.edition.fractional_times || early.iter().all(|&it| it == Num::ZERO);
+        repair_unless(fits, "its edition keeps no fractions of a tick", row, clear)
+    }
+
     fn is_dead(self, index: u32) -> bool {
         self.state.get::<Identity>(index).is_some_and(|identity| identity.dead)
     }
@@ -171,6 +181,8 @@ audits! {
     Flight => motion::flight,
     Job => inbox::delayed,
     Terrain => motion::terrain,
+    SideOrders => casting::side_orders,
+    Departed => entity::departed,
 }
 
 fn any_will_do<T: Row>(_: Audit<'_>, _: T::Key, _: &T) -> Fit<T> {

@@ -55,6 +55,9 @@ fn set_base(state: &mut State, attribute: &str, base: Num) {
 
 fn channel(state: &mut State, deliveries: Vec<Delivery>, pulse_ticks: u32, completes: u32) {
     let stage = Stage::Released {
+        period_early: Num::ZERO,
+        pulse_early: Num::ZERO,
+        end_early: Num::ZERO,
         deliveries,
         next_pulse: 4,
         pulse_ticks,

@@ -1,6 +1,6 @@
 use super::*;
 use crate::num::Direction;
-use crate::space::{in_cone, in_line, sweep};
+use crate::space::shape::{in_cone, in_line, sweep};
 
 #[test]
 fn cones_and_lines_include_their_edges() {

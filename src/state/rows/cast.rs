@@ -22,6 +22,8 @@ record! {
         3 => spent: u32 = 1,
         /// The last cast's, for working out the next charge's length.
         4 => lineage: Shared<Lineage>,
+        /// How long before `ready` its exact moment is.
+        5 => early: Num,
     }
 }
 
@@ -73,6 +75,10 @@ variants! {
             /// 0 if it has no channel.
             4 => channel_ends: Tick,
             5 => completes: Tick,
+            /// How far the exact period, next pulse and end fall short of their whole ticks.
+            6 => period_early: Num,
+            7 => pulse_early: Num,
+            8 => end_early: Num,
         },
     }
 }
@@ -107,6 +113,14 @@ record! {
         3 => sender: Sender,
         /// When it was given, from which the input buffer counts.
         4 => since: Tick,
+    }
+}
+
+record! {
+    /// Activations that wait beside the unit's [`WaitingOrder`], oldest first. There is at least
+    /// one, none approaches, and no two are of one ability.
+    pub(crate) struct SideOrders {
+        1 => orders: Vec<WaitingOrder>,
     }
 }
 

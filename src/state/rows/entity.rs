@@ -60,3 +60,12 @@ record! {
         1 => until: Tick,
     }
 }
+
+record! {
+    /// Whose an entity was when it despawned, for what it left behind.
+    #[derive(Copy)]
+    pub(crate) struct Departed {
+        1 => team: Team,
+        2 => player: Option<Player>,
+    }
+}

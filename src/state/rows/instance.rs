@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use crate::codec::{Blank, Shared, record, variants};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
-use crate::rules::tables::{Effect, Magnitude, Modifier};
-use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick};
+use crate::rules::tables::{Absorb, Effect, Expire, Magnitude, Modifier};
+use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick, TimeSpan};
 
 record! {
     /// Most of a world's memory is these, so all that is rare is in `extras`.
@@ -56,6 +56,13 @@ record! {
         7 => age: u64,
         /// When each trigger or intercept with a `min_interval` may next fire.
         8 => intervals: Vec<(ListenerId, Tick)>,
+        /// How far the exact captured period, next landing and end fall short of their whole
+        /// ticks. Only a periodic effect keeps them.
+        9 => period_early: Num,
+        10 => landing_early: Num,
+        11 => end_early: Num,
+        /// As captured, unless it is constant.
+        12 => shield_priority: Num,
     }
 }
 
@@ -81,6 +88,10 @@ impl Blank for InstanceExtras {
             holder: None,
             age: 0,
             intervals: Vec::new(),
+            period_early: Num::ZERO,
+            landing_early: Num::ZERO,
+            end_early: Num::ZERO,
+            shield_priority: Num::ZERO,
         };
         &BLANK
     }
@@ -141,6 +152,11 @@ impl Instance {
         matches!(self.extras.holder, Some(Holder::Passive { .. } | Holder::Aura { .. }))
     }
 
+    /// Whether running out only takes one of its stacks.
+    pub(crate) fn outlasts_expiry(&self, effect: &Effect) -> bool {
+        self.stacks > 1 && effect.stacking.as_ref().is_some_and(|it| it.expire == Expire::One)
+    }
+
     pub(crate) fn survives_death(&self, effect: &Effect) -> bool {
         effect.persists
             || self.flags & Flags::STARTING != 0
@@ -194,7 +210,27 @@ impl Instance {
     }
 
     #[inline]
+    pub(crate) fn period(&self, effect: &Effect) -> TimeSpan {
+        let captured =
+            self.extras.period.map(|ticks| TimeSpan { ticks, early: self.extras.period_early });
+        captured.or_else(|| effect.period.as_ref()?.constant).unwrap_or(TimeSpan::FOREVER)
+    }
+
+    /// Sets the next landing, `wait` after `now`.
+    #[inline]
+    pub(crate) fn land_after(&mut self, now: Tick, wait: TimeSpan) {
+        self.lands = now.saturating_add(wait.ticks);
+        if self.extras.landing_early != wait.early {
+            self.extras.edit().landing_early = wait.early;
+        }
+    }
+
+    pub(crate) fn shield_priority(&self, absorb: &Absorb) -> Num {
+        absorb.priority.constant().map_or(self.extras.shield_priority, Num::settled)
+    }
+
+    #[inline]
     pub(crate) fn period_ticks(&self, effect: &Effect) -> Tick {
-        self.extras.period.or(effect.constant_period_ticks()).unwrap_or(NEVER)
+        self.period(effect).ticks
     }
 }

@@ -6,10 +6,12 @@ mod entity;
 mod instance;
 mod motion;
 
-pub(crate) use cast::{Cast, Cooldown, Cost, Delivery, Grant, Sender, Stage, WaitingOrder};
+pub(crate) use cast::{
+    Cast, Cooldown, Cost, Delivery, Grant, Sender, SideOrders, Stage, WaitingOrder,
+};
 pub(crate) use context::{Context, EventNumbers, Job, Targets};
 pub(crate) use entity::{
-    Birth, BotState, Identity, InterceptCooldown, LooseTag, Reservation, UserData,
+    Birth, BotState, Departed, Identity, InterceptCooldown, LooseTag, Reservation, UserData,
 };
 pub(crate) use instance::{Flags, Holder, Instance};
 pub(crate) use motion::{Body, Flight, Goal, Projectile, Push, Steering, Terrain, Walk};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lockcast::{Command, Decision, Entity, Event, EventKind, Num, Reasons, Subject, World};
+use lockcast::{Command, Decision, Entity, Event, EventKind, Num, Reason, Reasons, Subject, World};
 use proptest::prelude::*;
 
 use super::config;
@@ -62,6 +62,11 @@ fn assert_preview_holds(world: &World, command: Command) {
         _ => None,
     };
     let answer = answer.map(|event| (event.kind, event.reasons, event.lacking));
+    // An order that waits can be dropped later on the same tick.
+    let dropped = [Reason::Replaced, Reason::Dead, Reason::NoCaster, Reason::InvalidTarget]
+        .map(Reasons::from);
+    let waits = matches!(verdict.decision, Decision::Waits | Decision::Approaches);
+    let answer = answer.filter(|answer| !(waits && dropped.contains(&answer.1)));
     assert_eq!(answer, expected, "{order:?} after tick {}", world.tick());
 }
 

@@ -13,6 +13,7 @@ use super::{Dice, Host};
 #[derive(Clone, Debug)]
 pub enum Move {
     Submit(Command),
+    Orders(Vec<Order>),
     Spawn(Spawn),
     Walls(Vec<Wall>),
     Player(Entity, Option<Player>),
@@ -27,7 +28,8 @@ impl Move {
     pub fn choose(world: &World, dice: &mut Dice) -> Self {
         let entity = entity(world, dice);
         match dice.below(100) {
-            0..30 => Self::Submit(order(world, dice).into()),
+            0..3 => Self::kept_and_concurrent(world, entity, dice),
+            3..30 => Self::Submit(order(world, dice).into()),
             30..48 => {
                 let order = order(world, dice);
                 let owner = world.player(order.unit()).filter(|_| dice.chance(90));
@@ -44,6 +46,18 @@ impl Move {
             97 => Self::Facing(entity, dice.between(-4, 4) * 50),
             _ => Self::Reserve(entity, stored(world, dice), dice.between(-10, 40)),
         }
+    }
+
+    /// Chance alone would seldom give one unit two orders that wait at once.
+    fn kept_and_concurrent(world: &World, unit: Entity, dice: &mut Dice) -> Self {
+        let trinket = Order::activate(unit, world.rules().ability("Trinket").expect("an ability"));
+        let kept =
+            aimed(Order::activate(unit, dice.one_of(world.rules().abilities())), world, dice);
+        Self::Orders(vec![
+            kept.keep(),
+            trinket.clone(),
+            if dice.chance(50) { trinket.keep() } else { trinket },
+        ])
     }
 
     pub fn spawn(world: &World, dice: &mut Dice) -> Self {
@@ -75,6 +89,7 @@ impl Move {
     pub fn make(self, world: &mut World) {
         let result = match self {
             Self::Submit(command) => return world.submit(command).expect("a valid command"),
+            Self::Orders(orders) => orders.into_iter().try_for_each(|order| world.submit(order)),
             Self::Spawn(spawn) => world.spawn_with(spawn, &Host).map(drop),
             Self::Walls(walls) => world.set_walls(walls),
             Self::Player(entity, player) => world.set_player(entity, player),

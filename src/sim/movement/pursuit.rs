@@ -1,0 +1,88 @@
+//! Keeping a pursuer within range of a quarry that moves after it.
+//!
+//! Units move in entity order, so a pursuer can stop where its quarry was and be out of range by
+//! the time that it tries to cast. It then takes the rest of its stride, once all have moved.
+
+use super::walk::{self, Stride};
+use crate::host::Site;
+use crate::num::{Num, Point};
+use crate::sim::{Sim, bots};
+use crate::vocabulary::Entity;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    /// In entity order.
+    stopped: Vec<Pursuer>,
+    chain: Vec<Pursuer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pursuer {
+    unit: Entity,
+    quarry: Entity,
+    /// Where the quarry was when the pursuer stopped.
+    seen_at: Option<Point>,
+    reach: Num,
+    /// What is left of its stride, or 0 once its turn has come.
+    left: Num,
+    /// The range of the cast that it approached for. A bot has its priorities instead.
+    range: Option<Num>,
+}
+
+/// Notes a unit that has stopped within reach.
+pub(super) fn note(
+    sim: &mut Sim<'_>,
+    unit: Entity,
+    quarry: Site,
+    reach: Num,
+    left: Num,
+    range: Option<Num>,
+) {
+    let seen_at = quarry.position;
+    if let Some(quarry) =
+        quarry.entity.filter(|_| left > Num::ZERO && sim.view.corrections.pursuers_catch_up)
+    {
+        sim.scratch.movement.pursuit.stopped.push(Pursuer {
+            unit,
+            quarry,
+            seen_at,
+            reach,
+            left,
+            range,
+        });
+    }
+}
+
+/// A quarry that is itself a pursuer goes first, since it may move again.
+pub(super) fn catch_up(sim: &mut Sim<'_>) {
+    let Scratch { mut stopped, mut chain } = core::mem::take(&mut sim.scratch.movement.pursuit);
+    for first in 0..stopped.len() {
+        let mut next = Some(first);
+        while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
+            chain.push(stopped[at]);
+            stopped[at].left = Num::ZERO;
+            next = stopped.binary_search_by_key(&stopped[at].quarry, |it| it.unit).ok();
+        }
+        while let Some(pursuer) = chain.pop() {
+            close_gap(sim, pursuer);
+        }
+    }
+    stopped.clear();
+    sim.scratch.movement.pursuit = Scratch { stopped, chain };
+}
+
+fn close_gap(sim: &mut Sim<'_>, pursuer: Pursuer) -> Option<()> {
+    let Pursuer { unit, quarry, seen_at, reach, left, range } = pursuer;
+    let query = &mut sim.query();
+    let (here, there) =
+        (query.site(unit)?, query.site(quarry).filter(|it| it.position != seen_at)?);
+    if query.in_range(here, there, reach) {
+        return None;
+    }
+    let range = range.or_else(|| bots::shortest_range(query, unit, quarry, reach))?;
+    if !query.in_range(here, there, range) {
+        let mut stride = Stride { body: sim.state().body(unit.index()), left, blocked: false };
+        walk::step_within_reach(sim, unit, there, reach, &mut stride);
+    }
+    Some(())
+}

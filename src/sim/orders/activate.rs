@@ -1,0 +1,161 @@
+//! Trying an activation: it starts, waits, approaches or is refused.
+
+use super::{Refusal, take, waiting};
+use crate::rules::tables::Tables;
+use crate::sim::abilities::{Decision, Plan};
+use crate::sim::query::Query;
+use crate::sim::{Sim, abilities, listeners, movement};
+use crate::state::rows::{SideOrders, WaitingOrder, Walk};
+use crate::vocabulary::{AbilityId, Entity, Reason, Reasons, Tick};
+
+const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
+const ABOUT_THE_CASTER: Reasons = BUSY
+    .with(Reason::Disabled)
+    .with(Reason::Blocked)
+    .with(Reason::MissingTag)
+    .with(Reason::Condition)
+    .with(Reason::Insufficient)
+    .with(Reason::NotControlled);
+
+/// What becomes of an order that was given `waited` ticks ago.
+pub(crate) fn decide(
+    query: &Query<'_, '_>,
+    plan: &Plan<'_>,
+    id: AbilityId,
+    keep: bool,
+    waited: Tick,
+) -> Decision {
+    let (rules, ability) = (query.rules, &query.rules.abilities[id]);
+    let waits_through = match keep {
+        true if waited > 0 && rules.edition.kept_orders_wait => ABOUT_THE_CASTER,
+        false if waited >= rules.game.input_buffer_ticks => Reasons::NONE,
+        _ => BUSY,
+    };
+    let decision = plan.decision(ability, keep, waits_through);
+    let Some(unit) = plan.context.me.filter(|_| decision == Decision::Approaches) else {
+        return decision;
+    };
+    let main = query.state().get::<WaitingOrder>(unit.index());
+    let is_beside = main.is_some_and(|main| main.activation.ability != id)
+        && (waited > 0 || coexists(rules, id));
+    // The walk that its player chose goes first.
+    let is_walking = waited > 0
+        && rules.edition.orders_coexist
+        && query.state().get::<Walk>(unit.index()).is_some()
+        && !ability.stationary;
+    match is_beside || is_walking {
+        true if keep && waited > 0 => Decision::Waits,
+        true => Decision::Refused,
+        false => decision,
+    }
+}
+
+/// Whether using it leaves the unit's other orders alone.
+fn coexists(rules: &Tables, ability: AbilityId) -> bool {
+    rules.edition.orders_coexist && rules.abilities[ability].concurrent
+}
+
+/// The draws of an ability's `let` count only if it starts.
+fn judge<'a>(sim: &mut Sim<'a>, unit: Entity, order: &WaitingOrder) -> (Plan<'a>, Decision) {
+    let (drawn, waited) = (sim.scratch.draws.count(Some(unit)), sim.now() - order.since);
+    let query = &mut sim.query();
+    let plan = abilities::judge_activation(query, order.attempt(unit));
+    let decision = decide(query, &plan, order.activation.ability, order.activation.keep, waited);
+    if decision != Decision::Starts {
+        sim.scratch.draws.rewind(Some(unit), drawn);
+    }
+    (plan, decision)
+}
+
+/// An order that is refused displaces nothing.
+pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, order: WaitingOrder) {
+    let (plan, decision) = judge(sim, unit, &order);
+    let (ability, stays) =
+        (order.activation.ability, order.activation.keep || decision != Decision::Starts);
+    if decision == Decision::Refused {
+        refuse(sim, unit, &order, &plan);
+    } else {
+        let displaces_all = !coexists(sim.rules, ability);
+        waiting::displace(sim, unit, |it| {
+            displaces_all || (stays && it.activation.ability == ability)
+        });
+        if stays {
+            waiting::store(sim, unit.index(), order);
+        }
+    }
+    carry_out(sim, unit, ability, plan, decision);
+}
+
+/// Tries the orders that a unit had waiting before this tick, its main one last.
+pub(super) fn retry(sim: &mut Sim<'_>, index: u32) {
+    let Some(unit) = sim.state().entity_at(index) else { return };
+    let mut at = 0;
+    while let Some(order) =
+        sim.state().get::<SideOrders>(index).and_then(|row| row.orders.get(at)).cloned()
+    {
+        retry_one(sim, unit, &order);
+        at += usize::from(
+            sim.state().get::<SideOrders>(index).and_then(|row| row.orders.get(at)) == Some(&order),
+        );
+    }
+    let main = sim.state().get::<WaitingOrder>(index).filter(|_| sim.state().exists(unit));
+    match main.filter(|order| order.since < sim.now()).cloned() {
+        Some(order) if waiting::is_approaching(sim, index) => check_target(sim, unit, &order),
+        Some(order) => retry_one(sim, unit, &order),
+        None => {}
+    }
+}
+
+fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
+    if order.since == sim.now() || !sim.state().exists(unit) {
+        return;
+    }
+    let (plan, decision) = judge(sim, unit, order);
+    let (ability, keep) = (order.activation.ability, order.activation.keep);
+    if decision == Decision::Refused || (decision == Decision::Starts && !keep) {
+        waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
+    }
+    if decision == Decision::Refused && (!keep || waiting::is_reported(sim, order, plan.reasons)) {
+        refuse(sim, unit, order, &plan);
+    }
+    if decision == Decision::Approaches && sim.state().get::<WaitingOrder>(unit.index()).is_none() {
+        // Only the main order approaches, and there is none.
+        waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
+        waiting::store(sim, unit.index(), order.clone());
+    }
+    carry_out(sim, unit, ability, plan, decision);
+}
+
+fn check_target(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
+    let drawn = sim.scratch.draws.count(Some(unit));
+    let reasons = abilities::judge_activation(&mut sim.query(), order.attempt(unit)).reasons;
+    sim.scratch.draws.rewind(Some(unit), drawn);
+    if reasons.contains(Reason::InvalidTarget) {
+        waiting::lose_target(sim, unit);
+    }
+}
+
+fn refuse(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &Plan<'_>) {
+    take::refuse(sim, unit, Refusal { lacking: plan.lacking, ..order.refusal(plan.reasons) });
+}
+
+fn carry_out(
+    sim: &mut Sim<'_>,
+    unit: Entity,
+    ability: AbilityId,
+    plan: Plan<'_>,
+    decision: Decision,
+) {
+    match (decision, plan.too_far, &plan.blocker) {
+        (Decision::Starts, ..) => abilities::start_cast(sim, unit, ability, plan),
+        (Decision::Approaches, Some((target, range)), _) => {
+            movement::start_approach(sim, unit, target, range, &plan.context);
+            take::interrupt_if_stationary(sim, unit);
+        }
+        // An intercept that blocks is only used up if it is what stopped the cast.
+        (.., Some(blocker)) if plan.reasons == Reason::Blocked.into() => {
+            listeners::run_intercept_actions(sim, blocker)
+        }
+        _ => {}
+    }
+}
