@@ -136,7 +136,7 @@ impl<S: Symbols> Compiler<'_, S> {
 
     fn check_curve(&mut self, values: &[Formula], arguments: &[Expr<'_>]) -> Option<()> {
         let decreases = |&index: &usize| {
-            values[index - 2].constant().zip(values[index].constant()).is_some_and(|(a, b)| a > b)
+            values[index - 2].folded().zip(values[index].folded()).is_some_and(|(a, b)| a > b)
         };
         let Some(index) = (3..values.len()).step_by(2).find(decreases) else { return Some(()) };
         self.fail(

@@ -5,11 +5,11 @@ use alloc::format;
 use alloc::string::String;
 use core::ops::Range;
 
+use super::fold::Folder;
 use super::literal::Literal;
 use super::parse::{Expr, ExprKind, parse};
-use super::{EntityRef, EventNumber, Formula, Read, Role, Scope};
+use super::{EntityRef, EventNumber, Formula, Read, Role};
 use crate::diagnostic::{Code, Problem, Reporting};
-use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Name, TagId};
 
 pub(crate) type Lookup<T> = Result<T, Box<Problem>>;
@@ -17,6 +17,8 @@ pub(crate) type Lookup<T> = Result<T, Box<Problem>>;
 /// The names that a formula can use, and where its problems go.
 pub(crate) trait Symbols: Reporting {
     fn tick_rate(&self) -> u32;
+    /// Whether the rules have `decimal_arithmetic`.
+    fn is_decimal(&self) -> bool;
     fn role(&mut self, name: &str) -> Lookup<Role>;
     fn attribute(&mut self, name: &str) -> Lookup<AttributeId>;
     fn tag(&mut self, name: &str) -> Lookup<TagId>;
@@ -46,6 +48,8 @@ pub(crate) struct Compiled {
     pub has_unit: bool,
     /// It is one number, with or without a sign and a unit.
     pub is_literal: bool,
+    /// A constant part of it saturated.
+    pub saturated: bool,
 }
 
 /// `None` once its problems are reported.
@@ -55,13 +59,17 @@ pub(crate) fn compile(
     symbols: &mut impl Symbols,
 ) -> Option<Compiled> {
     let expr = parse(text).map_err(|problem| symbols.raise(*problem)).ok()?;
-    let mut compiler = Compiler { symbols, allowed, has_unit: false };
-    let formula = compiler.number(&expr)?;
     let unsigned = if let ExprKind::Negate(inner) = &expr.kind { inner } else { &expr };
+    let is_literal = matches!(unsigned.kind, ExprKind::Number(_));
+    let folder = Folder { is_decimal: symbols.is_decimal(), saturated: false };
+    let mut compiler = Compiler { symbols, allowed, has_unit: false, is_literal, folder };
+    let formula = compiler.number(&expr)?;
+    let formula = compiler.folder.whole(formula);
     Some(Compiled {
         formula,
         has_unit: compiler.has_unit,
-        is_literal: matches!(unsigned.kind, ExprKind::Number(_)),
+        is_literal,
+        saturated: compiler.folder.saturated && !is_literal,
     })
 }
 
@@ -98,6 +106,8 @@ pub(super) struct Compiler<'a, S> {
     pub symbols: &'a mut S,
     pub allowed: Allowed,
     has_unit: bool,
+    is_literal: bool,
+    folder: Folder,
 }
 
 impl<S: Symbols> Compiler<'_, S> {
@@ -120,7 +130,17 @@ impl<S: Symbols> Compiler<'_, S> {
             ExprKind::Call(name, arguments) => self.call(name, arguments, &expr.range)?,
             _ => self.leaf(expr)?,
         };
-        Some(fold_constants(formula))
+        Some(self.folder.part(formula))
+    }
+
+    /// `None` if it is too large. Only a part of a larger formula can be beyond a plain number.
+    fn literal(&self, literal: &Literal) -> Option<Formula> {
+        let tick_rate = self.symbols.tick_rate();
+        let plain = literal.value(tick_rate);
+        if !self.folder.is_decimal || (self.is_literal && plain.is_none()) {
+            return plain.map(Formula::Constant);
+        }
+        literal.exact(tick_rate).map(Formula::Exact)
     }
 
     #[inline(never)]
@@ -129,8 +149,7 @@ impl<S: Symbols> Compiler<'_, S> {
         let read = match &expr.kind {
             ExprKind::Number(literal) => {
                 self.has_unit |= literal.unit.is_some();
-                let value = literal.value(self.symbols.tick_rate()).map(Formula::Constant);
-                return value.or_else(|| self.fail(Literal::out_of_range(), range));
+                return self.literal(literal).or_else(|| self.fail(Literal::out_of_range(), range));
             }
             ExprKind::Word(word @ ("true" | "false")) => {
                 return Some(Formula::Constant((*word == "true").into()));
@@ -243,38 +262,5 @@ impl<S: Symbols> Compiler<'_, S> {
                 )
             }
         }
-    }
-}
-
-/// A constant, if every part is one and it does not draw.
-fn fold_constants(formula: Formula) -> Formula {
-    let all = |parts: &[Formula]| parts.iter().all(|part| part.constant().is_some());
-    let folds = match &formula {
-        Formula::Negate(inner) | Formula::Not(inner) => inner.constant().is_some(),
-        Formula::Binary(_, sides) => all(&sides[..]),
-        Formula::Call(_, arguments) => all(arguments) && !formula.uses_chance(),
-        _ => false,
-    };
-    if folds { Formula::Constant(formula.eval(&mut AttributeValues(&[]))) } else { formula }
-}
-
-/// A scope for formulas that read nothing but their own entity's attributes.
-pub(crate) struct AttributeValues<'a>(pub &'a [Num]);
-
-impl Scope for AttributeValues<'_> {
-    fn read(&mut self, read: &Read) -> Num {
-        debug_assert!(matches!(read, Read::Current(who, _) if *who == Role::Me.into()), "{read:?}");
-        match read {
-            Read::Current(_, id) => self.0[crate::vocabulary::Id::index(*id)],
-            _ => Num::ZERO,
-        }
-    }
-
-    fn draw(&mut self) -> u64 {
-        0
-    }
-
-    fn calc(&mut self, _: Name, _: &[Num]) -> Num {
-        Num::ZERO
     }
 }

@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::arithmetic::Arithmetic;
 use super::{Formula, Function, Operator, Scope};
-use crate::num::{Num, chance};
+use crate::num::{Exact, Num, chance};
 
 impl Formula {
     #[inline]
@@ -15,89 +16,149 @@ impl Formula {
     }
 
     fn compute(&self, scope: &mut impl Scope) -> Num {
-        match self {
-            Self::Constant(value) => *value,
-            Self::Read(read) => scope.read(read),
-            Self::Negate(inner) => -inner.eval(scope),
-            Self::Not(inner) => (!inner.eval(scope).is_true()).into(),
-            Self::Binary(operator, sides) => binary(*operator, sides, scope),
-            Self::Call(function, arguments) => call(*function, arguments, scope),
-            Self::Calc(name, arguments) => {
-                let values: ArrayVec<Num, { Self::MAX_CALC_ARGUMENTS }> =
-                    arguments.iter().map(|argument| argument.eval(scope)).collect();
-                scope.calc(*name, &values)
+        let mut evaluator = Evaluator { scope, saturated: false };
+        let result = match self {
+            Self::Read(read) => return evaluator.scope.read(read),
+            _ if evaluator.scope.is_decimal() => evaluator.num::<Exact>(self),
+            _ => evaluator.value::<Num>(self),
+        };
+        if evaluator.saturated {
+            self.report_saturation(result, scope);
+        }
+        result
+    }
+
+    /// What comes of a value that was at the limit already is no news. The `remaining` of an
+    /// infinite effect is one.
+    #[cold]
+    fn report_saturation(&self, result: Num, scope: &mut impl Scope) {
+        if !self.any(&mut |part| matches!(part, Self::Read(it) if scope.read(it).is_at_limit())) {
+            scope.saturated(self, result);
+        }
+    }
+}
+
+pub(super) struct Evaluator<'s, S> {
+    pub scope: &'s mut S,
+    pub saturated: bool,
+}
+
+impl<S: Scope> Evaluator<'_, S> {
+    #[inline(always)]
+    pub(super) fn value<N: Arithmetic>(&mut self, formula: &Formula) -> N {
+        match formula {
+            Formula::Constant(value) => (*value).into(),
+            Formula::Exact(value) => N::from_exact(*value),
+            _ => self.compute(formula),
+        }
+    }
+
+    /// Its value, where only a [`Num`] will do.
+    #[inline]
+    fn num<N: Arithmetic>(&mut self, formula: &Formula) -> Num {
+        let value = self.value::<N>(formula).to_num();
+        self.watch(value)
+    }
+
+    #[inline(always)]
+    fn watch<N: Arithmetic>(&mut self, value: N) -> N {
+        self.saturated |= value.is_at_limit();
+        value
+    }
+
+    fn compute<N: Arithmetic>(&mut self, formula: &Formula) -> N {
+        match formula {
+            Formula::Constant(_) | Formula::Exact(_) => self.value(formula),
+            Formula::Read(read) => self.scope.read(read).into(),
+            Formula::Negate(inner) => -self.value::<N>(inner),
+            Formula::Not(inner) => truth(!self.value::<N>(inner).is_true()),
+            Formula::Binary(operator, sides) => self.binary(*operator, sides),
+            Formula::Call(function, arguments) => self.call(*function, arguments),
+            Formula::Calc(name, arguments) => {
+                let values: ArrayVec<Num, { Formula::MAX_CALC_ARGUMENTS }> =
+                    arguments.iter().map(|argument| self.num::<N>(argument)).collect();
+                self.scope.calc(*name, &values).into()
             }
         }
+    }
+
+    #[inline]
+    fn binary<N: Arithmetic>(&mut self, operator: Operator, [left, right]: &[Formula; 2]) -> N {
+        let left: N = self.value(left);
+        let right = match operator {
+            Operator::And if !left.is_true() => return truth(false),
+            Operator::Or if left.is_true() => return truth(true),
+            _ => self.value(right),
+        };
+        match operator {
+            Operator::Add => self.watch(left + right),
+            Operator::Subtract => self.watch(left - right),
+            Operator::Multiply => self.watch(left * right),
+            Operator::Divide => self.watch(left / right),
+            Operator::Less => truth(left.compare_settled(right).is_lt()),
+            Operator::LessOrEqual => truth(left.compare_settled(right).is_le()),
+            Operator::Greater => truth(left.compare_settled(right).is_gt()),
+            Operator::GreaterOrEqual => truth(left.compare_settled(right).is_ge()),
+            Operator::Equal => truth(left.compare_settled(right).is_eq()),
+            Operator::NotEqual => truth(left.compare_settled(right).is_ne()),
+            Operator::And | Operator::Or => truth(right.is_true()),
+        }
+    }
+
+    fn call<N: Arithmetic>(&mut self, function: Function, arguments: &[Formula]) -> N {
+        let mut argument = |index: usize| self.value::<N>(&arguments[index]);
+        let first = argument(0);
+        let rest = 1..arguments.len();
+        match function {
+            Function::Min => rest.map(argument).fold(first, N::min),
+            Function::Max => rest.map(argument).fold(first, N::max),
+            Function::Clamp => {
+                // As with attributes, the lower bound wins.
+                let (lo, hi) = (argument(1), argument(2));
+                first.min(hi).max(lo)
+            }
+            Function::Abs => first.abs(),
+            Function::Floor => first.floor(),
+            Function::Ceil => first.ceil(),
+            Function::Round => first.round(),
+            Function::Sqrt => first.sqrt(),
+            Function::Pow => {
+                let power = first.pow(argument(1));
+                self.watch(power)
+            }
+            Function::Mod => first.modulo(argument(1)),
+            Function::If => argument(if first.is_true() { 1 } else { 2 }),
+            Function::Pick => argument((first.to_num().count() as usize).max(1).min(rest.len())),
+            Function::Curve => self.curve(first, &arguments[rest]),
+            Function::Roll => {
+                let hi = argument(1);
+                let (lo, hi) = (self.watch(first.to_num()), self.watch(hi.to_num()));
+                chance::roll(self.scope.draw(), lo, hi).into()
+            }
+            Function::Chance => truth(chance::passes(self.scope.draw(), first.to_num())),
+        }
+    }
+
+    /// Evaluates every knot, so that the number of draws does not depend on `x`.
+    fn curve<N: Arithmetic>(&mut self, x: N, knots: &[Formula]) -> N {
+        debug_assert!(knots.len() >= 2 && knots.len().is_multiple_of(2), "knots are pairs");
+        let (mut x1, mut y1): (N, N) = (self.value(&knots[0]), self.value(&knots[1]));
+        let mut found = x.compare_settled(x1).is_le().then_some(y1);
+        for knot in knots[2..].chunks_exact(2) {
+            let (x2, y2): (N, N) = (self.value(&knot[0]), self.value(&knot[1]));
+            if found.is_none() && x.compare_settled(x2).is_le() {
+                let (rise, run) = (self.watch(y2 - y1), self.watch(x2 - x1));
+                found = Some(y1 + rise.scaled(x.min(x2) - x1, run));
+            }
+            (x1, y1) = (x2, y2);
+        }
+        found.unwrap_or(y1)
     }
 }
 
 #[inline]
-fn binary(operator: Operator, [left, right]: &[Formula; 2], scope: &mut impl Scope) -> Num {
-    let left = left.eval(scope);
-    let right = match operator {
-        Operator::And if !left.is_true() => return Num::ZERO,
-        Operator::Or if left.is_true() => return Num::ONE,
-        _ => right.eval(scope),
-    };
-    match operator {
-        Operator::Add => left + right,
-        Operator::Subtract => left - right,
-        Operator::Multiply => left * right,
-        Operator::Divide => left / right,
-        Operator::Less => (left.settled() < right.settled()).into(),
-        Operator::LessOrEqual => (left.settled() <= right.settled()).into(),
-        Operator::Greater => (left.settled() > right.settled()).into(),
-        Operator::GreaterOrEqual => (left.settled() >= right.settled()).into(),
-        Operator::Equal => (left.settled() == right.settled()).into(),
-        Operator::NotEqual => (left.settled() != right.settled()).into(),
-        Operator::And | Operator::Or => right.is_true().into(),
-    }
-}
-
-fn call(function: Function, arguments: &[Formula], scope: &mut impl Scope) -> Num {
-    let mut argument = |index: usize| arguments[index].eval(scope);
-    let first = argument(0);
-    let rest = 1..arguments.len();
-    match function {
-        Function::Min => rest.map(argument).fold(first, Num::min),
-        Function::Max => rest.map(argument).fold(first, Num::max),
-        Function::Clamp => {
-            // As with attributes, the lower bound wins.
-            let (lo, hi) = (argument(1), argument(2));
-            first.min(hi).max(lo)
-        }
-        Function::Abs => first.abs(),
-        Function::Floor => first.floor(),
-        Function::Ceil => first.ceil(),
-        Function::Round => first.round(),
-        Function::Sqrt => first.sqrt(),
-        Function::Pow => first.pow(argument(1)),
-        Function::Mod => first.modulo(argument(1)),
-        Function::If => argument(if first.is_true() { 1 } else { 2 }),
-        Function::Pick => argument((first.count() as usize).max(1).min(rest.len())),
-        Function::Curve => {
-            debug_assert!(rest.len() >= 2 && rest.len().is_multiple_of(2), "knots are pairs");
-            curve(first, rest.step_by(2).map(|index| (argument(index), argument(index + 1))))
-        }
-        Function::Roll => {
-            let hi = argument(1);
-            chance::roll(scope.draw(), first, hi)
-        }
-        Function::Chance => chance::passes(scope.draw(), first).into(),
-    }
-}
-
-/// Takes every knot, so that the number of draws does not depend on `x`.
-fn curve(x: Num, mut knots: impl Iterator<Item = (Num, Num)>) -> Num {
-    let (mut x1, mut y1) = knots.next().unwrap_or_default();
-    let mut found = (x.settled() <= x1.settled()).then_some(y1);
-    for (x2, y2) in knots {
-        if found.is_none() && x.settled() <= x2.settled() {
-            found = Some(y1 + (y2 - y1).scaled(x.min(x2) - x1, x2 - x1));
-        }
-        (x1, y1) = (x2, y2);
-    }
-    found.unwrap_or(y1)
+fn truth<N: Arithmetic>(holds: bool) -> N {
+    Num::from(holds).into()
 }
 
 #[cfg(test)]
@@ -110,6 +171,10 @@ mod tests {
     struct Draws(u32);
 
     impl Scope for Draws {
+        fn is_decimal(&self) -> bool {
+            false
+        }
+
         fn read(&mut self, _: &Read) -> Num {
             Num::ZERO
         }

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use core::fmt;
 
 use crate::diagnostic::{Code, Problem};
-use crate::num::Num;
+use crate::num::{Exact, Num};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -93,15 +93,30 @@ impl Literal {
             Some(Unit::Seconds) => 1,
             Some(Unit::Milliseconds) => 1000,
         };
-        let kept = usize::try_from(self.point + Self::TIME_PLACES as isize).unwrap_or(0);
-        let mut digits = self.digits.bytes().chain(core::iter::repeat(b'0')).take(kept);
-        let scaled = digits.try_fold(0u128, |sum, digit| {
-            sum.checked_mul(10)?.checked_add((digit - b'0').into())
-        })?;
+        let scaled = self.scaled(Self::TIME_PLACES)?;
         let divisor = 10u128.pow(Self::TIME_PLACES) * per_second;
         let bits =
             scaled.checked_mul(u128::from(tick_rate) << 32)?.checked_add(divisor / 2)? / divisor;
         bits.try_into().ok().map(Num::from_bits)
+    }
+
+    /// The decimal itself, which for a time is in ticks. `None` if it is too large.
+    pub(super) fn exact(&self, tick_rate: u32) -> Option<Exact> {
+        let (places, factor) = match self.unit {
+            None | Some(Unit::Ticks) => (Exact::PLACES, 1),
+            Some(Unit::Seconds) => (Exact::PLACES, tick_rate),
+            Some(Unit::Milliseconds) => (Exact::PLACES - 3, tick_rate),
+        };
+        let numerator = self.scaled(places)?.checked_mul(factor.into())?.try_into().ok()?;
+        let value = Exact::new(numerator, 10_u64.pow(Exact::PLACES));
+        (!value.is_at_limit()).then(|| value.in_lowest_terms())
+    }
+
+    /// The number times 10^`places`, rounded down.
+    fn scaled(&self, places: u32) -> Option<u128> {
+        let kept = usize::try_from(self.point + places as isize).unwrap_or(0);
+        let mut digits = self.digits.bytes().chain(core::iter::repeat(b'0')).take(kept);
+        digits.try_fold(0u128, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()))
     }
 
     pub(super) fn out_of_range() -> Problem {

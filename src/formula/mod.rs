@@ -1,14 +1,17 @@
 //! Formulas: their syntax, their compiled form, and evaluating them against a [`Scope`].
 
+mod arithmetic;
 mod call;
 mod compile;
 mod eval;
+mod fold;
 mod literal;
 mod parse;
 mod token;
 mod tree;
 
-pub(crate) use compile::{Allowed, AttributeValues, Compiled, Lookup, Symbols, compile};
+pub(crate) use compile::{Allowed, Compiled, Lookup, Symbols, compile};
+pub(crate) use fold::AttributeValues;
 pub(crate) use token::{CURLY_QUOTES, canonical};
 pub(crate) use tree::{
     EntityRef, EventNumber, Formula, Function, Operator, PlaceRef, Read, Role, Scope,

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use crate::num::Num;
+use crate::num::{Exact, Num};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, Name, TagId};
 
 /// A compiled formula.
@@ -12,6 +12,8 @@ use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, Na
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Formula {
     Constant(Num),
+    /// A constant part of a larger formula, in decimal arithmetic. It is never the whole.
+    Exact(Exact),
     Read(Read),
     Negate(Box<Formula>),
     Not(Box<Formula>),
@@ -37,7 +39,7 @@ impl Formula {
     pub(crate) fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Constant(_) | Self::Read(_) => false,
+                Self::Constant(_) | Self::Exact(_) | Self::Read(_) => false,
                 Self::Negate(inner) | Self::Not(inner) => inner.any(test),
                 Self::Binary(_, sides) => sides.iter().any(|side| side.any(test)),
                 Self::Call(_, parts) | Self::Calc(_, parts) => {
@@ -204,8 +206,12 @@ pub(crate) enum PlaceRef {
 
 /// What a formula is evaluated against.
 pub(crate) trait Scope {
+    /// Whether the rules have `decimal_arithmetic`.
+    fn is_decimal(&self) -> bool;
     fn read(&mut self, read: &Read) -> Num;
     /// The next 64 bits of chance.
     fn draw(&mut self) -> u64;
     fn calc(&mut self, name: Name, arguments: &[Num]) -> Num;
+    /// Hears that `formula`, or a part of it, saturated on the way to `result`.
+    fn saturated(&mut self, _formula: &Formula, _result: Num) {}
 }

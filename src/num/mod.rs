@@ -2,6 +2,7 @@
 
 pub(crate) mod chance;
 mod direction;
+mod exact;
 mod number;
 mod operators;
 mod point;
@@ -11,6 +12,7 @@ mod text;
 
 pub use chance::Stream;
 pub(crate) use direction::Direction;
+pub(crate) use exact::Exact;
 pub use number::Num;
 pub(crate) use number::divide_to_nearest;
 pub use point::Point;

@@ -19,8 +19,8 @@ use fixed::types::I32F32;
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Num(pub(super) I32F32);
 
-const FRACTION: u64 = 0xFFFF_FFFF;
-const HALF: u64 = 1 << 31;
+pub(super) const FRACTION: u64 = 0xFFFF_FFFF;
+pub(super) const HALF: u64 = 1 << 31;
 /// A settled value is a whole number of these steps in 1.
 pub(super) const STEPS: u64 = 10_000;
 
@@ -166,6 +166,12 @@ impl Num {
         Self::saturate(divide_to_nearest(self.wide() * numerator.wide(), denominator.wide()))
     }
 
+    /// Whether it is where saturation stops. `-MAX` counts, since `MIN` settles to it.
+    #[inline]
+    pub(crate) const fn is_at_limit(self) -> bool {
+        self.to_bits().unsigned_abs() >= i64::MAX as u64
+    }
+
     /// The bits, with room to multiply.
     #[inline]
     pub(crate) const fn wide(self) -> i128 {
@@ -194,6 +200,7 @@ impl Num {
     }
 
     /// The settled value, in ten-thousandths.
+    #[inline]
     pub(crate) fn steps(self) -> i64 {
         let size = self.to_bits().unsigned_abs();
         ((size >> 32) * STEPS + steps_in(size)) as i64 * self.to_bits().signum()
@@ -202,7 +209,7 @@ impl Num {
 
 /// The fraction of `size` in steps, to the nearest: from 0 to all of them.
 #[inline]
-const fn steps_in(size: u64) -> u64 {
+pub(super) const fn steps_in(size: u64) -> u64 {
     ((size & FRACTION) * STEPS + HALF) >> 32
 }
 

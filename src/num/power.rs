@@ -30,18 +30,18 @@ impl Num {
 /// The positive value `digits` × 2^`shift`, with the top bit of `digits` set, so that a long chain
 /// of products keeps 64 significant bits whatever its size.
 #[derive(Clone, Copy)]
-struct Scaled {
-    digits: u64,
-    shift: i64,
+pub(super) struct Scaled {
+    pub digits: u64,
+    pub shift: i64,
 }
 
 /// The fractional bits of a logarithm: few enough that any exponent can multiply it.
-const LOG_BITS: u32 = 56;
+pub(super) const LOG_BITS: u32 = 56;
 /// The natural logarithm of 2, times 2⁶⁴.
 const LN_2: u128 = 0xB172_17F7_D1CF_79AC;
 
 impl Scaled {
-    fn new(digits: u128, shift: i64) -> Self {
+    pub(super) fn new(digits: u128, shift: i64) -> Self {
         let zeros = digits.leading_zeros();
         Self { digits: (digits << zeros >> 64) as u64, shift: shift + 64 - i64::from(zeros) }
     }
@@ -67,16 +67,20 @@ impl Scaled {
     }
 
     /// Squaring doubles a logarithm, so each one moves a bit of it into the whole part.
-    fn log2(mut self) -> i128 {
+    pub(super) fn log2(mut self) -> i128 {
         for _ in 0..LOG_BITS {
             self = self.times(self);
         }
         (self.shift + 63).into()
     }
 
-    /// 2 to the power of `exponent` × log2(self), by the series for the exponential.
+    /// 2 to the power of `exponent` × log2(self).
     fn root(self, exponent: Num) -> Self {
-        let log = (self.log2() * exponent.wide()) >> (LOG_BITS - 32);
+        Self::exp2((self.log2() * exponent.wide()) >> (LOG_BITS - 32))
+    }
+
+    /// 2 to the power of `log` / 2⁶⁴, by the series for the exponential.
+    pub(super) fn exp2(log: i128) -> Self {
         let natural = (u128::from(log as u64) * LN_2) >> 64;
         let (mut sum, mut term, mut order) = (0, 1_u64 << 63, 0);
         while term != 0 {

@@ -66,6 +66,10 @@ struct ReadRecorder<'a> {
 }
 
 impl Scope for ReadRecorder<'_> {
+    fn is_decimal(&self) -> bool {
+        self.world.rules().tables().edition.decimal_arithmetic
+    }
+
     fn read(&mut self, read: &Read) -> Num {
         if let Read::Current(who, _) | Read::Base(who, _) = *read
             && !self.attribute_owners.contains(&who)

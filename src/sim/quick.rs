@@ -103,7 +103,8 @@ pub(crate) fn quick_modify(
     origin: &Origin,
 ) -> Option<()> {
     is_quiet(sim, entity, hearing(EventKind::Changed))?;
-    let moved = harmless(sim, entity.index(), attribute, |base| operation.apply(base, magnitude))?;
+    let change = |base| sim.rules.edition.apply(operation, base, magnitude);
+    let moved = harmless(sim, entity.index(), attribute, change)?;
     store_move(sim, entity, moved, origin);
     Some(())
 }
@@ -153,7 +154,9 @@ pub(crate) fn quick_apply(
     let index = carrier.index();
     let moved = match sim.rules.effects[id].plain? {
         Plain::Instant { attribute, operation, magnitude } => {
-            harmless(sim, index, attribute, |base| operation.apply(base, magnitude))?
+            harmless(sim, index, attribute, |base| {
+                sim.rules.edition.apply(operation, base, magnitude)
+            })?
         }
         Plain::Held { attribute, duration_ticks, .. } => {
             stands_alone(sim, attribute)?;
@@ -199,7 +202,7 @@ pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     is_quiet(sim, carrier, hearing(EventKind::Period))?;
     (sim.scratch.budget.steps < sim.rules.game.limits.steps).then_some(())?;
     let base = sim.state().value(carrier.index(), modifier.attribute).base;
-    let changed = modifier.operation.apply_stacked(base, magnitude, stacks);
+    let changed = sim.rules.edition.apply_stacked(modifier.operation, base, magnitude, stacks);
     let moved = harmless(sim, carrier.index(), modifier.attribute, |_| changed)?;
 
     sim.scratch.budget.steps += 1;

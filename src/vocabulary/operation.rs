@@ -21,6 +21,9 @@ coded! {
 
 impl Operation {
     /// `value` after this operation. The result is not settled.
+    ///
+    /// This is [`Num`]'s own arithmetic. A world in edition 2 multiplies as decimals instead, which
+    /// can differ in the last places of a large product.
     #[inline]
     pub fn apply(self, value: Num, magnitude: Num) -> Num {
         match self {
@@ -30,19 +33,5 @@ impl Operation {
             Self::AtLeast => value.max(magnitude),
             Self::AtMost => value.min(magnitude),
         }
-    }
-
-    /// Applies the operation once for each stack, of which there is at least one.
-    #[inline(always)]
-    pub(crate) fn apply_stacked(self, value: Num, magnitude: Num, stacks: u16) -> Num {
-        let mut value = self.apply(value, magnitude);
-        for _ in 1..stacks {
-            let next = self.apply(value, magnitude);
-            if next == value {
-                break;
-            }
-            value = next;
-        }
-        value
     }
 }

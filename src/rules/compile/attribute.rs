@@ -11,7 +11,7 @@ use super::Compiler;
 use super::numbers::Use;
 use crate::def::{self, MaxChange};
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Reporting};
-use crate::formula::{Allowed, AttributeValues, Formula, Read};
+use crate::formula::{Allowed, AttributeValues, Formula, Read, Symbols};
 use crate::num::Num;
 use crate::rules::graph;
 use crate::rules::tables::{Attribute, Base, Catalog, Effect, PlainBounds};
@@ -32,7 +32,7 @@ impl Compiler<'_> {
         }
         let mut values = vec![Num::ZERO; attributes.len()];
         for (rank, &index) in order.sorted.iter().enumerate() {
-            values[index] = attributes[index].starting_value(&values);
+            values[index] = attributes[index].starting_value(&values, self.is_decimal());
             (attributes[index].rank, attributes[index].absent) = (rank as u16, values[index]);
         }
         link(&mut attributes, effects);
@@ -124,8 +124,9 @@ impl Attribute {
         reads.into_iter()
     }
 
-    fn starting_value(&self, others: &[Num]) -> Num {
-        let eval = |formula: &Formula| formula.eval(&mut AttributeValues(others)).settled();
+    fn starting_value(&self, values: &[Num], is_decimal: bool) -> Num {
+        let eval =
+            |formula: &Formula| formula.eval(&mut AttributeValues { values, is_decimal }).settled();
         let (Base::Stored(base) | Base::Derived(base)) = &self.base;
         let capped = self.max.iter().map(eval).fold(eval(base), Num::min);
         self.min.iter().map(eval).fold(capped, Num::max)

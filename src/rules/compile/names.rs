@@ -149,6 +149,10 @@ impl Symbols for Compiler<'_> {
         self.declarations.tick_rate
     }
 
+    fn is_decimal(&self) -> bool {
+        self.declarations.edition.decimal_arithmetic
+    }
+
     fn role(&mut self, name: &str) -> Lookup<Role> {
         let entities = self.outside.map_or(&[][..], |outside| outside.entities);
         let roles =

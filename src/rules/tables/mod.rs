@@ -4,6 +4,7 @@
 
 mod ability;
 mod action;
+mod arithmetic;
 mod attribute;
 mod catalog;
 mod effect;
@@ -24,6 +25,7 @@ pub(crate) use ability::{Ability, Channel, Commit, Delay, Targeting};
 pub(crate) use action::{
     Action, Actions, Bindings, Place, Program, Relation, Script, Selector, Shape, To,
 };
+pub(crate) use arithmetic::RunningValue;
 pub(crate) use attribute::{Attribute, Base, DamageType};
 pub(crate) use catalog::{Catalog, Names};
 pub(crate) use effect::{Absorb, Aura, Cues, Duration, Effect, Gate, Period, Refresh, Stacking};

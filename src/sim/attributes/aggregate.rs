@@ -2,7 +2,7 @@
 
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
-use crate::rules::tables::{Attribute, Base, Modifier, Plain, PlainBounds};
+use crate::rules::tables::{Attribute, Base, Modifier, Plain, PlainBounds, RunningValue};
 use crate::state::rows::Instance;
 use crate::state::{State, Value};
 use crate::vocabulary::{AttributeId, Name};
@@ -17,6 +17,11 @@ struct OwnValues<'a> {
 }
 
 impl Scope for OwnValues<'_> {
+    #[inline]
+    fn is_decimal(&self) -> bool {
+        self.state.rules().tables().edition.decimal_arithmetic
+    }
+
     #[inline]
     fn read(&mut self, read: &Read) -> Num {
         let &Read::Current(_, attribute) = read else { return Num::ZERO };
@@ -89,7 +94,7 @@ pub(crate) fn living_value_of(
         (Base::Derived(formula), _) => own_formula(state, index, formula),
         (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
             let old_max = formula.eval(&mut OwnValues { state, index, earlier: moved }).settled();
-            base.scaled(max, old_max).settled()
+            state.rules().tables().edition.scale(base, max, old_max).settled()
         }
         _ => base,
     };
@@ -106,8 +111,9 @@ pub(crate) fn living_value_of(
 
 #[inline(never)]
 fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
-    let quick = state.summed(index, id, base).or_else(|| fold_bare(state, index, id, base));
-    quick.map_or_else(|| fold(state, index, id, base, |_, _, _| {}), Num::settled)
+    let summed = state.summed(index, id, base).map(Num::settled);
+    let quick = summed.or_else(|| fold_bare(state, index, id, base));
+    quick.unwrap_or_else(|| fold(state, index, id, base, |_, _, _| {}))
 }
 
 /// The fold, if the attribute has one priority and every instance is one stack of a plain effect.
@@ -115,7 +121,7 @@ fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
 fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Num> {
     let rules = state.rules().tables();
     (rules.attributes[id].priorities.as_ref()?.len() == 1).then_some(())?;
-    let mut value = base;
+    let mut value = RunningValue::new(&rules.edition, base);
     for effect in state.bare_effects_modifying(index, id) {
         let Some(Plain::Held { attribute, operation, magnitude, .. }) =
             &rules.effects[effect?].plain
@@ -123,13 +129,13 @@ fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Nu
             return None;
         };
         if *attribute == id {
-            value = operation.apply(value, *magnitude);
+            value.apply(*operation, *magnitude, 1);
         }
     }
-    Some(value)
+    Some(value.settled())
 }
 
-/// Puts `base` through the held modifiers, and shows `note` the value after each.
+/// Puts `base` through the held modifiers, and shows `note` the settled value after each.
 #[inline]
 pub(super) fn fold(
     state: &State,
@@ -146,11 +152,11 @@ pub(super) fn fold(
             modifiers.filter(|it| it.attribute == id).map(move |modifier| (instance, modifier))
         })
     };
-    let mut value = base;
+    let mut value = RunningValue::new(&rules.edition, base);
     let mut apply = |(instance, modifier): (&Instance, &Modifier)| {
         let magnitude = instance.magnitude_of(modifier);
-        value = modifier.operation.apply_stacked(value, magnitude, instance.stacks);
-        note(instance, modifier, value);
+        value.apply(modifier.operation, magnitude, instance.stacks);
+        note(instance, modifier, value.settled());
     };
     if let Some(priorities) = &rules.attributes[id].priorities {
         // A pass for each of the few priorities needs no list.

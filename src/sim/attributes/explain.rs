@@ -79,7 +79,7 @@ impl View {
                 operation: modifier.operation,
                 magnitude: instance.magnitude_of(modifier),
                 priority: instance.priority_of(modifier),
-                value: value.settled(),
+                value,
             });
         });
         let would_modify = |instance: &&Instance| {

@@ -32,7 +32,5 @@ pub(crate) fn modify(
     (attribute, operation, magnitude): (AttributeId, Operation, Num),
     context: &Context,
 ) {
-    step::run(sim, entity, context, |step| {
-        step.change_base(attribute, |base| operation.apply(base, magnitude))
-    });
+    step::run(sim, entity, context, |step| step.modify_base(attribute, operation, magnitude, 1));
 }

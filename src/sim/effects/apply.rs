@@ -231,9 +231,7 @@ fn apply_instant(
         // Changes are only noted until the refresh, so every magnitude is read before any of them.
         for modifier in modifiers {
             let magnitude = step.query().magnitude(&modifier.magnitude, context);
-            step.change_base(modifier.attribute, |base| {
-                modifier.operation.apply_stacked(base, magnitude, stacks)
-            });
+            step.modify_base(modifier.attribute, modifier.operation, magnitude, stacks);
         }
         let sim = step.refreshed();
         announce_application(sim, application.effect, effect, context);

@@ -60,8 +60,7 @@ fn land_period(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
                 }
                 _ => step.state().instance(slot)?.magnitude_of(modifier),
             };
-            let land = |base| modifier.operation.apply_stacked(base, magnitude, context.stacks);
-            step.change_base(modifier.attribute, land);
+            step.modify_base(modifier.attribute, modifier.operation, magnitude, context.stacks);
         }
         let sim = step.refreshed();
         let stacks = Num::from_count(context.stacks.into());

@@ -17,6 +17,11 @@ struct InContext<'q, 'r, 's> {
 
 impl Scope for InContext<'_, '_, '_> {
     #[inline]
+    fn is_decimal(&self) -> bool {
+        self.query.rules.edition.decimal_arithmetic
+    }
+
+    #[inline]
     fn read(&mut self, read: &Read) -> Num {
         self.query.read(*read, self.context)
     }

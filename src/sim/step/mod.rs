@@ -14,7 +14,7 @@ use crate::sim::query::Query;
 use crate::sim::{Sim, attributes, entities};
 use crate::state::rows::{Context, Grant, Identity, Instance, LooseTag};
 use crate::state::{Slot, State};
-use crate::vocabulary::{AbilityId, AttributeId, EffectId, Entity, Name, TagId};
+use crate::vocabulary::{AbilityId, AttributeId, EffectId, Entity, Name, Operation, TagId};
 
 /// What the step under way has touched, with how each thing stood before.
 #[derive(Clone, Debug, Default)]
@@ -121,6 +121,21 @@ impl<'a> Step<'_, 'a> {
         let stored = self.state().value(self.index, attribute).base;
         let stale = self.mark_stale(attribute);
         stale.base = Some(change(stale.base.unwrap_or(stored)));
+    }
+
+    /// An instant change by an operation, once for each stack.
+    #[inline]
+    pub(crate) fn modify_base(
+        &mut self,
+        attribute: AttributeId,
+        operation: Operation,
+        magnitude: Num,
+        stacks: u16,
+    ) {
+        let edition = &self.sim.rules.edition;
+        self.change_base(attribute, |base| {
+            edition.apply_stacked(operation, base, magnitude, stacks)
+        });
     }
 
     #[inline]
