@@ -40,9 +40,11 @@ pub(super) fn interrupt_cast(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, rea
     }
     let context = own_context(sim, caster, cast);
     let share = refund_share(sim, cast, &context);
+    let edition = &sim.rules.edition;
     step::run(sim, caster, &context, |step| {
         for cost in cast.costs.iter().filter(|_| share > Num::ZERO) {
-            step.change_base(cost.attribute, |base| base + (cost.total() * share).settled());
+            let refund = edition.multiply(cost.total(), share).settled();
+            step.change_base(cost.attribute, |base| base + refund);
         }
         announce_interruption(step.refreshed(), caster, cast, reason);
     });
