@@ -42,6 +42,7 @@ impl Rules {
             root,
             source: source.into(),
             fingerprint: self.fingerprint(),
+            saturated: !compiler.saturated_constants.is_empty(),
         }))
     }
 
@@ -58,15 +59,15 @@ impl Rules {
         Ok(script)
     }
 
-    /// A formula whose only entities are `entities`.
+    /// A formula whose only entities are `entities`, and whether a constant in it saturated.
     pub(crate) fn compile_formula(
         &self,
         text: &str,
         entities: &[(&str, Entity)],
-    ) -> Result<Formula, LoadError> {
+    ) -> Result<(Formula, bool), LoadError> {
         let mut compiler = self.outside_compiler(entities, false);
         let formula = compiler.formula_here(&text.into(), Use::NUMBER);
-        compiler.report.finish(Some(formula))
+        compiler.report.finish(Some((formula, !compiler.saturated_constants.is_empty())))
     }
 
     fn outside_compiler<'a>(

@@ -34,7 +34,7 @@ fn constant_formulas_fold_by_the_usual_precedence_with_times_in_ticks() {
         ("1_000e-3", "1"),
         ("1234567.0000000003", "1234567.0000000003"),
     ] {
-        let folded = rules.compile_formula(text, &[]).unwrap().constant();
+        let folded = rules.compile_formula(text, &[]).unwrap().0.constant();
         assert_eq!(folded, Some(value.parse().unwrap()), "{text}");
     }
 }
@@ -43,7 +43,7 @@ fn constant_formulas_fold_by_the_usual_precedence_with_times_in_ticks() {
 fn a_formula_that_reads_or_draws_is_never_folded() {
     let rules = rules("");
     for text in ["0 * level", "if(true, 1, level)", "roll(1, 1)", "false and chance(1)"] {
-        assert_eq!(rules.compile_formula(text, &[]).unwrap().constant(), None, "{text}");
+        assert_eq!(rules.compile_formula(text, &[]).unwrap().0.constant(), None, "{text}");
     }
 }
 
@@ -52,7 +52,7 @@ fn a_formula_on_its_own_has_only_the_entities_that_it_is_given() {
     let rules = rules("");
     let compile = |text| rules.compile_formula(text, &[("hero", HERO)]);
     assert_eq!(
-        compile("alive(hero)").unwrap(),
+        compile("alive(hero)").unwrap().0,
         Formula::Read(Read::Alive(Role::Fixed(HERO).into()))
     );
     assert!(compile("alive(heor)").unwrap_err().to_string().contains("did you mean `hero`"));
@@ -63,7 +63,7 @@ fn a_formula_on_its_own_has_only_the_entities_that_it_is_given() {
 fn a_number_becomes_a_formula_with_all_its_bits() {
     for number in [Num::ratio(1, 3), Num::ratio(-22, 7), Num::MAX, Num::from_bits(1)] {
         let formula = rules("").compile_formula(def::Formula::from(number).as_str(), &[]);
-        assert_eq!(formula.unwrap().constant(), Some(number));
+        assert_eq!(formula.unwrap().0.constant(), Some(number));
     }
 }
 

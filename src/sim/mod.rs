@@ -21,6 +21,7 @@ pub(crate) mod orders;
 pub(crate) mod projectiles;
 pub(crate) mod query;
 mod quick;
+pub(crate) mod saturation;
 pub(crate) mod search;
 pub(crate) mod step;
 mod tick;
@@ -29,7 +30,7 @@ mod turns;
 pub use abilities::{AbilityStatus, Decision, Verdict};
 pub use attributes::{Explanation, HeldModifier};
 pub use combat::{Hit, HitIntercept};
-pub(crate) use query::evaluate;
+pub(crate) use query::{evaluate, evaluate_noting};
 pub(crate) use tick::tick;
 
 use crate::formula::Formula;
@@ -69,6 +70,7 @@ pub(crate) struct Scratch {
     search: search::Scratch,
     turns: turns::Scratch,
     pub trace: combat::Trace,
+    pub saturations: saturation::Saturations,
 }
 
 impl Scratch {
@@ -100,6 +102,7 @@ impl<'a> Sim<'a> {
     pub(crate) fn query(&mut self) -> Query<'a, '_> {
         let now = self.now();
         Query::new(self.rules, self.view, self.game, &mut self.scratch.draws, now)
+            .noting(&mut self.scratch.saturations)
     }
 
     #[inline]

@@ -51,12 +51,10 @@ fn harmless(
     change: impl FnOnce(Num) -> Num,
 ) -> Option<Move> {
     sim.rules.attributes[attribute].dependents.is_empty().then_some(())?;
-    let moved = would_move(
-        sim,
-        index,
-        attribute,
-        change(sim.state().value(index, attribute).base).settled(),
-    );
+    let base = change(sim.state().value(index, attribute).base).settled();
+    // The full step notes what saturates.
+    (!base.is_at_limit()).then_some(())?;
+    let moved = would_move(sim, index, attribute, base);
     let kills = Some(attribute) == sim.rules.game.life
         && moved.new.base.min(moved.new.current) <= Num::ZERO;
     (!kills).then_some(moved)

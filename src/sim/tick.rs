@@ -78,6 +78,7 @@ fn begin(sim: &mut Sim<'_>) {
     sim.scratch.budget = Budget::default();
     sim.scratch.in_tick = true;
     sim.scratch.trace.clear();
+    sim.scratch.saturations.clear();
     sim.view.events.clear();
 }
 

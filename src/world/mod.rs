@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
 use crate::rules::tables::Corrections;
+use crate::sim::saturation::Saturation;
 use crate::sim::{self, Hit, Scratch, Sim};
 use crate::state::{State, reserve_total};
 use crate::vocabulary::{Entity, NEVER};
@@ -141,6 +142,11 @@ impl World {
     /// is on.
     pub fn hits(&self) -> &[Hit] {
         self.scratch.trace.hits().unwrap_or_default()
+    }
+
+    /// The formulas and instant changes that saturated on the last tick, and in spawns since.
+    pub(crate) fn saturations(&self) -> &[Saturation] {
+        self.scratch.saturations.noted()
     }
 }
 

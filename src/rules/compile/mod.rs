@@ -49,6 +49,8 @@ pub(crate) struct Compiler<'a> {
     pub used: BTreeSet<Subject>,
     /// Those of the outside's entities that are referred to.
     pub named: BTreeMap<String, Entity>,
+    /// The path of each formula in which a constant saturated.
+    pub saturated_constants: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +83,7 @@ impl<'a> Compiler<'a> {
             reads_beyond_roles: false,
             used: BTreeSet::new(),
             named: BTreeMap::new(),
+            saturated_constants: BTreeSet::new(),
         }
     }
 
@@ -123,6 +126,9 @@ impl<'a> Compiler<'a> {
             words: core::mem::take(&mut self.words),
             calcs: core::mem::take(&mut self.calcs).into_iter().collect(),
             reads_beyond_roles: self.reads_beyond_roles,
+            saturated_constants: core::mem::take(&mut self.saturated_constants)
+                .into_iter()
+                .collect(),
         }
     }
 

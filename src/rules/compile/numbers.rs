@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 
 use super::Compiler;
 use crate::def;
@@ -69,6 +69,9 @@ impl Compiler<'_> {
         };
         if let Some(problem) = check(&compiled, text.as_str().trim(), usage.sort) {
             self.raise(problem);
+        }
+        if compiled.saturated {
+            self.saturated_constants.insert(self.report.path.to_string());
         }
         self.reads_beyond_roles |= compiled.formula.reads_beyond_roles();
         compiled.formula

@@ -26,6 +26,8 @@ pub(crate) struct Script {
     pub source: Box<[u8]>,
     /// The fingerprint of the rules that it was compiled for.
     pub fingerprint: u64,
+    /// Whether a constant in it saturated as it was compiled.
+    pub saturated: bool,
 }
 
 #[derive(Debug)]

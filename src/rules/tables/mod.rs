@@ -72,6 +72,8 @@ pub(crate) struct Tables {
     pub reads_beyond_roles: bool,
     /// Whether any shield has a `priority`.
     pub ranks_shields: bool,
+    /// The path of each formula in which a constant saturated as it was compiled.
+    pub saturated_constants: Vec<String>,
     /// The largest radius of any unit.
     pub widest_radius: Num,
 }

@@ -14,8 +14,8 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
         let Some(unit) = sim.state().entity_at(index) else { return };
         let order = search::with_found(sim, |sim, found| {
             let mut draws = Draws::new(sim.state().clock.seed, sim.now());
-            let query = &mut Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now());
-            choose_order(query, unit, found)
+            let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now());
+            choose_order(&mut query.noting(&mut sim.scratch.saturations), unit, found)
         });
         if let Some(order) = order {
             orders::take_order(sim, order, Some(Sender::Host));

@@ -11,15 +11,26 @@ use crate::formula::{EntityRef, Formula, Role};
 use crate::host::{Game, View};
 use crate::num::Num;
 use crate::rules::tables::{Bindings, Gate, Magnitude, Tables};
+use crate::sim::saturation::Saturations;
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
 use crate::vocabulary::{Entity, Reason, Reasons, Tick};
 
 /// The value of a formula that has no roles, on the tick just run.
 pub(crate) fn evaluate(formula: &Formula, view: &View, game: &dyn Game) -> Num {
+    evaluate_noting(formula, view, game, &mut Saturations::default())
+}
+
+/// The same, with a note in `saturations` if it saturates.
+pub(crate) fn evaluate_noting(
+    formula: &Formula,
+    view: &View,
+    game: &dyn Game,
+    saturations: &mut Saturations,
+) -> Num {
     let mut draws = Draws::new(view.seed(), view.tick());
-    let mut query = Query::new(view.rules().tables(), view, game, &mut draws, view.tick());
-    query.number(formula, &Context::new(None, None, None, Default::default()))
+    let query = Query::new(view.rules().tables(), view, game, &mut draws, view.tick());
+    query.noting(saturations).number(formula, &Context::new(None, None, None, Default::default()))
 }
 
 /// Read access to a world. It can only draw.
@@ -31,6 +42,7 @@ pub(crate) struct Query<'r, 's> {
     /// The world's tick, or the next in a preview.
     pub now: Tick,
     counting_charges: bool,
+    saturations: Option<&'s mut Saturations>,
 }
 
 impl<'r, 's> Query<'r, 's> {
@@ -42,7 +54,13 @@ impl<'r, 's> Query<'r, 's> {
         draws: &'s mut Draws,
         now: Tick,
     ) -> Self {
-        Self { rules, view, game, draws, now, counting_charges: false }
+        Self { rules, view, game, draws, now, counting_charges: false, saturations: None }
+    }
+
+    /// Has it note the formulas that saturate.
+    #[inline]
+    pub(crate) fn noting(self, saturations: &'s mut Saturations) -> Self {
+        Self { saturations: Some(saturations), ..self }
     }
 
     #[inline]

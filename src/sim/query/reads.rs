@@ -35,6 +35,12 @@ impl Scope for InContext<'_, '_, '_> {
             Calc { name, arguments, situation: Situation(self.context), tick: self.query.now };
         self.query.game.calc(&call, self.query.view)
     }
+
+    fn saturated(&mut self, formula: &Formula, result: Num) {
+        if let Some(saturations) = &mut self.query.saturations {
+            saturations.note_formula(formula, self.context, result);
+        }
+    }
 }
 
 impl<'s> Query<'_, 's> {

@@ -11,6 +11,7 @@ pub(crate) use unclamped::{resume_clamping, suspend_clamping};
 use crate::command::Origin;
 use crate::num::Num;
 use crate::sim::query::Query;
+use crate::sim::saturation::Saturation;
 use crate::sim::{Sim, attributes, entities};
 use crate::state::rows::{Context, Grant, Identity, Instance, LooseTag};
 use crate::state::{Slot, State};
@@ -115,12 +116,29 @@ impl<'a> Step<'_, 'a> {
     /// An instant change. The life of the dead stays as it is.
     #[inline]
     pub(crate) fn change_base(&mut self, attribute: AttributeId, change: impl FnOnce(Num) -> Num) {
+        self.write_base(attribute, false, change);
+    }
+
+    /// A change `by_limit` is by a number that is at the limit already.
+    #[inline]
+    fn write_base(
+        &mut self,
+        attribute: AttributeId,
+        by_limit: bool,
+        change: impl FnOnce(Num) -> Num,
+    ) {
         if self.state().is_life_of_the_dead(self.index, attribute) {
             return;
         }
         let stored = self.state().value(self.index, attribute).base;
         let stale = self.mark_stale(attribute);
-        stale.base = Some(change(stale.base.unwrap_or(stored)));
+        let old = stale.base.unwrap_or(stored);
+        let new = *stale.base.insert(change(old));
+        if new.is_at_limit() && new != old {
+            let entity = self.state().entity_at(self.index);
+            let saturation = Saturation::of_attribute(entity, attribute, new, by_limit);
+            self.sim.scratch.saturations.note(saturation);
+        }
     }
 
     /// An instant change by an operation, once for each stack.
@@ -133,7 +151,7 @@ impl<'a> Step<'_, 'a> {
         stacks: u16,
     ) {
         let edition = &self.sim.rules.edition;
-        self.change_base(attribute, |base| {
+        self.write_base(attribute, magnitude.is_at_limit(), |base| {
             edition.apply_stacked(operation, base, magnitude, stacks)
         });
     }
