@@ -102,6 +102,19 @@ record! {
     }
 }
 
+impl Line {
+    /// The tick of its command, or when it is checked.
+    pub(super) fn moment(&self) -> CheckTime {
+        match self {
+            Self::Order(order) => CheckTime::After(order.at),
+            Self::Action(at, _) => CheckTime::After(*at),
+            Self::Expect(line) => line.at,
+            Self::ExpectEvent(line) => line.at,
+            Self::Unreadable => CheckTime::End,
+        }
+    }
+}
+
 /// When an expectation is checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CheckTime {

@@ -27,6 +27,7 @@ mod line;
 mod names;
 mod play;
 mod readings;
+mod saturation;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
@@ -38,6 +39,7 @@ use alloc::vec::Vec;
 
 pub use failure::{Failure, TestError};
 pub use play::{Outcome, Play};
+pub use saturation::SaturationFinder;
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 pub use source::Source;
@@ -57,6 +59,7 @@ use expectation::Expectation;
 use line::CheckTime;
 use names::EntityNames;
 use play::Until;
+use saturation::SaturatedConstant;
 
 /// A compiled scenario. It never changes, and can be played any number of times, on any threads.
 ///
@@ -74,6 +77,7 @@ pub struct Scenario {
     entity_names: EntityNames,
     commands: BTreeMap<Tick, Vec<Command>>,
     expectations: BTreeMap<CheckTime, Vec<Expectation>>,
+    saturated_constants: Vec<SaturatedConstant>,
 }
 
 impl Scenario {

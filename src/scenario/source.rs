@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::compile;
 use super::table::ScenarioTable;
 use super::warning::WarningFinder;
-use super::{Scenario, TestError, Warning};
+use super::{SaturationFinder, Scenario, TestError, Warning};
 use crate::checker::{Check, CheckError};
 #[cfg(any(feature = "toml", feature = "json"))]
 use crate::def::Format;
@@ -185,7 +185,9 @@ impl Source {
         let mut play =
             scenario.play_with(scenario.seed(), (), Check::ALL).map_err(CheckError::from)?;
         let mut finder = WarningFinder::new(&scenario);
+        let mut saturations = SaturationFinder::new(&scenario);
         loop {
+            saturations.after_tick(play.world()).into_iter().for_each(&mut warn);
             finder
                 .after_tick(play.world(), play.outcome().is_some())
                 .into_iter()

@@ -21,13 +21,14 @@ use crate::vocabulary::{EventKind, Reason, Subject, Tick};
 const ORDERS: &str = "orders";
 
 /// Something in a run that is probably a mistake, though it fails nothing: a formula read an
-/// attribute of a despawned entity, or a limit was hit that the script does not expect.
+/// attribute of a despawned entity, a limit was hit that the script does not expect, or a value
+/// saturated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    tick: Tick,
-    message: String,
-    help: String,
-    location: Option<Location>,
+    pub(super) tick: Tick,
+    pub(super) message: String,
+    pub(super) help: String,
+    pub(super) location: Option<Location>,
 }
 
 impl Warning {

@@ -1,8 +1,9 @@
 //! Errors and warnings with their source lines, as a compiler shows them.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
-use lockcast::scenario::Failure;
+use lockcast::scenario::{Failure, Warning};
 use lockcast::{Diagnostic, Location};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
@@ -53,6 +54,13 @@ pub fn render_failure(failure: &Failure) -> String {
     let shown = MietteDiagnostic::new(format!("tick {}: {}", failure.tick(), failure.message()));
     let text = render_at(shown, failure.location());
     failure.actual().iter().fold(text, |text, line| text + "\n    " + line)
+}
+
+/// A warning about a run of the scenario in `file`.
+pub fn render_warning(file: &Path, warning: &Warning) -> String {
+    let place = warning.location().map_or_else(|| file.display().to_string(), ToString::to_string);
+    let (tick, message, help) = (warning.tick(), warning.message(), warning.help());
+    format!("warning: {place}: tick {tick}: {message}\n  help: {help}")
 }
 
 /// A message with the source at `location` underlined, and no final newline.

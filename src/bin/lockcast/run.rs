@@ -1,10 +1,10 @@
 //! `lockcast run`: play one scenario and tell what happened.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lockcast::inspect::Names;
-use lockcast::scenario::{Outcome, Play, Scenario};
-use lockcast::{Check, CheckError, Desync};
+use lockcast::scenario::{Outcome, Play, SaturationFinder, Scenario};
+use lockcast::{Check, CheckError, Desync, World};
 
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
@@ -16,7 +16,8 @@ use crate::scenario::Overrides;
 /// Play a scenario, and print its combat log and final state
 ///
 /// A second peer runs beside the first, and their checksums and events are compared on every tick.
-/// The last line is `tick N checksum HEX`. Failed expectations go to standard error.
+/// The last line is `tick N checksum HEX`. Failed expectations go to standard error, and so does a
+/// warning of each value that saturates.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
@@ -41,7 +42,8 @@ impl Args {
         let mut match_output = self.match_output.start(&self.scenario, play.world(), names, out)?;
         let create = |path: &PathBuf| Recording::create(path, &scenario, play.world());
         let mut recording = self.record.as_ref().map(create).transpose()?;
-        let desync = play_out(&scenario, &mut play, &mut match_output, &mut recording, out)?;
+        let desync =
+            play_out(&self.scenario, &scenario, &mut play, &mut match_output, &mut recording, out)?;
         recording.map(Recording::finish).transpose()?;
         if let Some(desync) = desync {
             match_output.finish_at_desync(play.world(), out);
@@ -59,12 +61,20 @@ impl Args {
 /// Plays to the end, or through the first tick that desyncs. It goes on when nobody reads the log,
 /// since the exit status depends on every tick.
 fn play_out(
+    file: &Path,
     scenario: &Scenario,
     play: &mut Play<'_>,
     match_output: &mut MatchOutput,
     recording: &mut Option<Recording>,
     out: &mut Output,
 ) -> Result<Option<Desync>, Fault> {
+    let mut saturations = SaturationFinder::new(scenario);
+    let mut warn = |world: &World, out: &mut Output| {
+        for warning in saturations.after_tick(world) {
+            out.note(diagnostics::render_warning(file, &warning));
+        }
+    };
+    warn(play.world(), out);
     let mut desync = None;
     while desync.is_none() && play.outcome().is_none() {
         desync = match play.step() {
@@ -74,6 +84,7 @@ fn play_out(
         };
         let (world, tick) = (play.world(), play.world().tick());
         match_output.tick(world, out);
+        warn(world, out);
         if let Some(recording) = recording {
             recording.tick(tick, &scenario.commands(tick).to_vec().into(), world.checksum())?;
             if desync.is_some() {

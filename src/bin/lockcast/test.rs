@@ -17,8 +17,8 @@ use crate::output::Output;
 /// On every tick, each is compared with a second peer, with a world restored from snapshot bytes,
 /// and with one that rolls back and runs again. The last line is `N passed, N failed`.
 ///
-/// A scenario that reads an attribute of a despawned entity, or hits a limit that it does not
-/// expect, gets a warning on standard error. Warnings fail nothing.
+/// A scenario that reads an attribute of a despawned entity, hits a limit that it does not expect,
+/// or has a value saturate, gets a warning on standard error. Warnings fail nothing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
@@ -49,7 +49,7 @@ impl Args {
                     }
                 }
                 for warning in &warnings {
-                    out.note(render_warning(file, warning));
+                    out.note(diagnostics::render_warning(file, warning));
                 }
             }
             out.flush();
@@ -81,12 +81,6 @@ fn test(file: &Path) -> (Result<(), TestError>, Vec<Warning>) {
     let mut warnings = Vec::new();
     let result = Source::load(file).test_with_warnings(|warning| warnings.push(warning));
     (result, warnings)
-}
-
-fn render_warning(file: &Path, warning: &Warning) -> String {
-    let place = warning.location().map_or_else(|| file.display().to_string(), ToString::to_string);
-    let (tick, message, help) = (warning.tick(), warning.message(), warning.help());
-    format!("warning: {place}: tick {tick}: {message}\n  help: {help}")
 }
 
 fn scenarios_under(path: &Path) -> Result<Vec<PathBuf>, Fault> {

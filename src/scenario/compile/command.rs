@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Compiler;
-use crate::command::{Action, Command, Order};
+use crate::command::{Action, Command, Order, Work};
 use crate::def::{self, Place, Recipients, Record, Role, Route};
 use crate::diagnostic::{Code, Problem, Reporting, either};
 use crate::num::Point;
@@ -129,6 +129,11 @@ impl<'a> Compiler<'a> {
         let Some(action) = as_action(self, |this| this.merge_errors(compiled)) else {
             return Vec::new();
         };
+        if let Work::Compiled { action } = &action.work
+            && action.script.as_ref().is_some_and(|script| script.saturated)
+        {
+            self.note_saturated_constant();
+        }
         if recipients.is_none() && lacks_recipient(written, source.is_some()) {
             let problem = Problem::new(Code::MissingKey, "this action has nobody to run on");
             self.raise(problem.help("give it a `to`: the name of an entity, or a selector"));

@@ -68,12 +68,6 @@ impl Compiler<'_> {
 
     /// Adds the location of the script line that is being compiled.
     fn with_location(&self, condition: Condition) -> Expectation {
-        let root = &self.document.root;
-        let line =
-            self.report.path.0.iter().try_fold(root, |node, step| Some(node.follow(step)?.0));
-        Expectation {
-            condition,
-            location: line.and_then(|line| self.document.location(line.span?)),
-        }
+        Expectation { condition, location: self.location() }
     }
 }

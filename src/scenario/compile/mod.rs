@@ -14,10 +14,13 @@ use super::Scenario;
 use super::line::{CheckTime, Line};
 use super::names::EntityNames;
 use super::play::Until;
+use super::saturation::SaturatedConstant;
 use super::table::ScenarioTable;
 use crate::command::check_point;
 use crate::def::{self, Document};
-use crate::diagnostic::{Code, LoadError, Problem, Report, Reporting, UnknownName, nearest};
+use crate::diagnostic::{
+    Code, LoadError, Location, Problem, Report, Reporting, UnknownName, nearest,
+};
 use crate::error::Error;
 use crate::formula::Formula;
 use crate::num::{Num, Point};
@@ -44,6 +47,8 @@ pub(super) fn scenario(
         entity_names: &no_names,
         named: Vec::new(),
         items: 0,
+        moment: CheckTime::After(0),
+        saturated_constants: Vec::new(),
     };
     let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
     let (spawns, entity_names) = compiler.entities(&table.entities);
@@ -52,6 +57,7 @@ pub(super) fn scenario(
         Compiler { entity_names: &entity_names, named: entity_names.iter().collect(), ..compiler };
     let (mut commands, mut expectations) = (BTreeMap::new(), BTreeMap::new());
     compiler.each("script", &table.script, |this, line| {
+        this.moment = line.moment();
         match line {
             Line::Order(order) => add(&mut commands, this.tick(order.at), this.orders(order)),
             Line::Action(at, action) => add(&mut commands, this.tick(*at), this.actions(action)),
@@ -61,15 +67,26 @@ pub(super) fn scenario(
         }
         Some(())
     });
+    compiler.moment = CheckTime::After(0);
     let until = table.until.as_ref().and_then(|until| compiler.until(until, table));
     let checked = expectations.keys().filter_map(|moment| match moment {
         CheckTime::After(tick) => Some(tick),
         CheckTime::End => None,
     });
     let ticks = table.ticks.or(commands.keys().chain(checked).max().copied()).unwrap_or(0);
-    let (report, seed) = (compiler.report, table.seed);
-    let scenario =
-        Scenario { rules, seed, ticks, until, walls, spawns, entity_names, commands, expectations };
+    let Compiler { report, saturated_constants, .. } = compiler;
+    let scenario = Scenario {
+        rules,
+        seed: table.seed,
+        ticks,
+        until,
+        walls,
+        spawns,
+        entity_names,
+        commands,
+        expectations,
+        saturated_constants,
+    };
     document.finish(report, Some(scenario))
 }
 
@@ -86,6 +103,9 @@ struct Compiler<'a> {
     named: Vec<(&'a str, Entity)>,
     /// How many entities, commands and parts of them it has made.
     items: u64,
+    /// When what it is compiling is used.
+    moment: CheckTime,
+    saturated_constants: Vec<SaturatedConstant>,
 }
 
 impl Reporting for Compiler<'_> {
@@ -182,7 +202,25 @@ impl<'a> Compiler<'a> {
     }
 
     fn formula(&mut self, text: &def::Formula) -> Option<Formula> {
-        self.merge_errors(self.rules.compile_formula(text.as_str(), &self.named))
+        let (formula, saturated) =
+            self.merge_errors(self.rules.compile_formula(text.as_str(), &self.named))?;
+        if saturated {
+            self.note_saturated_constant();
+        }
+        Some(formula)
+    }
+
+    fn note_saturated_constant(&mut self) {
+        let (path, location) = (format!("{}", self.report.path), self.location());
+        self.saturated_constants.push(SaturatedConstant { moment: self.moment, path, location });
+    }
+
+    /// Where what it is compiling was written.
+    fn location(&self) -> Option<Location> {
+        let root = &self.document.root;
+        let node =
+            self.report.path.0.iter().try_fold(root, |node, step| Some(node.follow(step)?.0));
+        self.document.location(node?.span?)
     }
 
     fn number(&mut self, text: &def::Formula) -> Option<Num> {

@@ -9,11 +9,20 @@ use crate::vocabulary::{AttributeId, Name};
 use alloc::vec::Vec;
 
 /// One entity's current values, which is all that an attribute's formulas can read.
-struct OwnValues<'a> {
+pub(super) struct OwnValues<'a> {
     state: &'a State,
     index: u32,
     /// Values to read in place of the stored ones.
     earlier: &'a [(AttributeId, Num)],
+    /// Whether a formula that read them has saturated.
+    pub saturated: bool,
+}
+
+impl<'a> OwnValues<'a> {
+    #[inline]
+    pub(super) fn new(state: &'a State, index: u32, earlier: &'a [(AttributeId, Num)]) -> Self {
+        Self { state, index, earlier, saturated: false }
+    }
 }
 
 impl Scope for OwnValues<'_> {
@@ -36,11 +45,15 @@ impl Scope for OwnValues<'_> {
     fn calc(&mut self, _: Name, _: &[Num]) -> Num {
         Num::ZERO
     }
+
+    fn saturated(&mut self, _: &Formula, _: Num) {
+        self.saturated = true;
+    }
 }
 
 #[inline(never)]
 pub(super) fn own_formula(state: &State, index: u32, formula: &Formula) -> Num {
-    formula.eval(&mut OwnValues { state, index, earlier: &[] }).settled()
+    formula.eval(&mut OwnValues::new(state, index, &[])).settled()
 }
 
 /// `min` and `max`.
@@ -93,7 +106,7 @@ pub(crate) fn living_value_of(
     let base = match (&attribute.base, &attribute.max) {
         (Base::Derived(formula), _) => own_formula(state, index, formula),
         (_, Some(formula)) if attribute.scales && !moved.is_empty() => {
-            let old_max = formula.eval(&mut OwnValues { state, index, earlier: moved }).settled();
+            let old_max = formula.eval(&mut OwnValues::new(state, index, moved)).settled();
             state.rules().tables().edition.scale(base, max, old_max).settled()
         }
         _ => base,

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod explain;
+mod saturated;
 mod watched;
 
 pub use explain::{Explanation, HeldModifier};
@@ -11,6 +12,7 @@ use alloc::vec::Vec;
 pub(crate) use aggregate::{
     bounds_of, living_value_of, minimum, recompute, unclamped_value_of, value_of,
 };
+pub(crate) use saturated::saturation_of;
 pub(crate) use watched::aggregate_watched;
 
 use crate::num::Num;

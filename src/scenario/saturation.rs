@@ -1,0 +1,177 @@
+//! Warnings of values that saturate in a run.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::line::CheckTime;
+use super::play::Until;
+use super::{Scenario, Warning};
+use crate::diagnostic::Location;
+use crate::formula::Formula;
+use crate::host::View;
+use crate::sim::attributes::saturation_of;
+use crate::sim::evaluate_noting;
+use crate::sim::saturation::{Saturation, Saturations, Site};
+use crate::vocabulary::{AttributeId, Entity, EventKind, Subject};
+use crate::world::World;
+
+/// Finds the values that saturate in one run of a scenario, as `lockcast run` and `test` do.
+///
+/// It warns once of each attribute or formula, on the first tick and for the first entity.
+///
+/// ```
+/// use lockcast::scenario::{SaturationFinder, Scenario};
+///
+/// let scenario = Scenario::from_toml(r#"
+///     attributes.Gold.default = 2000000000
+///     scenario.entities = { name = "hero" }
+///     scenario.script = [{ at = 1, modify = "Gold", multiply = 2, to = "hero" }]
+/// "#)?;
+/// let (mut play, mut finder) = (scenario.play(0)?, SaturationFinder::new(&scenario));
+/// assert!(finder.after_tick(play.world()).is_empty());
+/// play.step()?;
+/// assert!(finder.after_tick(play.world())[0].message().contains("`hero.Gold` saturated"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct SaturationFinder<'a> {
+    scenario: &'a Scenario,
+    reported: Vec<Site>,
+    until_reported: bool,
+    /// Until something has saturated, a value at the limit can only be an infinite one.
+    has_warned: bool,
+}
+
+/// A constant in the scenario's own table that saturated as it was compiled.
+#[derive(Clone, Debug)]
+pub(super) struct SaturatedConstant {
+    /// When it is used.
+    pub moment: CheckTime,
+    pub path: String,
+    pub location: Option<Location>,
+}
+
+impl<'a> SaturationFinder<'a> {
+    /// For a run that is at its start.
+    pub fn new(scenario: &'a Scenario) -> Self {
+        Self { scenario, reported: Vec::new(), until_reported: false, has_warned: false }
+    }
+
+    /// The warnings of the tick that `world` has just run. Call it for every tick, from 0.
+    pub fn after_tick(&mut self, world: &World) -> Vec<Warning> {
+        let is_over = self.scenario.outcome(world).is_some();
+        let moments = [Some(CheckTime::After(world.tick())), is_over.then_some(CheckTime::End)];
+        let mut warnings = self.constants(world, &moments);
+        let mut found = world.saturations().to_vec();
+        found.extend(aggregated(world));
+        self.has_warned |= !warnings.is_empty() || found.iter().any(|it| !it.is_inherited);
+        for saturation in found {
+            if self.has_warned && !self.reported.contains(&saturation.site) {
+                self.reported.push(saturation.site);
+                warnings.push(warning(world, self.describe(world, saturation), None));
+            }
+        }
+        warnings.extend(self.expectations(world, &moments));
+        warnings.extend(self.until(world));
+        warnings
+    }
+
+    fn constants(&self, world: &View, moments: &[Option<CheckTime>]) -> Vec<Warning> {
+        let in_rules = world.rules().tables().saturated_constants.iter();
+        let in_rules = in_rules.filter(|_| world.tick() == 0).map(|path| (path, None));
+        let own = self.scenario.saturated_constants.iter();
+        let own = own.filter(|it| moments.contains(&Some(it.moment)));
+        in_rules
+            .chain(own.map(|it| (&it.path, it.location.clone())))
+            .map(|(path, at)| warning(world, format!("a constant in `{path}` saturated"), at))
+            .collect()
+    }
+
+    fn expectations(&self, world: &View, moments: &[Option<CheckTime>]) -> Vec<Warning> {
+        let lists = moments.iter().flatten().filter_map(|it| self.scenario.expectations.get(it));
+        lists
+            .flatten()
+            .filter(|it| {
+                it.condition.formulas().into_iter().any(|formula| saturates(formula, world))
+            })
+            .map(|it| warning(world, "this expectation saturated".into(), it.location.clone()))
+            .collect()
+    }
+
+    fn until(&mut self, world: &View) -> Option<Warning> {
+        let Some(Until::Formula(formula)) = &self.scenario.until else { return None };
+        (world.tick() > 0 && !self.until_reported && saturates(formula, world)).then(|| {
+            self.until_reported = true;
+            warning(world, "`until` saturated".into(), None)
+        })
+    }
+
+    fn describe(
+        &self,
+        world: &View,
+        Saturation { site, entity, result, .. }: Saturation,
+    ) -> String {
+        let name = |subject: Subject| world.rules().name(subject).unwrap_or_default();
+        let entity = entity.map(|entity| self.scenario.entity_names.label(entity));
+        let what = match site {
+            Site::Attribute(id) => format!("`{}.{}`", entity.unwrap_or_default(), name(id.into())),
+            Site::Formula { ability, reads } => {
+                let parts = [
+                    ability.map(|id| format!(" of `{}`", name(id.into()))),
+                    entity.map(|entity| format!(" for `{entity}`")),
+                    reads.map(|id| format!(" that reads `{}`", name(id.into()))),
+                ];
+                format!("a formula{}", parts.into_iter().flatten().collect::<String>())
+            }
+        };
+        format!("{what} saturated, and came to {result}")
+    }
+}
+
+fn warning(world: &View, message: String, location: Option<Location>) -> Warning {
+    let help = match world.rules().tables().edition.decimal_arithmetic {
+        true => "a value stops at about 2.1 billion either way, and a part of a formula past 10^15",
+        false => {
+            "a value, or a part of a formula, stops at about 2.1 billion either way. \
+             With `game.edition = 2`, a part can reach 10^15"
+        }
+    };
+    Warning { tick: world.tick(), message, help: help.into(), location }
+}
+
+fn saturates(formula: &Formula, world: &View) -> bool {
+    let mut saturations = Saturations::default();
+    evaluate_noting(formula, world, &(), &mut saturations);
+    !saturations.noted().is_empty()
+}
+
+/// What saturates in the attributes that this tick may have aggregated anew.
+fn aggregated(world: &View) -> impl Iterator<Item = Saturation> {
+    let touched = touched_attributes(world).into_iter();
+    touched.filter_map(|(entity, id, is_new)| saturation_of(&world.state, entity, id, is_new))
+}
+
+/// Each with its entity, and whether that has just spawned.
+fn touched_attributes(world: &View) -> BTreeSet<(Entity, AttributeId, bool)> {
+    let (rules, mut touched) = (world.rules().tables(), BTreeSet::new());
+    for event in world.events() {
+        let Some(entity) = event.entity else { continue };
+        let held = |id| (entity, id, false);
+        match (event.kind, event.name) {
+            (EventKind::Spawned, _) => {
+                touched.extend(world.rules().attributes().map(|id| (entity, id, true)));
+            }
+            (EventKind::Changed, Some(Subject::Attribute(id))) => {
+                touched
+                    .extend(rules.attributes[id].dependents.iter().copied().chain([id]).map(held));
+            }
+            (EventKind::Applied, Some(Subject::Effect(id))) => {
+                touched.extend(rules.effects[id].modifiers.iter().map(|it| held(it.attribute)));
+            }
+            _ => {}
+        }
+    }
+    touched
+}
