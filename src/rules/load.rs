@@ -71,6 +71,7 @@ impl Rules {
                 .iter()
                 .map(|(name, cue)| (name.as_str().into(), cue.into()))
                 .collect(),
+            names_edition: document.root.get("game").is_some_and(|it| it.get("edition").is_some()),
             warnings: document.locate_all(report.problems.into_iter().chain(found.problems)),
         })))
     }

@@ -44,6 +44,7 @@ struct Shared {
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
     warnings: Vec<Diagnostic>,
+    names_edition: bool,
 }
 
 /// What `[cues.Name]` tells presentation about a cue.
@@ -147,6 +148,13 @@ impl Rules {
     /// How presentation should treat a cue. One that `[cues]` does not list has the defaults.
     pub fn cue_settings(&self, cue: Name) -> CueSettings {
         self.0.cues.get(&cue).copied().unwrap_or_default()
+    }
+
+    /// Whether their text states `game.edition`. Rules that do not are edition 1.
+    ///
+    /// Bytes and definitions built in code state only an edition that is not 1.
+    pub fn names_edition(&self) -> bool {
+        self.0.names_edition
     }
 
     /// What is valid but probably a mistake, in order of file and line.
