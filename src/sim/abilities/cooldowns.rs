@@ -225,7 +225,8 @@ pub(crate) fn modify_cooldown(
     magnitude: Num,
     cause: &Origin,
 ) {
-    let changed = operation.apply(time_left(sim, caster, id).length(), magnitude);
+    let changed =
+        sim.rules.edition.apply(operation, time_left(sim, caster, id).length(), magnitude);
     let left = sim.span(changed);
     match cooldown_row(sim, caster, id).cloned() {
         None if left.ticks == 0 => {}

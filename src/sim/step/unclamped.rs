@@ -56,7 +56,7 @@ fn clamp(
     super::run(sim, entity, Cause { source: None, origin: &Origin::default() }, |step| {
         for (_, id, old_max) in maxima {
             let max = attributes::bounds_of(step.state(), entity.index(), id).1;
-            step.change_base(id, |base| base.scaled(max, old_max));
+            step.change_base(id, |base| rules.edition.scale(base, max, old_max));
         }
         for (id, _) in
             rules.attributes.iter().filter(|(_, it)| it.min.is_some() || it.max.is_some())
