@@ -16,7 +16,7 @@ use crate::output::Output;
 ///
 /// Each scenario is checked by itself, with its script and the rules that it names. If a folder has
 /// rules that no scenario names, all its rules are merged and checked as one set. The last line
-/// is `N errors, N warnings`.
+/// is `N errors, N warnings`. Rules that name no edition get a note, which fails nothing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Example:
@@ -37,7 +37,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         let mut findings = Findings::default();
         self.paths.iter().for_each(|path| findings.check(path));
-        let Findings { diagnostics, loaded, .. } = findings;
+        let Findings { diagnostics, loaded, without_edition, .. } = findings;
         let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.is_warning()).count();
         let errors = diagnostics.len() - warnings;
         if self.json {
@@ -47,6 +47,7 @@ impl Args {
                 out.note(diagnostics::render_all(&diagnostics) + "\n");
             }
             loaded.iter().for_each(|line| out.line(line));
+            edition_note(&without_edition).into_iter().for_each(|note| out.note(note));
             out.line(format_args!(
                 "{}, {}",
                 counted(errors, "error"),
@@ -65,6 +66,8 @@ struct Findings {
     seen: HashSet<(Option<PathBuf>, String, String)>,
     /// A line for each set of rules or scenario that loaded.
     loaded: Vec<String>,
+    /// Those of them whose rules name no edition.
+    without_edition: Vec<PathBuf>,
 }
 
 impl Findings {
@@ -102,6 +105,9 @@ impl Findings {
                     path.display(),
                     rules.fingerprint()
                 ));
+                if !rules.names_edition() {
+                    self.without_edition.push(path.into());
+                }
                 rules.warnings()
             }
             Err(error) => error.diagnostics(),
@@ -130,6 +136,17 @@ fn named_files(scenario: &Path, source: &Source) -> impl Iterator<Item = PathBuf
 fn is_broken(file: &Path) -> bool {
     Rules::load(file)
         .is_err_and(|error| error.diagnostics().iter().all(|it| it.definition().is_none()))
+}
+
+/// One note for all of `paths`, since a folder's scenarios mostly share their rules.
+fn edition_note(paths: &[PathBuf]) -> Option<String> {
+    let (first, rest) = paths.split_first()?;
+    let others = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    Some(format!(
+        "note: {}{others}: the rules name no edition, so they are edition 1\n  \
+         help: under `[game]`, write `edition = 2` for the newer defaults, or `edition = 1` to keep these",
+        first.display()
+    ))
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -101,3 +101,21 @@ fn a_flood_of_warnings_is_counted_in_full_and_shown_in_part() {
     let ran = Sandbox::with(&[("many.toml", &effects)]).run(&["check", "many.toml"]);
     ran.assert(0, &["and 50 more", "150 warnings"]);
 }
+
+#[test]
+fn rules_that_name_no_edition_get_one_note() {
+    let check = |edition: &str, options: &str| {
+        let rules = format!("{edition}\n{}", RULES.1);
+        let files = [(RULES.0, &*rules), DUEL, ("scenarios/again.toml", DUEL.1)];
+        Sandbox::with(&files).run_line(&format!("check --deny-warnings . {options}"))
+    };
+    let (unnamed, first) = (check("", ""), check("game.edition = 1", ""));
+    unnamed.assert(0, &["and 1 more: the rules name no edition", "0 errors, 0 warnings"]);
+    assert_eq!(unnamed.stderr.matches("note:").count(), 1);
+    assert_eq!(first.stdout, unnamed.stdout, "the fingerprints differ");
+    let json = check("", "--json");
+    assert_eq!(
+        [first.stderr, check("game.edition = 2", "").stderr, json.stdout, json.stderr],
+        [""; 4]
+    );
+}
