@@ -22,9 +22,16 @@ pub fn all_pass(files: &[PathBuf]) {
     assert!(failures.is_empty(), "{} failed:\n\n{}", failures.len(), failures.join("\n\n"));
 }
 
+/// The cases that test saturation itself, and so must be warned of it.
+const SATURATING: [&str; 2] = ["formulas-are-total.toml", "formulas-round-pick-and-curve.toml"];
+
 fn failure(file: &Path) -> Option<String> {
     let mut faults = Vec::new();
     let result = Source::load(file).test_with_warnings(|it| faults.push(format!("warning: {it}")));
+    if SATURATING.iter().any(|name| file.ends_with(name)) {
+        let warning = faults.iter().position(|fault| fault.contains("saturated"));
+        faults.remove(warning.expect("a warning of saturation"));
+    }
     faults.extend(result.err().map(|error| error.to_string()));
     (!faults.is_empty()).then(|| format!("{}\n{}", file.display(), faults.join("\n")))
 }

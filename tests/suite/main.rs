@@ -27,6 +27,8 @@ mod present;
 mod properties;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]
 mod rules;
+#[cfg(feature = "toml")]
+mod saturation;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod scenario;
 #[cfg(feature = "toml")]

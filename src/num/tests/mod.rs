@@ -3,6 +3,7 @@
 #![allow(clippy::float_arithmetic)]
 
 mod chance;
+mod exact;
 mod geometry;
 mod number;
 

@@ -82,3 +82,17 @@ fn a_closed_pipe_is_no_error_and_hides_no_failure() {
         assert_eq!((output.status.code(), output.stderr.is_empty()), (Some(status), status == 0));
     }
 }
+
+#[test]
+fn a_value_that_saturates_is_warned_of_and_fails_nothing() {
+    let duel = DUEL.1.replace(
+        "script = [",
+        "script = [{ at = 1, modify = 'Health', multiply = 1e9, to = 'hero' },",
+    );
+    let sandbox = Sandbox::with(&[RULES, (DUEL.0, &duel)]);
+    for command in ["run", "test"] {
+        let ran = sandbox.run(&[command, "--quiet", DUEL.0]);
+        ran.assert(0, &["duel.toml: tick 1: `hero.Health` saturated"]);
+        assert!(!ran.stdout.contains("saturated"));
+    }
+}
