@@ -12,6 +12,7 @@ use lockcast::{
 };
 
 const RULES: &str = r#"
+    game.edition = 2
     game.life = "Health"
     game.external = "Scorch"
     attributes.Health = { default = 100, min = 0 }

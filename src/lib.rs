@@ -7,6 +7,7 @@
 //! use lockcast::{Order, Rules, Spawn, World};
 //!
 //! let rules = Rules::from_toml(r#"
+//!     game.edition = 2
 //!     game.life = "Health"
 //!     attributes.Health.default = 100
 //!     abilities.Jab = { target = { kind = "entity" }, on_release = { damage = 10 } }
