@@ -9,11 +9,14 @@ use lockcast::{Scenario, Tick, World};
 /// Each scenario's name, its middle tick's checksum, its last tick and that tick's checksum.
 pub const EXPECTED: &str = include_str!("checksums.txt");
 
-fn scenarios() -> [(&'static str, Scenario, Tick); 3] {
+/// Each with its middle tick. The first three are of edition 1, and the rest of edition 2.
+pub fn scenarios() -> [(&'static str, Scenario, Tick); 5] {
     [
         ("skirmish", Scenario::from_json(include_str!("skirmish.json")).unwrap(), 150),
         ("formulas", Scenario::from_toml(include_str!("formulas.toml")).unwrap(), 60),
         ("angles", Scenario::from_toml(include_str!("angles.toml")).unwrap(), 60),
+        ("duels", Scenario::from_toml(include_str!("duels.toml")).unwrap(), 100),
+        ("decimals", Scenario::from_toml(include_str!("decimals.toml")).unwrap(), 100),
     ]
 }
 
@@ -39,7 +42,8 @@ pub fn report(earlier: &str) -> String {
     report
 }
 
-fn play(scenario: &Scenario, world: &mut World, until: Tick) {
+/// Steps up to a tick, or until the scenario ends.
+pub fn play(scenario: &Scenario, world: &mut World, until: Tick) {
     while world.tick() < until && scenario.outcome(world).is_none() {
         for command in scenario.commands(world.tick() + 1) {
             world.submit(command.clone()).unwrap();

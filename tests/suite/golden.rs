@@ -10,3 +10,15 @@ fn the_golden_scenarios_give_their_checksums_straight_through_and_from_a_snapsho
     assert_eq!(checksums, scenarios::EXPECTED.lines().collect::<Vec<_>>());
     assert_eq!(scenarios::report(&report), report);
 }
+
+#[test]
+fn the_snapshot_that_platforms_exchange_has_edition_2s_rows() {
+    let (_, duels, middle) = scenarios::scenarios().into_iter().find(|it| it.0 == "duels").unwrap();
+    let start = duels.world(duels.seed()).unwrap();
+    let mut world = start.clone();
+    scenarios::play(&duels, &mut world, middle);
+    let rows: String = world.diff(&start).iter().map(|row| format!("{row}\n")).collect();
+    for part in ["side orders", "despawned entity", " early", "landing_early", "pulse_early"] {
+        assert!(rows.contains(part), "no `{part}` in:\n{rows}");
+    }
+}
