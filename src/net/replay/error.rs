@@ -25,8 +25,12 @@ pub enum ReplayError {
     /// A snapshot in it does not load.
     #[error("the replay's state does not load: {0}")]
     Snapshot(#[from] SnapshotError),
-    /// It plays out otherwise under another [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
-    /// That is no desync: play it with the version that recorded it.
+    /// It has a newer [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) than this one, and plays
+    /// out otherwise here. Or two replays of different versions part on the same inputs, in a
+    /// [`diff`](super::Replay::diff). Neither is a desync.
+    ///
+    /// An older replay plays as its own version did, so a mismatch in one is a
+    /// [`Desync`](Self::Desync).
     #[error(
         "it was recorded with simulation version {recorded}, and version {other} plays tick {tick} \
          differently"

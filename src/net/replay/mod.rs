@@ -23,7 +23,8 @@ use super::{Input, Simulation};
 use crate::vocabulary::Tick;
 use crate::world::World;
 
-/// What a [`Recorder`] wrote. It carries its own rules, and every later version reads it.
+/// What a [`Recorder`] wrote. It carries its own rules, and every later version plays it as
+/// it was recorded.
 #[derive(Clone, Debug)]
 pub struct Replay {
     start: Start,

@@ -81,7 +81,8 @@ impl<'a, S: Simulation> Playback<'a, S> {
         &mut self.simulation
     }
 
-    /// Stops, and gives the simulation to play on with.
+    /// Stops, and gives the simulation to play on with. It has every correction, even if the replay
+    /// is from before them.
     pub fn into_simulation(self) -> S {
         self.simulation
     }

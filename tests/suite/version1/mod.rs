@@ -1,11 +1,14 @@
 //! A snapshot and a replay that version 0.1.0 wrote, with every kind of state in them.
 //!
 //! The files in `tests/version1` stand for everybody's saves, so they are never written again. If
-//! a test here fails, the change breaks a promise. The one exception is a correction that raises
-//! `SIMULATION_VERSION`: what happens after the files open may then differ, but not what they hold.
+//! a test here fails, the change breaks a promise: every file opens whole, and every replay verifies
+//! on every tick, whatever has been corrected since. Only a world that plays on outside a replay
+//! gets the corrections.
 
 #[cfg(feature = "std")]
 mod battles;
+#[cfg(feature = "std")]
+mod corrections;
 #[cfg(feature = "std")]
 mod coverage;
 
@@ -20,6 +23,7 @@ const RULES: &str = include_str!("../../version1/rules.toml");
 const SNAPSHOT: &[u8] = include_bytes!("../../version1/world.snapshot");
 const REPLAY: &[u8] = include_bytes!("../../version1/match.replay");
 
+const MAGIC: &[u8] = b"LCPLAY\r\n";
 const FINGERPRINT: u64 = 0x5380_5ca2_1290_6065;
 /// The snapshot is of the replay's tick 5, just after its direct edit.
 const CHECKSUM: u64 = 0x2e6b_b926_026d_f812;
@@ -109,32 +113,54 @@ fn the_replay_plays_as_it_did() {
     assert_eq!(playback.simulation().checksum(), 0x4ccf_dd8c_e5ec_3ace);
 }
 
-/// The replay as if `version` had recorded it, with another result for the first tick.
-fn diverging(version: u32) -> Replay {
-    let (mut bytes, mut chain) = (REPLAY[..8].to_vec(), 0);
-    let mut rest = &REPLAY[8..];
-    for is_start in [true, false] {
-        let (head, payload) = postcard::take_from_bytes::<usize>(rest).unwrap();
-        let start = rest.len() - payload.len();
-        let mut record = rest[..start + (head >> 4)].to_vec();
-        rest = &rest[record.len() + 4..];
-        if is_start {
-            record[start + 1] = version.try_into().unwrap();
-        } else {
-            record[start] ^= 1;
-        }
-        chain = xxh3_64_with_seed(&record, chain);
-        bytes.extend(record.into_iter().chain((chain as u32).to_le_bytes()));
+/// Each record of a replay that is whole, as its head and its payload.
+fn records_of(replay: &[u8]) -> Vec<Vec<u8>> {
+    let mut rest = replay[MAGIC.len()..].strip_suffix(b"LCDONE\r\n").unwrap();
+    let mut records = Vec::new();
+    while let Ok((head, payload)) = postcard::take_from_bytes::<usize>(rest) {
+        let length = rest.len() - payload.len() + (head >> 4);
+        records.push(rest[..length].to_vec());
+        rest = &rest[length + 4..];
+    }
+    records
+}
+
+/// A replay of these records, with their checks worked out afresh.
+fn replay_of(records: &[Vec<u8>]) -> Replay {
+    let (mut bytes, mut chain) = (MAGIC.to_vec(), 0);
+    for record in records {
+        chain = xxh3_64_with_seed(record, chain);
+        bytes.extend(record);
+        bytes.extend((chain as u32).to_le_bytes());
     }
     Replay::from_bytes(&bytes).unwrap()
 }
 
+fn payload_of(record: &mut [u8]) -> &mut [u8] {
+    let start = record.len() - postcard::take_from_bytes::<usize>(record).unwrap().1.len();
+    &mut record[start..]
+}
+
+/// What the first tick gives if `version` had recorded the replay, with another checksum for it.
+fn error_of_diverging(version: u32) -> ReplayError {
+    let mut records = records_of(REPLAY);
+    payload_of(&mut records[0])[1] = version.try_into().unwrap();
+    payload_of(&mut records[1])[0] ^= 1;
+    replay_of(&records).play().step().unwrap_err()
+}
+
 #[test]
-fn a_replay_that_a_correction_changes_says_so_and_is_no_desync() {
-    let error = diverging(SIMULATION_VERSION + 1).play().step().unwrap_err();
+fn a_wrong_checksum_is_a_desync_in_a_replay_of_this_version_or_an_older() {
+    for version in 1..=SIMULATION_VERSION {
+        let error = error_of_diverging(version);
+        assert!(matches!(error, ReplayError::Desync { tick: 1, .. }), "{version}: {error}");
+    }
+}
+
+#[test]
+fn a_newer_replay_that_plays_otherwise_says_so_and_is_no_desync() {
+    let error = error_of_diverging(SIMULATION_VERSION + 1);
     assert!(matches!(error, ReplayError::OtherSimulation { tick: 1, .. }), "{error}");
     let message = error.to_string();
     assert!(message.contains("simulation version") && !message.contains("desync"), "{message}");
-    let error = diverging(SIMULATION_VERSION).play().step().unwrap_err();
-    assert!(matches!(error, ReplayError::Desync { tick: 1, .. }), "{error}");
 }
