@@ -73,6 +73,18 @@ fn nothing_shipped_gives_a_warning() {
 }
 
 #[test]
+fn everything_shipped_is_of_edition_2() {
+    for folder in ["cookbook", "scenarios", "starter/scenarios"] {
+        for file in files(&format!("definitions/{folder}")) {
+            let [shipped, second] =
+                [Source::load(&file), Source::load(&file).set("game.edition", "2")]
+                    .map(|source| source.compile().unwrap().rules().fingerprint());
+            assert_eq!(shipped, second, "{}", file.display());
+        }
+    }
+}
+
+#[test]
 fn the_cookbook_page_links_every_recipe_and_nothing_else() {
     let page = std::fs::read_to_string(path("docs/cookbook.md")).unwrap();
     let links = page.split("](../definitions/cookbook/").skip(1);

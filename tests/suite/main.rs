@@ -12,6 +12,8 @@ mod definitions;
 mod docs;
 #[cfg(feature = "toml")]
 mod explain;
+#[cfg(feature = "toml")]
+mod fairness;
 #[cfg(all(feature = "toml", feature = "json"))]
 mod golden;
 #[cfg(all(feature = "toml", feature = "json"))]

@@ -14,21 +14,35 @@ use crate::{Action, Entity, Operation, Order, Rules, Spawn, Wall, World};
 const MAGE: u32 = 0;
 const PRIEST: u32 = 1;
 const OGRE: u32 = 2;
+const SCOUT: u32 = 3;
 
 type Damage = fn(&mut State);
 
 fn assert_each_refused(cases: &[(&str, Damage)]) {
-    let (world, _) = busy::world();
-    let sound = load(world.rules(), &world.snapshot()).unwrap();
+    assert_each_refused_in(&busy::world().0, cases);
+}
+
+/// The busy world, migrated.
+fn world_of_edition_2() -> World {
+    let rules = Rules::builder().toml("busy", busy::RULES).set("game.edition", "2").build();
+    World::migrate(rules.unwrap(), &busy::world().0.snapshot()).unwrap().0
+}
+
+fn assert_each_refused_in(world: &World, cases: &[(&str, Damage)]) {
     for (reason, damage) in cases {
-        let mut state = sound.clone();
-        damage(&mut state);
-        match load(world.rules(), &save(&state, &[])) {
-            Err(SnapshotError::Impossible(given)) => {
-                assert!(given.contains(reason), "{given}, not {reason}")
-            }
-            other => panic!("{reason}: {:?}", other.err()),
-        }
+        let given = refusal_of(world, damage);
+        assert!(given.contains(reason), "`{given}`, not `{reason}`");
+    }
+}
+
+/// Why the world does not load once it is changed, or "" if it does.
+fn refusal_of(world: &World, change: impl FnOnce(&mut State)) -> String {
+    let mut state = load(world.rules(), &world.snapshot()).unwrap();
+    change(&mut state);
+    match load(world.rules(), &save(&state, &[])) {
+        Ok(_) => String::new(),
+        Err(SnapshotError::Impossible(reason)) => reason,
+        Err(other) => panic!("{other}"),
     }
 }
 
@@ -186,7 +200,7 @@ fn impossible_motion_is_refused_with_the_reason() {
     assert_each_refused(&[
         ("body: it is at its defaults", |state| state.put(MAGE, Body::default())),
         ("past its last waypoint", |state| first(state, |it: &mut Walk| it.goal = Goal::Arrive)),
-        ("approaches for no order", |state| state.remove::<WaitingOrder>(3)),
+        ("approaches for no order", |state| state.remove::<WaitingOrder>(SCOUT)),
         ("a distance below 0", |state| first(state, |it: &mut Push| it.step = -it.step)),
         ("already run", |state| first(state, |it: &mut Projectile| it.expires = 3)),
         ("struck more than it pierces", |state| {
@@ -227,4 +241,85 @@ fn impossible_queues_are_refused_with_the_reason() {
             state.put((3, 1), state.store::<Job>().values().next().unwrap().clone());
         }),
     ]);
+}
+
+type SetFraction = fn(&mut State, Num);
+
+/// Every field that holds a fraction of a tick.
+const FRACTIONS: [SetFraction; 7] = [
+    |state, early| first(state, |it: &mut Cooldown| it.early = early),
+    |state, early| held(state, "Burn", |it| it.extras.edit().period_early = early),
+    |state, early| held(state, "Burn", |it| it.extras.edit().landing_early = early),
+    |state, early| held(state, "Burn", |it| it.extras.edit().end_early = early),
+    |state, early| set_channel_fraction(state, 0, early),
+    |state, early| set_channel_fraction(state, 1, early),
+    |state, early| set_channel_fraction(state, 2, early),
+];
+
+fn set_channel_fraction(state: &mut State, which: usize, early: Num) {
+    state.update(PRIEST, |cast: &mut Cast| {
+        if let Stage::Released { period_early, pulse_early, end_early, .. } = &mut cast.stage {
+            *[period_early, pulse_early, end_early][which] = early;
+        }
+    });
+}
+
+#[test]
+fn a_fraction_of_a_tick_is_under_1_and_only_edition_2_has_any() {
+    let (old, new, half) = (busy::world().0, world_of_edition_2(), Num::ratio(1, 2));
+    for (field, set) in FRACTIONS.into_iter().enumerate() {
+        let refusal = |world, early| refusal_of(world, |state| set(state, early));
+        assert_eq!(refusal(&new, half), "", "{field}");
+        assert!(refusal(&old, half).contains("keeps no fractions"), "{field}");
+        for early in [Num::ONE, -half] {
+            assert!(refusal(&new, early).contains("out of range"), "{field}: {early}");
+        }
+    }
+}
+
+/// Gives the scout orders of these abilities, beside its approach.
+fn side_orders(state: &mut State, abilities: &[&str], change: fn(&mut WaitingOrder)) {
+    let order_of = |name: &&str| {
+        let mut order = state.get::<WaitingOrder>(SCOUT).unwrap().clone();
+        order.activation.ability = state.rules().ability(name).unwrap();
+        change(&mut order);
+        order
+    };
+    state.put(SCOUT, SideOrders { orders: abilities.iter().map(order_of).collect() });
+}
+
+#[test]
+fn impossible_side_orders_are_refused_with_the_reason() {
+    let world = world_of_edition_2();
+    assert_eq!(refusal_of(&world, |state| side_orders(state, &["Shove"], |_| {})), "");
+    assert_each_refused_in(
+        &world,
+        &[
+            ("side orders: it has no orders", |state| side_orders(state, &[], |_| {})),
+            ("two orders of one ability", |state| side_orders(state, &["Shove"; 2], |_| {})),
+            ("side orders: it began", |state| side_orders(state, &["Shove"], |it| it.since = 4)),
+            ("side orders: its owner does not exist", |state| {
+                side_orders(state, &["Shove"], |_| {});
+                state.put(9, state.get::<SideOrders>(SCOUT).unwrap().clone());
+            }),
+            ("side orders: its owner is dead", |state| {
+                side_orders(state, &["Shove"], |_| {});
+                state.remove::<WaitingOrder>(SCOUT);
+                state.remove::<Walk>(SCOUT);
+                state.update(SCOUT, |it: &mut Identity| it.dead = true);
+            }),
+        ],
+    );
+}
+
+#[test]
+fn only_edition_2_keeps_the_team_of_the_despawned() {
+    let despawn_the_wisp = |state: &mut State| {
+        let wisp = state.entity_at(4).unwrap();
+        state.remove_entity(4);
+        state.put(wisp, Departed { team: 1, player: Some(0) });
+    };
+    assert_eq!(refusal_of(&world_of_edition_2(), despawn_the_wisp), "");
+    let refusal = refusal_of(&busy::world().0, despawn_the_wisp);
+    assert!(refusal.contains("keeps nothing of the despawned"), "{refusal}");
 }

@@ -3,6 +3,7 @@
 pub mod busy;
 mod damage;
 mod diff;
+mod editions;
 pub mod forge;
 mod migration;
 mod resume;

@@ -59,6 +59,25 @@ fn a_handle_to_a_predicted_summon_does_not_name_the_one_that_took_its_index() {
 }
 
 #[test]
+fn in_edition_2_a_predicted_handle_names_no_unit_of_another_player_or_team() {
+    let names_the_same = |edition: u32| {
+        let mut world = world(&format!("game.edition = {edition}\nunits.Imp = {{}}"));
+        let imp = Spawn::unit(world.rules().unit("Imp").unwrap()).team(1);
+        let before = world.checkpoint();
+        let predicted = world.spawn(imp.clone().player(0)).unwrap();
+        [imp.clone().player(0), imp.clone().player(1), imp.clone().player(0).team(2), imp].map(
+            |spawn| {
+                world.restore(before).unwrap();
+                assert_eq!(world.spawn(spawn).unwrap().index(), predicted.index());
+                world.is_alive(predicted)
+            },
+        )
+    };
+    assert_eq!(names_the_same(2), [true, false, false, false]);
+    assert_eq!(names_the_same(1), [true; 4]);
+}
+
+#[test]
 fn one_units_extra_roll_changes_nobody_elses() {
     let rolled_by_the_second = |first_rolls: bool| {
         let mut world =
