@@ -56,6 +56,13 @@ pub trait Game {
         false
     }
 
+    /// Say `true` if [`distance`](Self::distance), [`stance`](Self::stance) and
+    /// [`nearby`](Self::nearby) always give `None`. Searches can then skip allies and the far away
+    /// without asking about each, which in a crowd is many times as fast. It changes no result.
+    fn uses_builtin_space(&self) -> bool {
+        false
+    }
+
     /// The distance between two sites, or `None` for the straight line. If it can be less than the
     /// straight line, supply [`nearby`](Self::nearby) too.
     fn distance(&self, from: Site, to: Site, world: &View) -> Option<Num> {
@@ -84,7 +91,11 @@ pub trait Game {
     }
 }
 
-impl Game for () {}
+impl Game for () {
+    fn uses_builtin_space(&self) -> bool {
+        true
+    }
+}
 
 /// One end of a question about space: an entity, a point, or an entity at its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

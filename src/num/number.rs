@@ -126,6 +126,12 @@ impl Num {
         Self::from_bits((bits << 32).isqrt() as i64)
     }
 
+    /// The length whose square, in bits, is `squared`. It is rounded down.
+    #[inline]
+    pub(crate) fn root_of(squared: u128) -> Self {
+        Self::saturate(squared.isqrt() as i128)
+    }
+
     /// The remainder, with the sign of `divisor`. It is 0 if `divisor` settles to 0.
     #[must_use]
     pub fn modulo(self, divisor: Self) -> Self {

@@ -7,6 +7,7 @@ use crate::vocabulary::{EventKind, Limit};
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Budget {
     pub steps: u32,
+    pub candidates: u32,
     /// The depth of the action that is running, or 0.
     pub depth: u32,
     /// How many lists of actions are running inside one another.

@@ -1,12 +1,14 @@
 //! Shapes, walls and the spatial index. It knows nothing of abilities.
 
+mod bounds;
 mod detour;
-mod grid;
+mod index;
 mod shape;
 mod wall;
 
+pub(crate) use bounds::{Bounds, Strip};
 pub(crate) use detour::detour;
-pub(crate) use grid::Grid;
+pub(crate) use index::{Entry, Exclusions, Nearest, SpatialIndex, TeamFilter};
 pub(crate) use shape::{sweep, touches_cone, touches_line};
 pub use wall::Wall;
 pub(crate) use wall::Walls;

@@ -6,6 +6,7 @@ use core::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use super::Bounds;
 use crate::num::Vector;
 use crate::num::{Num, Point};
 
@@ -141,36 +142,6 @@ impl Path {
             [low, high]
         };
         self.side(corners[0]).signum() * self.side(corners[1]).signum() <= 0
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Bounds {
-    low: Point,
-    high: Point,
-}
-
-impl Bounds {
-    fn between(a: Point, b: Point) -> Self {
-        Self { low: a, high: a }.union(Self { low: b, high: b })
-    }
-
-    fn overlaps(self, Self { low, high }: Self) -> bool {
-        (self.low.x <= high.x)
-            & (low.x <= self.high.x)
-            & (self.low.y <= high.y)
-            & (low.y <= self.high.y)
-    }
-
-    fn holds(self, point: Point) -> bool {
-        self.overlaps(Self { low: point, high: point })
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self {
-            low: Point::new(self.low.x.min(other.low.x), self.low.y.min(other.low.y)),
-            high: Point::new(self.high.x.max(other.high.x), self.high.y.max(other.high.y)),
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::rows::{
 use super::{Slot, State, Value};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{EffectMask, Unit};
-use crate::space::{Grid, Walls};
+use crate::space::Walls;
 use crate::state::rows::{Departed, SideOrders};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, Player, TagId, Team};
 
@@ -214,10 +214,6 @@ impl State {
     #[inline]
     pub(crate) fn position(&self, entity: Entity) -> Option<Point> {
         self.get::<Body>(self.index_of(entity)?)?.position
-    }
-
-    pub(crate) fn grid(&self) -> &Grid {
-        &self.indexes.grid
     }
 
     pub(crate) fn walls(&self) -> Option<&Walls> {

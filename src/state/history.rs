@@ -66,6 +66,7 @@ impl State {
         self.undo_instances();
         self.undo_tables();
         self.indexes.watch.touch_all();
+        self.indexes.aura_watch.touch_all();
         Ok(())
     }
 

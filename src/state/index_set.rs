@@ -21,7 +21,7 @@ impl IndexSet {
     }
 
     #[inline]
-    pub(super) fn contains(&self, index: u32) -> bool {
+    pub(crate) fn contains(&self, index: u32) -> bool {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
@@ -70,8 +70,17 @@ impl IndexSet {
         Some(word as u32 * 64 + self.words[word].trailing_zeros())
     }
 
-    pub(crate) fn pop_first(&mut self) -> Option<u32> {
-        self.next_from(0).inspect(|&first| self.remove(first))
+    /// Costs what it holds, and keeps its room.
+    pub(crate) fn clear(&mut self) {
+        if core::mem::take(&mut self.len) == 0 {
+            return;
+        }
+        for (at, summary) in self.summary.iter_mut().enumerate() {
+            while *summary != 0 {
+                self.words[at * 64 + summary.trailing_zeros() as usize] = 0;
+                *summary &= *summary - 1;
+            }
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {

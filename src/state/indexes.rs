@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::positions::Positions;
 use super::rows::{
     Birth, Body, BotState, Cast, Cooldown, Flight, Grant, Identity, InterceptCooldown, Job,
     LooseTag, Projectile, Push, Reservation, Stage, Terrain, UserData, WaitingOrder, Walk,
@@ -11,9 +12,9 @@ use super::store::{Keyed, Store};
 use super::watch::Watch;
 use super::wheel::Wheel;
 use super::{IndexSet, Row, State};
-use crate::space::Grid;
 use crate::state::rows::{Departed, SideOrders};
 use crate::vocabulary::{CooldownId, NEVER, TagId, Team, Tick};
+use crate::rules::tables::Tables;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Indexes {
@@ -24,8 +25,13 @@ pub(crate) struct Indexes {
     teams: BTreeMap<Team, u32>,
     /// How many active instances grant each tag, and one more if it is loose.
     pub(super) tags: Keyed<TagId, u32>,
-    pub(super) grid: Grid,
+    pub(super) positions: Positions,
     pub(super) watch: Watch,
+    /// What has changed about the carriers of auras, their sources, and whoever they might cover.
+    pub(super) aura_watch: Watch,
+    /// Whether an aura has a formula, which any write might change.
+    auras_read: bool,
+    delayed: Wheel<(Tick, u64)>,
     casts: Wheel<u32>,
     /// How many delayed actions the running casts hold.
     deliveries: usize,
@@ -34,6 +40,21 @@ pub(crate) struct Indexes {
 }
 
 impl Indexes {
+    pub(super) fn new(rules: &Tables) -> Self {
+        let mut indexes = Self { auras_read: rules.auras_read, ..Self::default() };
+        indexes.aura_watch.touch_all();
+        indexes
+    }
+
+    /// After any write to an entity.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, index: u32) {
+        self.watch.touch(index);
+        if self.auras_read {
+            self.aura_watch.touch(index);
+        }
+    }
+
     fn count_team(&mut self, team: Team, joins: bool) {
         let count = self.teams.entry(team).or_default();
         *count = if joins { *count + 1 } else { *count - 1 };
@@ -59,6 +80,10 @@ pub(crate) trait Indexed: Row {
         _new: Option<&Self>,
     ) {
     }
+
+    /// For the rows that the spatial index is made of.
+    #[inline]
+    fn relocate(_: &mut State, _: Self::Key, _old: Option<&Self>) {}
 }
 
 impl Indexed for UserData {}
@@ -73,10 +98,14 @@ impl Indexed for Walk {}
 impl Indexed for Push {}
 impl Indexed for Projectile {}
 impl Indexed for Flight {}
-impl Indexed for Job {}
+
 impl Indexed for Terrain {}
 
 impl Indexed for Identity {
+    fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
+        state.index_entity(index);
+    }
+
     fn reindex(indexes: &mut Indexes, _: Tick, index: u32, old: Option<&Self>, new: Option<&Self>) {
         old.into_iter().for_each(|old| indexes.count_team(old.team, false));
         new.into_iter().for_each(|new| indexes.count_team(new.team, true));
@@ -87,6 +116,10 @@ impl Indexed for Identity {
 }
 
 impl Indexed for Birth {
+    fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
+        state.index_entity(index);
+    }
+
     fn reindex(
         indexes: &mut Indexes,
         now: Tick,
@@ -99,11 +132,25 @@ impl Indexed for Birth {
 }
 
 impl Indexed for Body {
-    fn reindex(indexes: &mut Indexes, _: Tick, index: u32, old: Option<&Self>, new: Option<&Self>) {
-        let position = new.and_then(|body| body.position);
+    #[inline]
+    fn relocate(state: &mut State, index: u32, old: Option<&Self>) {
+        let position = state.body(index).position;
         if position != old.and_then(|body| body.position) {
-            indexes.grid.set(index, position);
+            state.index_move(index, position);
         }
+    }
+}
+
+impl Indexed for Job {
+    fn reindex(
+        indexes: &mut Indexes,
+        now: Tick,
+        key: Self::Key,
+        old: Option<&Self>,
+        new: Option<&Self>,
+    ) {
+        let due = |job: Option<&Self>| job.map_or(NEVER, |_| key.0);
+        indexes.delayed.reschedule(now, key, due(old), due(new));
     }
 }
 
@@ -188,6 +235,11 @@ impl State {
     pub(crate) fn take_due_cooldowns(&mut self, out: &mut Vec<(u32, CooldownId)>) {
         let due_of = |key| readiness(self.tables.cooldowns.store.get(key));
         take_sorted(&mut self.indexes.cooldowns, self.clock.tick, due_of, out);
+    }
+
+    pub(crate) fn take_due_jobs(&mut self, out: &mut Vec<(Tick, u64)>) {
+        let due_of = |key: (Tick, u64)| self.tables.delayed.store.get(key).map_or(NEVER, |_| key.0);
+        take_sorted(&mut self.indexes.delayed, self.clock.tick, due_of, out);
     }
 
     pub(crate) fn take_due_lifetimes(&mut self, out: &mut Vec<u32>) {

@@ -43,6 +43,7 @@ pub(super) struct Instances {
     pub(super) projecting: IndexSet,
     pub(super) showing: IndexSet,
     pub(super) volatile: IndexSet,
+    pub(super) volatile_auras: IndexSet,
     /// Every entity that an aura holds an instance on, and perhaps some that it used to.
     pub(super) covered: IndexSet,
     pub(super) log: Log<Undo>,
@@ -294,13 +295,23 @@ impl State {
             let watched = instance.source.map(|source| source.index()).into_iter().chain([index]);
             watched.for_each(|watched| self.indexes.watch.count(watched, index, held));
         }
+        if effect.mask.overlaps(EffectMask::AURA) {
+            let watch = &mut self.indexes.aura_watch;
+            watch.count(instance.source.map_or(index, |source| source.index()), index, held);
+            watch.touch_all_if_idle();
+        }
+        if effect.mask.overlaps(EffectMask::AURA.with(EffectMask::IMMUNITY))
+            || instance.is_held_by_aura()
+        {
+            self.indexes.aura_watch.touch(index);
+        }
         if let Some(totals) = self.instances.modifier_totals.get_mut(&index) {
             totals.count(self.rules.tables(), instance, held);
         }
         if held && instance.is_held_by_aura() {
             self.instances.covered.insert(index);
         }
-        self.indexes.watch.touch(index);
+        self.indexes.touch(index);
     }
 
     fn set_mask(&mut self, index: u32, mask: EffectMask) {
@@ -308,6 +319,7 @@ impl State {
         self.instances.projecting.set(index, mask.overlaps(EffectMask::AURA));
         self.instances.showing.set(index, mask.overlaps(EffectMask::ACTIVE_CUES));
         self.instances.volatile.set(index, mask.overlaps(EffectMask::VOLATILE));
+        self.instances.volatile_auras.set(index, mask.overlaps(EffectMask::VOLATILE_AURA));
     }
 
     /// Fills an empty list with the instances whose period lands on this tick.

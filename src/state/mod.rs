@@ -16,6 +16,7 @@ mod indexes;
 mod instances;
 mod log;
 mod modifier_totals;
+mod positions;
 mod prefetch;
 pub(crate) mod rows;
 mod store;
@@ -84,12 +85,13 @@ impl State {
     pub(crate) fn new(rules: Rules, seed: u64) -> Self {
         Self {
             values: values::Values::new(rules.tables().attributes.len()),
+            indexes: indexes::Indexes::new(rules.tables()),
             rules,
             clock: Clock { seed, ..Clock::default() },
             inbox: Inbox::default(),
             instances: instances::Instances::default(),
             tables: table::RowTables::default(),
-            indexes: indexes::Indexes::default(),
+
             sum: 0,
             history: history::History::default(),
         }

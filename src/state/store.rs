@@ -1,7 +1,9 @@
 //! The shapes in which rows are kept. Each iterates in key order and takes no room until used.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::hash::Hash;
+
+use hashbrown::HashMap;
 
 use super::{IndexSet, reserve_total};
 
@@ -133,16 +135,37 @@ impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
     }
 }
 
-/// Rows that belong to no entity.
-impl<K: Copy + Ord, T> Store<K, T> for BTreeMap<K, T> {
+/// Rows that belong to no entity. Unlike a tree, it allocates nothing as rows come and go.
+#[derive(Clone, Debug)]
+pub(crate) struct Unordered<K, T>(HashMap<K, T>);
+
+impl<K, T> Default for Unordered<K, T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<K: Copy, T> Unordered<K, T> {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// In an order that must not reach a result. [`Store::rows`] sorts them.
+    pub(crate) fn unsorted(&self) -> impl Iterator<Item = (K, &T)> {
+        self.0.iter().map(|(key, row)| (*key, row))
+    }
+}
+
+impl<K: Copy + Ord + Hash, T> Store<K, T> for Unordered<K, T> {
+    #[inline]
     fn get(&self, key: K) -> Option<&T> {
-        BTreeMap::get(self, &key)
+        self.0.get(&key)
     }
 
     fn replace(&mut self, key: K, row: Option<T>) -> Option<T> {
         match row {
-            Some(row) => self.insert(key, row),
-            None => self.remove(&key),
+            Some(row) => self.0.insert(key, row),
+            None => self.0.remove(&key),
         }
     }
 
@@ -150,7 +173,9 @@ impl<K: Copy + Ord, T> Store<K, T> for BTreeMap<K, T> {
     where
         T: 'a,
     {
-        self.iter().map(|(key, row)| (*key, row))
+        let mut rows: Vec<_> = self.unsorted().collect();
+        rows.sort_unstable_by_key(|row| row.0);
+        rows.into_iter()
     }
 
     fn owner(_: K) -> Option<u32> {
@@ -158,6 +183,42 @@ impl<K: Copy + Ord, T> Store<K, T> for BTreeMap<K, T> {
     }
 
     fn last_key_of(&self, _: u32) -> Option<K> {
+        None
+    }
+}
+
+/// One row, under the key 0. A row under any other is kept only for the audit to refuse.
+#[derive(Clone, Debug)]
+pub(crate) struct Single<T>(Option<(u8, T)>);
+
+impl<T> Default for Single<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Store<u8, T> for Single<T> {
+    #[inline]
+    fn get(&self, key: u8) -> Option<&T> {
+        self.0.as_ref().filter(|row| row.0 == key).map(|row| &row.1)
+    }
+
+    fn replace(&mut self, key: u8, row: Option<T>) -> Option<T> {
+        core::mem::replace(&mut self.0, row.map(|row| (key, row))).map(|old| old.1)
+    }
+
+    fn rows<'a>(&'a self) -> impl Iterator<Item = (u8, &'a T)>
+    where
+        T: 'a,
+    {
+        self.0.iter().map(|(key, row)| (*key, row))
+    }
+
+    fn owner(_: u8) -> Option<u32> {
+        None
+    }
+
+    fn last_key_of(&self, _: u32) -> Option<u8> {
         None
     }
 }

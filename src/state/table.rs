@@ -2,8 +2,6 @@
 //!
 //! A table listed here is in the checksum, the undo log, the snapshot and the diff.
 
-use alloc::collections::BTreeMap;
-
 use super::State;
 use super::indexes::Indexed;
 use super::log::{Log, Marks};
@@ -11,7 +9,7 @@ use super::rows::{
     Birth, Body, BotState, Cast, Cooldown, Flight, Grant, Identity, InterceptCooldown, Job,
     LooseTag, Projectile, Push, Reservation, Terrain, UserData, WaitingOrder, Walk,
 };
-use super::store::{Column, Keyed, Store};
+use super::store::{Column, Keyed, Single, Store, Unordered};
 use crate::codec::{Field, row_hash};
 use crate::rules::tables::Tables;
 use crate::state::rows::{Departed, SideOrders};
@@ -124,12 +122,12 @@ tables! {
     21 => waiting: WaitingOrder, "waiting order", u32, Column<WaitingOrder>;
     22 => walks: Walk, "walk", u32, Column<Walk>;
     23 => pushes: Push, "push", u32, Column<Push>;
-    24 => projectiles: Projectile, "projectile", u64, BTreeMap<u64, Projectile>;
-    25 => flights: Flight, "flight", u64, BTreeMap<u64, Flight>;
-    26 => delayed: Job, "delayed action", (Tick, u64), BTreeMap<(Tick, u64), Job>;
-    27 => terrain: Terrain, "walls", u8, BTreeMap<u8, Terrain>;
+    24 => projectiles: Projectile, "projectile", u64, Unordered<u64, Projectile>;
+    25 => flights: Flight, "flight", u64, Unordered<u64, Flight>;
+    26 => delayed: Job, "delayed action", (Tick, u64), Unordered<(Tick, u64), Job>;
+    27 => terrain: Terrain, "walls", u8, Single<Terrain>;
     28 => side_orders: SideOrders, "side orders", u32, Column<SideOrders>;
-    29 => departed: Departed, "despawned entity", Entity, BTreeMap<Entity, Departed>;
+    29 => departed: Departed, "despawned entity", Entity, Unordered<Entity, Departed>;
 }
 
 impl core::fmt::Debug for RowTables {
@@ -185,8 +183,9 @@ impl State {
         let store = &mut T::table_mut(&mut self.tables).store;
         let old = store.replace(key, row);
         T::reindex(&mut self.indexes, self.clock.tick, key, old.as_ref(), store.get(key));
+        T::relocate(self, key, old.as_ref());
         if let Some(owner) = T::Store::owner(key) {
-            self.indexes.watch.touch(owner);
+            self.indexes.touch(owner);
         }
         old
     }

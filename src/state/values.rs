@@ -63,7 +63,7 @@ impl State {
             self.rehash(hash(rules, key, old.base), hash(rules, key, value.base));
         }
         self.values.log.push((cell, old));
-        self.indexes.watch.touch(index);
+        self.indexes.touch(index);
     }
 
     /// Reads the cell, and the entity's first and last, where its bounds may be.

@@ -1,17 +1,18 @@
-//! Which carriers' `active_when` and `live` formulas may have a new value.
+//! Which carriers' formulas and auras may have a new result.
 //!
-//! Those formulas read only their carrier and source, unless they are volatile. So a carrier is
-//! looked at again only once one of the two has been written. Looking too often changes nothing.
+//! They read only their carrier and source, unless they are volatile. So a carrier is looked at
+//! again only once one of the two has been written. Looking too often changes nothing.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::store::{Keyed, Store};
 use super::{IndexSet, State};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Watch {
-    /// How many instances each (watched entity, carrier) has.
-    watchers: BTreeMap<(u32, u32), u32>,
+    /// For each watched entity, how many instances each carrier has that watch it.
+    watchers: Keyed<u32, u32>,
+    instances: usize,
     touched: IndexSet,
     everything: bool,
 }
@@ -19,7 +20,7 @@ pub(super) struct Watch {
 impl Watch {
     #[inline(always)]
     pub(super) fn touch(&mut self, index: u32) {
-        if !self.watchers.is_empty() {
+        if self.instances > 0 {
             self.touched.insert(index);
         }
     }
@@ -29,11 +30,14 @@ impl Watch {
     }
 
     pub(super) fn count(&mut self, watched: u32, carrier: u32, watching: bool) {
-        let count = self.watchers.entry((watched, carrier)).or_default();
-        *count = if watching { *count + 1 } else { *count - 1 };
-        if *count == 0 {
-            self.watchers.remove(&(watched, carrier));
-        }
+        let count = self.watchers.get((watched, carrier)).copied().unwrap_or(0);
+        let count = if watching { count + 1 } else { count - 1 };
+        self.watchers.replace((watched, carrier), (count > 0).then_some(count));
+        self.instances = if watching { self.instances + 1 } else { self.instances - 1 };
+    }
+
+    fn watchers_of(&self, index: u32) -> impl Iterator<Item = u32> {
+        self.watchers.of(index).iter().map(|&(carrier, _)| carrier)
     }
 }
 
@@ -41,15 +45,45 @@ impl State {
     /// Fills an empty list with the carriers to look at again, in entity order.
     pub(crate) fn take_stale_watchers(&mut self, out: &mut Vec<u32>) {
         let watch = &mut self.indexes.watch;
-        if core::mem::take(&mut watch.everything) {
-            out.extend(watch.watchers.keys().map(|&(_, carrier)| carrier));
+        if core::mem::take(&mut watch.everything) && watch.instances > 0 {
+            out.extend(watch.watchers.rows().map(|((_, carrier), _)| carrier));
         }
-        while let Some(index) = watch.touched.pop_first() {
-            let watchers = watch.watchers.range((index, 0)..=(index, u32::MAX));
-            out.extend(watchers.map(|(&(_, carrier), _)| carrier));
+        for index in watch.touched.iter() {
+            out.extend(watch.watchers_of(index));
         }
+        watch.touched.clear();
         out.extend(self.instances.volatile.iter());
         out.sort_unstable();
         out.dedup();
+    }
+
+    /// The entities that have changed in a way that auras can tell, and the carriers whose auras
+    /// may have. `None` if that is not known, or if there are more than `most` entities.
+    pub(crate) fn aura_changes(&self, most: u32) -> Option<(&IndexSet, impl Iterator<Item = u32>)> {
+        let (watch, volatile) = (&self.indexes.aura_watch, &self.instances.volatile_auras);
+        let carriers =
+            watch.touched.iter().flat_map(|index| watch.watchers_of(index).chain([index]));
+        let is_known = !watch.everything
+            && watch.instances > 0
+            && watch.touched.len() + volatile.len() <= most;
+        is_known.then(|| (&watch.touched, carriers.chain(volatile.iter())))
+    }
+
+    pub(crate) fn forget_aura_changes(&mut self) {
+        let watch = &mut self.indexes.aura_watch;
+        watch.touched.clear();
+        watch.everything = false;
+    }
+
+    /// Has the next motion phase work out this entity's auras again.
+    pub(crate) fn revisit_auras(&mut self, index: u32) {
+        self.indexes.aura_watch.touch(index);
+    }
+}
+
+impl Watch {
+    /// Writes go unnoted while nothing watches, so afterwards everything must be looked at.
+    pub(super) fn touch_all_if_idle(&mut self) {
+        self.everything |= self.instances == 0;
     }
 }

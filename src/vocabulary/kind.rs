@@ -89,5 +89,7 @@ coded! {
         Instances = "instances",
         /// Delayed actions and projectiles.
         Waiting = "waiting",
+        /// Entities that selectors evaluate a formula for, in a tick.
+        Candidates = "candidates",
     }
 }

@@ -72,6 +72,9 @@ record! {
         waiting: u32 = 1_000_000,
         /// One player's orders in a tick. Default 64.
         orders: u32 = 64,
+        /// Entities that selectors evaluate a `when` or an `order_by` for, in a tick. Default
+        /// 4,000,000.
+        candidates: u32 = 4_000_000,
     }
 
     /// A number that every entity has. Its formulas use maths and other attributes, named bare.

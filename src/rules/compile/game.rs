@@ -55,7 +55,8 @@ impl Compiler<'_> {
 
     /// A limit of 0 is allowed where a game may want none of a thing.
     fn limits(&mut self, limits: &def::Limits) -> Limits {
-        let &def::Limits { steps, depth, entities, instances, waiting, orders } = limits;
+        let &def::Limits { steps, depth, entities, instances, waiting, orders, candidates } =
+            limits;
         Limits {
             steps: self.positive("steps", steps, u32::MAX),
             depth: self.positive("depth", depth, u32::MAX),
@@ -63,6 +64,7 @@ impl Compiler<'_> {
             instances,
             waiting,
             orders,
+            candidates,
         }
     }
 

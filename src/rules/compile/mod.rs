@@ -31,6 +31,7 @@ use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::num::Num;
 use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
+use crate::rules::tables::Aura;
 
 pub(crate) struct Compiler<'a> {
     declarations: &'a Declarations,
@@ -101,6 +102,11 @@ impl<'a> Compiler<'a> {
         self.check_auras(definitions, &effects);
         self.check_holding_cycles(definitions);
         self.word("default");
+        let auras_read = effects
+            .iter()
+            .filter_map(|(_, effect)| effect.aura.as_ref())
+            .flat_map(Aura::formulas)
+            .any(|it| it.constant().is_none());
         let ranks_shields = effects
             .iter()
             .filter_map(|(_, effect)| effect.absorb.as_ref())
@@ -115,6 +121,7 @@ impl<'a> Compiler<'a> {
             tags: Catalog::new(self.declarations.tags.clone(), self.declarations.tag_extents()),
             damage,
             ranks_shields,
+            auras_read,
             effects,
             abilities,
             cooldowns: self.declarations.cooldowns.clone(),

@@ -133,3 +133,9 @@ pub(crate) struct Cues {
     pub active: Box<[Name]>,
     pub ended: Box<[Name]>,
 }
+
+impl Aura {
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.radius.iter().chain(&self.when).chain([&self.priority])
+    }
+}

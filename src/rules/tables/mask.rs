@@ -2,7 +2,7 @@
 
 use core::ops::BitOr;
 
-use super::{Effect, Intercept, InterceptKind, Magnitude, TriggerEvent};
+use super::{Effect, Intercept, InterceptKind, Magnitude, TriggerEvent, Aura};
 use crate::formula::Formula;
 
 /// A mask of what an effect, or all the effects on an entity, listen for and take part in.
@@ -22,6 +22,9 @@ impl EffectMask {
     pub(crate) const VOLATILE: Self = Self(1 << 54);
     /// It has an intercept that runs actions or redirects.
     pub(crate) const REACTS: Self = Self(1 << 55);
+
+    /// It has an aura whose formulas can change with no write to the entities in their roles.
+    pub(crate) const VOLATILE_AURA: Self = Self(1 << 56);
 
     pub(crate) const fn hearing(hears: TriggerEvent) -> Self {
         Self(match hears {
@@ -65,6 +68,8 @@ impl EffectMask {
             | Self::IMMUNITY.only_if(!effect.immune_to.is_empty())
             | Self::GRANTS_ABILITIES.only_if(!effect.grants_abilities.is_empty())
             | Self::AURA.only_if(effect.aura.is_some())
+            | Self::VOLATILE_AURA
+                .only_if(effect.aura.iter().flat_map(Aura::formulas).any(Formula::is_volatile))
             | Self::ACTIVE_CUES.only_if(!effect.cues.active.is_empty())
             | Self::WATCHES.only_if(watched.clone().next().is_some())
             | Self::VOLATILE.only_if(watched.any(Formula::is_volatile))

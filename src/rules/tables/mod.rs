@@ -72,6 +72,8 @@ pub(crate) struct Tables {
     pub reads_beyond_roles: bool,
     /// Whether any shield has a `priority`.
     pub ranks_shields: bool,
+    /// Whether any aura has a formula that is not constant.
+    pub auras_read: bool,
     /// The path of each formula in which a constant saturated as it was compiled.
     pub saturated_constants: Vec<String>,
     /// The largest radius of any unit.
@@ -103,6 +105,7 @@ pub(crate) struct Limits {
     pub waiting: u32,
     /// One player's orders in a tick.
     pub orders: u32,
+    pub candidates: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

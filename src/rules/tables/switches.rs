@@ -19,6 +19,8 @@ pub(crate) struct Corrections {
     pub unclamped_aura_handover: bool,
     /// A redirect takes no credit for `on_complete` or `on_interrupt`.
     pub caster_credited_for_ending: bool,
+    /// `game.limits.candidates` holds.
+    pub candidates_limited: bool,
 }
 
 impl Corrections {
@@ -31,6 +33,7 @@ impl Corrections {
             death_ends_leaps: since_2,
             unclamped_aura_handover: since_2,
             caster_credited_for_ending: since_2,
+            candidates_limited: since_2,
         }
     }
 }

@@ -24,6 +24,10 @@ const MAX_ENTITIES: u32 = 1_000_000;
 struct AnyGame;
 
 impl Game for AnyGame {
+    fn uses_builtin_space(&self) -> bool {
+        true
+    }
+
     fn supplies(&self, _: &str) -> bool {
         true
     }

@@ -137,13 +137,15 @@ pub(crate) fn may_wait(sim: &mut Sim<'_>, others: usize) -> bool {
 
 /// Moves the delayed actions that are due to the queue, oldest first.
 pub(crate) fn queue_delayed(sim: &mut Sim<'_>) {
-    while let Some((&key, job)) = sim.state().store::<Job>().first_key_value()
-        && key.0 <= sim.now()
-    {
-        let job = job.clone();
-        sim.view.state.remove::<Job>(key);
-        schedule(sim, 0, job);
+    let mut due = core::mem::take(&mut sim.scratch.actions.due);
+    sim.view.state.take_due_jobs(&mut due);
+    for key in due.drain(..) {
+        if let Some(job) = sim.state().get::<Job>(key).cloned() {
+            sim.view.state.remove::<Job>(key);
+            schedule(sim, 0, job);
+        }
     }
+    sim.scratch.actions.due = due;
 }
 
 impl Job {

@@ -2,6 +2,7 @@
 
 use crate::command::Command;
 use crate::state::rows::Job;
+use crate::vocabulary::Tick;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -14,6 +15,7 @@ pub(in crate::sim) struct Scratch {
     /// What the host submitted for this tick.
     pub submitted: Vec<Command>,
     len: usize,
+    pub(super) due: Vec<(Tick, u64)>,
 }
 
 #[derive(Clone, Debug)]

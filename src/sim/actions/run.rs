@@ -106,7 +106,7 @@ fn run_on_selected(
         return budget::spend_step(sim);
     }
     search::with_found(sim, |sim, found| {
-        search::select_recipients(&mut sim.query(), selector, context, found);
+        search::select_recipients(sim, selector, context, found);
         let is_chain = matches!(selector.shape, Shape::Chain { .. });
         let mut each = Context { link: None, ..context.clone() };
         (1..).zip(found.iter()).all(|(number, recipient)| {

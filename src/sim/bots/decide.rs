@@ -1,20 +1,17 @@
 //! What a unit's bot would order. It reads only the state, and keeps nothing but its spawn point.
 
 use crate::command::{Order, Origin};
-use crate::host::Site;
 use crate::num::{Num, Point};
 use crate::rules::tables::{Bot, BotRule, BotTarget, Relation, TargetKind};
 use crate::sim::abilities::Attempt;
 use crate::sim::query::{Query, Side};
 use crate::sim::search::{Candidate, Search};
 use crate::sim::{abilities, search};
-use crate::space::detour;
+use crate::space::{detour, Exclusions};
 use crate::state::rows::{BotState, Cast, Context, Goal, Sender, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
 use alloc::vec::Vec;
-
-/// The first radius in which the nearest enemy is looked for. Each next one is twice as wide.
-const FIRST_RING: Num = Num::from_int(4);
+use core::ops::ControlFlow;
 
 /// `found` is an empty list to work in. A `let` may draw, so give it draws that do not count.
 pub(crate) fn choose_order(
@@ -57,26 +54,52 @@ fn try_rule(
     let Some(choice) = &rule.target else {
         return refusal_reasons(query, &order).is_empty().then_some(order);
     };
-    found.clear();
-    list_candidates(query, unit, bot, rule, choice, &context, found)?;
-    for &Candidate { entity, .. } in found.iter() {
+    let search = search_for(query, unit, bot, rule, choice, &context)?;
+    let try_target = |query: &mut Query<'_, '_>, Candidate { entity, .. }| {
         if !query.holds_for(choice.when.as_ref(), &context, entity) {
-            continue;
+            return ControlFlow::Continue(());
         }
         let order = match query.rules.abilities[rule.ability].target.kind {
             TargetKind::Caster => {
-                return refusal_reasons(query, &order).is_empty().then_some(order);
+                return ControlFlow::Break(
+                    refusal_reasons(query, &order).is_empty().then(|| order.clone()),
+                );
             }
-            TargetKind::Entity => order.clone().at(entity),
-            TargetKind::Point => order.clone().at_point(query.state().position(entity)?),
+            TargetKind::Entity => Some(order.clone().at(entity)),
+            TargetKind::Point => {
+                query.state().position(entity).map(|at| order.clone().at_point(at))
+            }
         };
-        match refusal_reasons(query, &order) {
-            reasons if reasons.is_empty() => return Some(order),
-            reasons if reasons.without(ABOUT_THE_TARGET).is_empty() => {}
-            _ => return None,
+        match order.as_ref().map(|order| refusal_reasons(query, order)) {
+            Some(Reasons::NONE) => ControlFlow::Break(order),
+            Some(reasons) if reasons.without(ABOUT_THE_TARGET).is_empty() => {
+                ControlFlow::Continue(())
+            }
+            _ => ControlFlow::Break(None),
         }
-    }
-    None
+    };
+    let Some(key) = &choice.order_by else {
+        return search::nearest_first(query, &search, Exclusions::NONE, 1, found, try_target)?;
+    };
+    search::gather(query, &search, Exclusions::NONE, found);
+    search::order_by(query, key, &context, found);
+    found.drain(..).try_for_each(|candidate| try_target(query, candidate)).break_value()?
+}
+
+fn search_for(
+    query: &mut Query<'_, '_>,
+    unit: Entity,
+    bot: &Bot,
+    rule: &BotRule,
+    choice: &BotTarget,
+    context: &Context,
+) -> Option<Search> {
+    let (targeting, centre) = (&query.rules.abilities[rule.ability].target, query.site(unit)?);
+    let radius = query.optional(choice.radius.as_ref().or(targeting.range.as_ref()), context);
+    let radius = radius.or(bot.sight).filter(|_| centre.position.is_some());
+    let search =
+        Search::around(centre, radius, Side::of(query.state(), Some(unit)), choice.relation);
+    Some(Search { dead: targeting.dead, ..search })
 }
 
 /// `None` if the unit lacks the ability.
@@ -113,37 +136,9 @@ fn refusal_reasons(query: &mut Query<'_, '_>, order: &Order) -> Reasons {
     })
 }
 
-fn list_candidates(
-    query: &mut Query<'_, '_>,
-    unit: Entity,
-    bot: &Bot,
-    rule: &BotRule,
-    choice: &BotTarget,
-    context: &Context,
-    found: &mut Vec<Candidate>,
-) -> Option<()> {
-    let targeting = &query.rules.abilities[rule.ability].target;
-    let centre = query.site(unit)?;
-    let radius =
-        query.optional(choice.radius.as_ref().or(targeting.range.as_ref()), context).or(bot.sight);
-    let search = Search {
-        centre,
-        radius: radius.filter(|_| centre.position.is_some()),
-        side: Side::of(query.state(), Some(unit)),
-        relation: choice.relation,
-        dead: targeting.dead,
-    };
-    search::gather(query, &search, found);
-    match &choice.order_by {
-        Some(key) => search::order_by(query, key, context, found),
-        None => found.sort_unstable(),
-    }
-    Some(())
-}
-
 /// Chases the nearest enemy within the leash, or else goes home.
 fn choose_walk(
-    query: &Query<'_, '_>,
+    query: &mut Query<'_, '_>,
     unit: Entity,
     bot: &Bot,
     home: Option<Point>,
@@ -154,7 +149,13 @@ fn choose_walk(
     let walk = query.state().get::<Walk>(unit.index());
     let leash = home.zip(bot.leash);
     let in_leash = |at: Point| leash.is_none_or(|(home, leash)| home.within(at, leash));
-    let Some((quarry, there)) = nearest_enemy(query, site, bot.sight, in_leash, found) else {
+    // Nobody within the leash is further than this, unless the game measures otherwise.
+    let furthest = leash
+        .filter(|_| query.game.uses_builtin_space())
+        .map(|(home, leash)| here.distance(home) + leash + Num::ONE);
+    let radius = bot.sight.into_iter().chain(furthest).min();
+    let search = Search::around(site, radius, Side::of(query.state(), Some(unit)), Relation::Enemy);
+    let Some((quarry, there)) = search::nearest_placed(query, &search, found, in_leash) else {
         let Some((home, _)) = leash else {
             return walk.filter(|walk| walk.goal != Goal::Arrive).map(|_| Order::stop(unit));
         };
@@ -186,33 +187,6 @@ fn route_round_walls(
         return None;
     }
     detour(walls, from, to).map(|turns| Order::move_along(unit, turns)).or(straight)
-}
-
-/// Searches in widening rings, so that the cost follows how near the enemy is.
-fn nearest_enemy(
-    query: &Query<'_, '_>,
-    centre: Site,
-    sight: Option<Num>,
-    accept: impl Fn(Point) -> bool,
-    found: &mut Vec<Candidate>,
-) -> Option<(Entity, Point)> {
-    let sight = sight.unwrap_or(Point::LIMIT * 3.into());
-    let side = Side::of(query.state(), centre.entity);
-    let wider = |&ring: &Num| (ring < sight).then(|| (ring + ring).min(sight));
-    core::iter::successors(Some(FIRST_RING.min(sight)), wider).find_map(|ring| {
-        found.clear();
-        search::gather(
-            query,
-            &Search { centre, radius: Some(ring), side, relation: Relation::Enemy, dead: false },
-            found,
-        );
-        let placed =
-            found.iter().filter_map(|&found| Some((found, query.state().position(found.entity)?)));
-        placed
-            .filter(|&(_, at)| accept(at))
-            .min_by_key(|&(found, _)| found)
-            .map(|(found, at)| (found.entity, at))
-    })
 }
 
 fn destination(walk: Option<&Walk>) -> Option<Point> {

@@ -1,7 +1,5 @@
 //! The teams of the despawned, kept for as long as a shot, an effect or a summon names them.
 
-use core::ops::Bound;
-
 use crate::sim::Sim;
 use crate::state::rows::{Birth, Cast, Departed, Job, Projectile, Push};
 use crate::state::{State, Store};
@@ -25,24 +23,19 @@ pub(crate) fn forget_departed(sim: &mut Sim<'_>) {
     if state.store::<Departed>().len() <= allowance || !state.tick().is_multiple_of(BATCH) {
         return;
     }
-    let named = &mut sim.scratch.entities.named;
+    let super::Scratch { named, forgotten, .. } = &mut sim.scratch.entities;
     named.extend(named_entities(state).filter(|&entity| !state.exists(entity)));
     named.sort_unstable();
-    let mut from = Bound::Unbounded;
-    while let Some((&entity, _)) = state.store::<Departed>().range((from, Bound::Unbounded)).next()
-    {
-        from = Bound::Excluded(entity);
-        if named.binary_search(&entity).is_err() {
-            state.remove::<Departed>(entity);
-        }
-    }
+    let departed = state.store::<Departed>().unsorted().map(|(entity, _)| entity);
+    forgotten.extend(departed.filter(|entity| named.binary_search(entity).is_err()));
+    forgotten.drain(..).for_each(|entity| state.remove::<Departed>(entity));
     named.clear();
 }
 
 /// Everyone who can still become the `source` of something.
 fn named_entities(state: &State) -> impl Iterator<Item = Entity> {
-    let contexts = (state.store::<Job>().values().map(|job| &job.context))
-        .chain(state.store::<Projectile>().values().map(|projectile| &projectile.context))
+    let contexts = (state.store::<Job>().unsorted().map(|(_, job)| &job.context))
+        .chain(state.store::<Projectile>().unsorted().map(|(_, projectile)| &projectile.context))
         .chain(state.store::<Push>().rows().map(|(_, push)| &push.context));
     let roles = contexts.flat_map(|it| [it.source, it.me, it.target, it.other]);
     let sources = state.all_instances().map(|(_, instance)| instance.source);

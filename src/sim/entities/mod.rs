@@ -25,6 +25,7 @@ pub(super) struct Scratch {
     spawning: Option<spawn::Spawning>,
     expiring: Vec<u32>,
     named: Vec<Entity>,
+    forgotten: Vec<Entity>,
 }
 
 impl Scratch {

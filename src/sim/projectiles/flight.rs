@@ -1,11 +1,10 @@
 //! Projectiles in flight. Each tick's path is swept, so nothing is passed through unseen.
 
-use crate::host::Site;
 use crate::num::{Direction, Num, Point};
 use crate::sim::query::{Query, Side};
 use crate::sim::search::Candidate;
 use crate::sim::{Sim, actions, listeners, search};
-use crate::space::sweep;
+use crate::space::{sweep, Strip};
 use crate::state::Event;
 use crate::state::rows::{Context, Flight, Projectile, Steering};
 use crate::vocabulary::{CuePhase, Entity, EventKind};
@@ -22,49 +21,58 @@ struct Leg {
 }
 
 pub(crate) fn fly_projectiles(sim: &mut Sim<'_>) {
-    let mut serials = core::mem::take(&mut sim.scratch.projectiles.flying);
-    let flying = sim.state().store::<Projectile>().iter().filter(|(_, it)| it.launched < sim.now());
-    serials.extend(flying.map(|(&serial, _)| serial));
+    let super::Scratch { mut flying, mut struck } = core::mem::take(&mut sim.scratch.projectiles);
+    let launched = sim.state().store::<Projectile>().unsorted();
+    flying.extend(launched.filter(|(_, it)| it.launched < sim.now()).map(|(serial, _)| serial));
+    flying.sort_unstable();
     search::with_found(sim, |sim, hits| {
-        for serial in serials.drain(..) {
+        for serial in flying.drain(..) {
             hits.clear();
-            fly(sim, serial, hits);
+            fly(sim, serial, hits, &mut struck);
         }
     });
-    sim.scratch.projectiles.flying = serials;
+    sim.scratch.projectiles = super::Scratch { flying, struck };
 }
 
-fn fly(sim: &mut Sim<'_>, serial: u64, hits: &mut Vec<Candidate>) -> Option<()> {
+fn fly(
+    sim: &mut Sim<'_>,
+    serial: u64,
+    hits: &mut Vec<Candidate>,
+    struck: &mut Vec<Entity>,
+) -> Option<()> {
     let query = &mut sim.query();
     let projectile = query.state().get::<Projectile>(serial)?;
     let leg =
         query.state().get::<Flight>(serial).map(|flight| next_leg(query, projectile, *flight));
     match &leg {
-        Some(leg) => sweep_leg(query, projectile, leg, hits),
+        Some(leg) => sweep_leg(query, projectile, leg, hits, struck),
         None => hits.extend(unplaced_hit(query, projectile)),
     }
     let homes_no_more = pierces(query, projectile)
         && (leg.as_ref().is_some_and(|leg| leg.passes)
             || hits.iter().any(|hit| Some(hit.entity) == projectile.aimed_at))
         && projectile.steering != Steering::Straight;
-    let hits_left =
-        (projectile.pierce as usize).saturating_add(1).saturating_sub(projectile.struck.len());
+    let earlier = projectile.struck.len();
+    let hits_left = (projectile.pierce as usize).saturating_add(1).saturating_sub(earlier);
     let point_of = |hit: &Candidate| {
         leg.as_ref().map(|leg| leg.from.toward(leg.flight.position, hit.distance))
     };
     hits.truncate(hits_left);
-    for hit in hits.iter() {
-        strike(sim, serial, hit.entity, point_of(hit));
+    for (number, hit) in (earlier + 1..).zip(hits.iter()) {
+        strike(sim, serial, hit.entity, number, point_of(hit));
     }
     match &leg {
         _ if hits.len() == hits_left => {
             end_flight(sim, serial, hits.last().and_then(point_of), true)
         }
         Some(leg) if !leg.is_last => {
-            if homes_no_more {
-                sim.view
-                    .state
-                    .update(serial, |it: &mut Projectile| it.steering = Steering::Straight);
+            if homes_no_more || !hits.is_empty() {
+                sim.view.state.update(serial, |it: &mut Projectile| {
+                    it.struck.extend(hits.iter().map(|hit| hit.entity));
+                    if homes_no_more {
+                        it.steering = Steering::Straight;
+                    }
+                });
             }
             sim.view.state.put(serial, leg.flight)
         }
@@ -79,19 +87,22 @@ fn fly(sim: &mut Sim<'_>, serial: u64, hits: &mut Vec<Candidate>) -> Option<()> 
     Some(())
 }
 
-fn strike(sim: &mut Sim<'_>, serial: u64, victim: Entity, point: Option<Point>) -> Option<()> {
-    sim.view.state.update(serial, |projectile: &mut Projectile| projectile.struck.push(victim));
+/// `number` counts its hits from 1.
+fn strike(
+    sim: &mut Sim<'_>,
+    serial: u64,
+    victim: Entity,
+    number: usize,
+    point: Option<Point>,
+) -> Option<()> {
     let projectile = sim.state().get::<Projectile>(serial)?;
     let (kind, index, count) =
-        (projectile.kind, projectile.struck.len() as u32, projectile.pierce.saturating_add(1));
+        (projectile.kind, number as u32, projectile.pierce.saturating_add(1));
     let point = point.or(projectile.context.point);
     let context =
         Context { target: Some(victim), point, index, count, ..projectile.context.clone() };
-    listeners::emit(
-        sim,
-        Event::new(EventKind::Landed, context.source, Some(victim)).named(kind).at(point),
-        &context.origin,
-    );
+    let event = Event::new(EventKind::Landed, context.source, Some(victim)).named(kind).at(point);
+    listeners::emit(sim, event, &context.origin);
     actions::queue_all(sim, &sim.rules.projectiles[kind].on_hit, &context);
     Some(())
 }
@@ -166,47 +177,70 @@ fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) 
     Leg { from, passes, is_last: arrives || is_spent || flight.position != wanted, flight }
 }
 
-fn may_strike(query: &Query<'_, '_>, projectile: &Projectile, victim: Entity) -> bool {
+fn side_of(query: &Query<'_, '_>, projectile: &Projectile) -> Side {
     let source = projectile.context.source;
     let side = Side::of(query.state(), source);
-    let is_known = source.is_some_and(|source| query.state().owner(source).is_some());
-    let side = if is_known { side } else { Side { team: projectile.team, ..side } };
-    (source != Some(victim) || projectile.aimed_at == source)
-        && search::qualifies(
-            query,
-            victim,
-            side,
-            query.rules.projectiles[projectile.kind].relation,
-            false,
-        )
-        && !projectile.struck.contains(&victim)
+    let is_known =
+        side.entity.is_some() || source.is_some_and(|source| query.state().owner(source).is_some());
+    if is_known { side } else { Side { team: projectile.team, ..side } }
+}
+
+impl Projectile {
+    /// It passes through its source, unless it was aimed there.
+    fn spares(&self, victim: Entity) -> bool {
+        self.context.source == Some(victim) && self.aimed_at != Some(victim)
+    }
 }
 
 /// Fills an empty list with all whom the leg touches, in the order in which it does.
-fn sweep_leg(query: &Query<'_, '_>, projectile: &Projectile, leg: &Leg, hits: &mut Vec<Candidate>) {
-    let (from, to, two) = (leg.from, leg.flight.position, Num::from_int(2));
-    let middle = Point::new((from.x + to.x) / two, (from.y + to.y) / two);
-    let reach = from.distance(middle) + projectile.radius + query.rules.widest_radius;
-    search::each_near(query, Site::from(middle), reach, |entity, centre| {
-        let Some(centre) = centre.filter(|_| may_strike(query, projectile, entity)) else {
-            return;
-        };
-        let radius = projectile.radius + query.state().radius(entity.index());
-        let exposed = |&along: &Num| {
-            query.state().walls().is_none_or(|walls| !walls.blocks(from.toward(to, along), centre))
-        };
-        let along = sweep(from, to, centre, radius).filter(exposed);
-        hits.extend(along.map(|distance| Candidate {
-            key: distance.settled(),
-            distance: distance.settled(),
-            entity,
-        }));
-    });
+fn sweep_leg(
+    query: &Query<'_, '_>,
+    projectile: &Projectile,
+    leg: &Leg,
+    hits: &mut Vec<Candidate>,
+    struck: &mut Vec<Entity>,
+) {
+    let (from, to) = (leg.from, leg.flight.position);
+    let (strip, relation) = (
+        Strip { from, to, reach: projectile.radius },
+        query.rules.projectiles[projectile.kind].relation,
+    );
+    struck.clear();
+    search::each_along(
+        query,
+        strip,
+        side_of(query, projectile),
+        relation,
+        |entity, centre, radius| {
+            if struck.len() < projectile.struck.len() {
+                struck.extend(&projectile.struck);
+                struck.sort_unstable();
+            }
+            if projectile.spares(entity) || struck.binary_search(&entity).is_ok() {
+                return;
+            }
+            let exposed = |&along: &Num| {
+                query
+                    .state()
+                    .walls()
+                    .is_none_or(|walls| !walls.blocks(from.toward(to, along), centre))
+            };
+            let along = sweep(from, to, centre, projectile.radius + radius)
+                .filter(exposed)
+                .map(Num::settled);
+            hits.extend(along.map(|distance| Candidate { key: distance, distance, entity }));
+        },
+    );
     hits.sort_unstable();
 }
 
 /// Without positions, a projectile simply arrives.
 fn unplaced_hit(query: &Query<'_, '_>, projectile: &Projectile) -> Option<Candidate> {
-    let entity = projectile.aimed_at.filter(|&victim| may_strike(query, projectile, victim))?;
+    let (side, relation) =
+        (side_of(query, projectile), query.rules.projectiles[projectile.kind].relation);
+    let entity = projectile.aimed_at.filter(|victim| {
+        search::qualifies(query, *victim, side, relation, false)
+            && !projectile.struck.contains(victim)
+    })?;
     Some(Candidate { key: Num::ZERO, distance: Num::ZERO, entity })
 }

@@ -1,90 +1,220 @@
 //! Selectors.
 
-use super::{Candidate, Search};
-use crate::formula::Formula;
-use crate::host::Site;
-use crate::num::{Direction, Num, Point};
+use core::ops::ControlFlow;
+
 use crate::rules::tables::{Place, Selector, Shape};
 use crate::sim::query::{Query, Side};
-use crate::space::{touches_cone, touches_line};
+use crate::space::{Exclusions, Strip, touches_cone, touches_line};
+use crate::vocabulary::Limit;
+use super::{Candidate, Search};
+use crate::host::Site;
 use crate::state::rows::Context;
-use alloc::vec::Vec;
+use crate::num::{Direction, Num, Point};
+use crate::sim::{Sim, budget};
+use crate::formula::Formula;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    spare: Vec<Candidate>,
+    link: Vec<Candidate>,
+    struck: Exclusions,
+}
 
 const NOWHERE: Site = Site { entity: None, position: None };
 
-/// Fills an empty list with a selector's recipients, in order.
+/// One run of a selector.
+struct Selection<'a> {
+    selector: &'a Selector,
+    context: &'a Context,
+    /// How many more candidates the tick may evaluate a formula for.
+    allowance: u32,
+    is_over_limit: bool,
+}
+
+/// What is left of a shape once its circle is known.
+#[derive(Clone, Copy)]
+enum Outline {
+    Whole,
+    Cone { aim: Direction, half: Direction },
+    Line { aim: Direction, length: Num, width: Num },
+}
+
+/// Fills an empty list with a selector's recipients, in order. One that would pass the tick's
+/// limit on candidates finds nobody.
 pub(crate) fn select_recipients(
-    query: &mut Query<'_, '_>,
+    sim: &mut Sim<'_>,
     selector: &Selector,
     context: &Context,
     out: &mut Vec<Candidate>,
 ) {
-    let most = query
-        .optional(selector.count.as_ref(), context)
-        .map_or(usize::MAX, |most| most.count() as usize);
-    if let Shape::Chain { jumps, radius } = &selector.shape {
-        return select_chain(query, selector, (jumps, radius.as_ref()), most, context, out);
+    let has_formula = selector.when.is_some() || selector.order_by.is_some();
+    if has_formula && budget::has_reported(sim, Limit::Candidates) {
+        return;
     }
-    if let Some(centre) = gather_shape(query, selector, context, out) {
-        refine(query, selector, centre, most, context, out);
+    let (limited, spent) = (sim.view.corrections.candidates_limited, sim.scratch.budget.candidates);
+    let allowance = if limited { sim.rules.game.limits.candidates - spent } else { u32::MAX };
+    let mut selection = Selection { selector, context, allowance, is_over_limit: false };
+    let mut scratch = core::mem::take(&mut sim.scratch.search.selection);
+    selection.run(&mut sim.query(), &mut scratch, out);
+    sim.scratch.search.selection = scratch;
+    if limited {
+        sim.scratch.budget.candidates += allowance - selection.allowance;
+    }
+    if !budget::check(sim, !selection.is_over_limit, Limit::Candidates) {
+        out.clear();
     }
 }
 
-fn search_for(
-    query: &Query<'_, '_>,
-    selector: &Selector,
-    centre: Site,
-    radius: Option<Num>,
-    context: &Context,
-) -> Search {
-    let side = Side::of(query.state(), context.source);
-    Search { centre, radius, side, relation: selector.relation, dead: selector.dead }
-}
+impl Selection<'_> {
+    fn run(&mut self, query: &mut Query<'_, '_>, scratch: &mut Scratch, out: &mut Vec<Candidate>) {
+        let count = query.optional(self.selector.count.as_ref(), self.context);
+        let most = count.map_or(usize::MAX, |most| most.count() as usize);
+        if let Shape::Chain { jumps, radius } = &self.selector.shape {
+            let links =
+                most.min((query.number(jumps, self.context).count() as usize).saturating_add(1));
+            let radius = query.optional(radius.as_ref(), self.context);
+            self.chain(query, links, radius, scratch, out);
+        } else if let Some((search, outline)) = self.shape(query) {
+            self.pick(query, (&search, outline), most, (Exclusions::NONE, &mut scratch.spare), out);
+        }
+    }
 
-/// Gives the shape's centre, if it has one.
-fn gather_shape(
-    query: &mut Query<'_, '_>,
-    selector: &Selector,
-    context: &Context,
-    out: &mut Vec<Candidate>,
-) -> Option<Site> {
-    let (centre, radius) = match &selector.shape {
-        Shape::World | Shape::Chain { .. } => {
-            (context.source.and_then(|source| query.site(source)).unwrap_or(NOWHERE), None)
+    fn search(&self, query: &Query<'_, '_>, centre: Site, radius: Option<Num>) -> Search {
+        let side = Side::of(query.state(), self.context.source);
+        Search {
+            dead: self.selector.dead,
+            ..Search::around(centre, radius, side, self.selector.relation)
         }
-        Shape::Circle { around, radius } | Shape::Cone { around, radius, .. } => {
-            (query.place(around, context)?, query.optional(radius.as_ref(), context))
+    }
+
+    /// `None` if its centre is nowhere.
+    fn shape(&self, query: &mut Query<'_, '_>) -> Option<(Search, Outline)> {
+        let context = self.context;
+        match &self.selector.shape {
+            Shape::World | Shape::Chain { .. } => {
+                let centre = context.source.and_then(|source| query.site(source));
+                Some((self.search(query, centre.unwrap_or(NOWHERE), None), Outline::Whole))
+            }
+            Shape::Circle { around, radius } => {
+                let (centre, radius) =
+                    (query.place(around, context)?, query.optional(radius.as_ref(), context));
+                Some((self.search(query, centre, radius), Outline::Whole))
+            }
+            Shape::Cone { around, radius, degrees, toward } => {
+                let (centre, radius) =
+                    (query.place(around, context)?, query.optional(radius.as_ref(), context));
+                let half = query.number(degrees, context).clamp(Num::ZERO, 360.into()) / 2.into();
+                let aim = aim_of(query, centre, toward.as_ref(), context);
+                Some((
+                    self.search(query, centre, radius),
+                    Outline::Cone { aim, half: Direction::from_degrees(half) },
+                ))
+            }
+            Shape::Line { around, length, width, toward } => {
+                let centre = query.place(around, context)?;
+                let (length, width) = (query.number(length, context), query.number(width, context));
+                let (from, aim) =
+                    (centre.position?, aim_of(query, centre, toward.as_ref(), context));
+                let search = self.search(query, centre, Some(length + width));
+                let length = length + query.edge(centre);
+                // An end past the world's edge is moved, and the strip would miss the line.
+                let to = Some(from.offset(aim, length))
+                    .filter(|&to| to.x.abs().max(to.y.abs()) < Point::LIMIT);
+                let strip = to.map(|to| Strip {
+                    from,
+                    to,
+                    reach: width.abs() / 2.into() + Num::ratio(1, 100),
+                });
+                Some((Search { strip, ..search }, Outline::Line { aim, length, width }))
+            }
         }
-        Shape::Line { around, length, width, toward } => {
-            let centre = query.place(around, context)?;
-            let own_edge = query.edge(centre);
-            let (length, width) = (query.number(length, context), query.number(width, context));
-            let (start, aim) =
-                (centre.position?, shape_aim(query, centre, toward.as_ref(), context));
-            super::gather(
-                query,
-                &search_for(query, selector, centre, Some(length + width), context),
-                out,
-            );
-            retain_at(query, out, |at, edge| {
-                touches_line(start, aim, (length + own_edge, width), at, edge)
-            });
-            return Some(centre);
+    }
+
+    /// Goes nearest first even where it will sort by a key, since a formula here may draw.
+    fn pick(
+        &mut self,
+        query: &mut Query<'_, '_>,
+        (search, outline): (&Search, Outline),
+        most: usize,
+        (excluded, spare): (&Exclusions, &mut Vec<Candidate>),
+        out: &mut Vec<Candidate>,
+    ) {
+        let Selector { when, order_by: key, line_of_sight, .. } = self.selector;
+        let wanted = if key.is_some() { usize::MAX } else { most };
+        if wanted == 0 {
+            return;
         }
-    };
-    super::gather(query, &search_for(query, selector, centre, radius, context), out);
-    if let Shape::Cone { degrees, toward, .. } = &selector.shape {
-        let half = query.number(degrees, context).clamp(Num::ZERO, 360.into()) / 2.into();
-        let (half, aim) =
-            (Direction::from_degrees(half), shape_aim(query, centre, toward.as_ref(), context));
-        retain_at(query, out, |at, edge| {
-            centre.position.is_some_and(|apex| touches_cone(apex, aim, half, at, edge))
+        let is_plain = matches!(outline, Outline::Whole) && !line_of_sight;
+        super::nearest_first(query, search, excluded, wanted, spare, |query, found| {
+            let is_exposed = |site| {
+                outline.holds(query, search.centre, site)
+                    && (!line_of_sight || query.sees(search.centre, site))
+            };
+            if !is_plain && !query.site(found.entity).is_some_and(is_exposed) {
+                return ControlFlow::Continue(());
+            }
+            if (when.is_some() || key.is_some()) && !self.spend_candidate() {
+                return ControlFlow::Break(());
+            }
+            out.extend(query.holds_for(when.as_ref(), self.context, found.entity).then_some(found));
+            if out.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
+        if let Some(key) = key.as_ref().filter(|_| !self.is_over_limit) {
+            order_by(query, key, self.context, out);
+            out.truncate(most);
+        }
     }
-    Some(centre)
+
+    fn spend_candidate(&mut self) -> bool {
+        self.is_over_limit = self.allowance == 0;
+        self.allowance = self.allowance.saturating_sub(1);
+        !self.is_over_limit
+    }
+
+    fn chain(
+        &mut self,
+        query: &mut Query<'_, '_>,
+        links: usize,
+        radius: Option<Num>,
+        scratch: &mut Scratch,
+        out: &mut Vec<Candidate>,
+    ) {
+        let tree = query.state().spatial_index(self.selector.dead, true);
+        let mut next = self.context.target.filter(|&target| query.state().exists(target));
+        scratch.struck.clear();
+        while let Some(entity) = next.take().filter(|_| out.len() < links && !self.is_over_limit) {
+            out.push(Candidate { key: Num::ZERO, distance: Num::ZERO, entity });
+            let Some(centre) = query.site(entity).filter(|_| out.len() < links) else { break };
+            scratch.struck.prune(tree, entity.index());
+            let search = self.search(query, centre, radius);
+            self.pick(
+                query,
+                (&search, Outline::Whole),
+                1,
+                (&scratch.struck, &mut scratch.spare),
+                &mut scratch.link,
+            );
+            next = scratch.link.drain(..).next().map(|found| found.entity);
+        }
+    }
 }
 
-fn shape_aim(
+impl Outline {
+    fn holds(self, query: &Query<'_, '_>, centre: Site, site: Site) -> bool {
+        let (ends, edge) = (centre.position.zip(site.position), query.edge(site));
+        match self {
+            Self::Whole => true,
+            Self::Cone { aim, half } => {
+                ends.is_some_and(|(apex, at)| touches_cone(apex, aim, half, at, edge))
+            }
+            Self::Line { aim, length, width } => {
+                ends.is_some_and(|(start, at)| touches_line(start, aim, (length, width), at, edge))
+            }
+        }
+    }
+}
+
+fn aim_of(
     query: &mut Query<'_, '_>,
     centre: Site,
     toward: Option<&Place>,
@@ -100,37 +230,6 @@ fn shape_aim(
     query.aim(centre, goal, context)
 }
 
-/// `test` gets a position, and the radius that counts around it.
-fn retain_at(query: &Query<'_, '_>, found: &mut Vec<Candidate>, test: impl Fn(Point, Num) -> bool) {
-    let passes = |site: Site| site.position.is_some_and(|at| test(at, query.edge(site)));
-    found.retain(|found| query.site(found.entity).is_some_and(passes));
-}
-
-/// Sorts before it evaluates anything, since a formula here may draw.
-fn refine(
-    query: &mut Query<'_, '_>,
-    selector: &Selector,
-    centre: Site,
-    most: usize,
-    context: &Context,
-    found: &mut Vec<Candidate>,
-) {
-    found.sort_unstable();
-    let mut wanted = if selector.order_by.is_some() { usize::MAX } else { most };
-    found.retain(|&Candidate { entity, .. }| {
-        let passes = wanted > 0
-            && (!selector.line_of_sight
-                || query.site(entity).is_some_and(|site| query.sees(centre, site)))
-            && query.holds_for(selector.when.as_ref(), context, entity);
-        wanted -= usize::from(passes);
-        passes
-    });
-    if let Some(key) = &selector.order_by {
-        order_by(query, key, context, found);
-        found.truncate(most);
-    }
-}
-
 pub(crate) fn order_by(
     query: &mut Query<'_, '_>,
     key: &Formula,
@@ -143,31 +242,4 @@ pub(crate) fn order_by(
         found.key = query.number(key, &context).settled();
     }
     found.sort_unstable();
-}
-
-fn select_chain(
-    query: &mut Query<'_, '_>,
-    selector: &Selector,
-    (jumps, radius): (&Formula, Option<&Formula>),
-    most: usize,
-    context: &Context,
-    out: &mut Vec<Candidate>,
-) {
-    let links = most.min((query.number(jumps, context).count() as usize).saturating_add(1));
-    let radius = query.optional(radius, context);
-    let mut next = context.target.filter(|&target| query.state().exists(target));
-    let (mut struck, mut candidates) = (Vec::new(), Vec::new());
-    while let Some(entity) = next.take().filter(|_| out.len() < links) {
-        out.push(Candidate { key: Num::ZERO, distance: Num::ZERO, entity });
-        struck.insert(struck.partition_point(|&earlier| earlier < entity), entity);
-        let Some(centre) = query.site(entity).filter(|_| out.len() < links) else { break };
-        super::gather(
-            query,
-            &search_for(query, selector, centre, radius, context),
-            &mut candidates,
-        );
-        candidates.retain(|found| struck.binary_search(&found.entity).is_err());
-        refine(query, selector, centre, 1, context, &mut candidates);
-        next = candidates.pop().map(|found| found.entity);
-    }
 }

@@ -235,10 +235,11 @@ fn table<T: Row + Indexed>(
 fn hold_waiting_to_limit(state: &mut State, findings: &mut Findings) -> Result<(), SnapshotError> {
     const FLAW: &str = "more are waiting than `game.limits.waiting`";
     let limit = state.rules().tables().game.limits.waiting as usize;
-    let first = state.store::<Projectile>().keys().nth(limit).copied();
+    let first = state.store::<Projectile>().rows().nth(limit).map(|row| row.0);
     table::<Projectile>(state, findings, |_, key, _| {
         keep_if(first.is_none_or(|first| key < first), FLAW)
     })?;
-    let first = state.store::<Job>().keys().nth(limit - state.store::<Projectile>().len()).copied();
+    let first =
+        state.store::<Job>().rows().nth(limit - state.store::<Projectile>().len()).map(|row| row.0);
     table::<Job>(state, findings, |_, key, _| keep_if(first.is_none_or(|first| key < first), FLAW))
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use proptest::collection::vec;
 
 use super::*;
-use crate::space::{Grid, Wall, Walls};
+use crate::space::{Entry, Exclusions, Nearest, SpatialIndex, TeamFilter, Wall, Walls};
 
 #[test]
 fn a_wall_blocks_what_reaches_it_from_off_its_line() {
@@ -58,26 +58,45 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn the_grid_agrees_with_brute_force_at_any_scale(
-        scale in (20..52).prop_map(|bits| Num::from_bits(1_i64 << bits)),
-        edits in vec((0..400_u32, proptest::option::weighted(0.85, awkward_point()), num_in(0, 2)), 700),
+    fn the_index_agrees_with_brute_force_at_any_scale(
+        scale in (0..48).prop_map(|bits| Num::from_bits(1_i64 << bits)),
+        edits in vec((0..300_u32, proptest::option::weighted(0.85, awkward_point()), 0..4_u16, num_in(0, 6), 1..9_usize), 600),
+        edges in any::<bool>(),
     ) {
-        let (mut grid, mut plain) = (Grid::default(), BTreeMap::new());
-        for (index, position, size) in edits {
-            let position = position.map(|it| Point::new(it.x * scale, it.y * scale));
-            grid.set(index, position);
-            plain.insert(index, position);
-            let Some(low) = position else { continue };
-            let high = Point::new(low.x + size * scale, low.y + size * scale);
-            let holds = |it: &(u32, Point)| {
-                (low.x..=high.x).contains(&it.1.x) && (low.y..=high.y).contains(&it.1.y)
+        let (mut tree, mut plain, mut excluded) = (SpatialIndex::default(), BTreeMap::<u32, Entry>::new(), Exclusions::default());
+        for (index, position, team, size, count) in edits {
+            let Some(position) = position.map(|it| Point::new(it.x * scale, it.y * scale).clamped()) else {
+                tree.remove(index);
+                plain.remove(&index);
+                continue;
             };
+            let new = Entry { position, radius: size * scale / 8.into(), index, team: team * 16 };
+            if !tree.shift(index, position) {
+                tree.insert(new);
+            }
+            plain.entry(index).or_insert(new).position = position;
+
+            excluded.clear();
+            let is_excluded = |entry: &Entry| count.is_multiple_of(2) && entry.position.x < position.x;
+            plain.values().filter(|it| is_excluded(it)).for_each(|it| excluded.prune(&tree, it.index));
+            let teams = [TeamFilter::Any, TeamFilter::Only(32), TeamFilter::Except(16)][count % 3];
+            let search = Nearest { centre: position, edge: edges.then_some(new.radius), limit: (size * scale).settled(), teams };
+            let gap = |it: &Entry| {
+                let overlap = if edges { new.radius + it.radius } else { Num::ZERO };
+                (position.distance(it.position) - overlap).max(Num::ZERO).settled()
+            };
+            let wanted = plain.values().filter(|it| teams.takes(it.team) && !is_excluded(it));
+            let mut expected: Vec<_> = wanted.map(|it| (gap(it), it.index)).filter(|it| it.0 <= search.limit).collect();
+            expected.sort_unstable();
+
             let mut found = Vec::new();
-            grid.near(low, high, |index, position| found.push((index, position)));
-            found.retain(holds);
-            found.sort_by_key(|it| it.0);
-            let all = plain.iter().filter_map(|(&index, &position)| Some((index, position?)));
-            prop_assert_eq!(found, all.filter(holds).collect::<Vec<_>>());
+            tree.each_within(&search, &excluded, |_, _| true, |it| found.push((search.gap_to(it), it.index)));
+            found.sort_unstable();
+            prop_assert_eq!(&found, &expected);
+            let first = tree.nearest(&search, &excluded, None, count);
+            let next = tree.nearest(&search, &excluded, first.last().copied(), count);
+            expected.truncate(2 * count);
+            prop_assert_eq!([&first[..], &next].concat(), expected);
         }
     }
 }

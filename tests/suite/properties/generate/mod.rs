@@ -145,6 +145,10 @@ pub fn play(world: &mut World, moves: &[u64]) -> Vec<Event> {
 pub struct Host;
 
 impl Game for Host {
+    fn uses_builtin_space(&self) -> bool {
+        true
+    }
+
     fn supplies(&self, calc: &str) -> bool {
         calc == "Bonus"
     }

@@ -1,0 +1,185 @@
+//! Which auras cover whom.
+
+use core::cmp::Reverse;
+
+use crate::rules::tables::{Aura, Relation, EffectMask};
+use crate::sim::query::{Query, Side};
+use crate::sim::search::{self, Search};
+use crate::space::Exclusions;
+use crate::state::rows::{Holder, Instance};
+use crate::vocabulary::{Entity, EffectId, Team};
+use crate::num::Num;
+use crate::state::Slot;
+use crate::host::Site;
+use crate::formula::Formula;
+use crate::sim::combat;
+
+/// One aura covering one entity. These sort by recipient and effect, and then best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Claim {
+    pub recipient: Entity,
+    pub effect: EffectId,
+    priority: Reverse<Num>,
+    pub age: u64,
+    pub carrier: Entity,
+    pub serial: u32,
+    /// Whether the recipient has its instance already.
+    pub is_held: bool,
+}
+
+impl Claim {
+    pub(super) fn holds(&self, instance: &Instance) -> bool {
+        instance.effect == self.effect
+            && instance.extras.holder == Some(Holder::Aura { age: self.age })
+    }
+}
+
+/// An aura that is in force, with its numbers for this tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Projection {
+    /// Its claim on its own carrier.
+    claim: Claim,
+    /// The instance that has it.
+    slot: Slot,
+    pub search: Search,
+}
+
+/// Gives `visit` each aura that the entity at `index` projects.
+pub(super) fn each_projection<'r, 's>(
+    query: &mut Query<'r, 's>,
+    index: u32,
+    mut visit: impl FnMut(&mut Query<'r, 's>, Projection),
+) {
+    let state = query.state();
+    let Some(carrier) = state.entity_at(index).filter(|&it| state.is_alive(it)) else { return };
+    let centre = Site { entity: Some(carrier), position: state.body(index).position };
+    for (slot, held) in state.held_with(index, EffectMask::AURA, 0).filter(|it| it.1.is_active()) {
+        let Some(aura) = &query.rules.effects[held.effect].aura else { continue };
+        let mut number = |formula: &Formula| {
+            formula.constant().unwrap_or_else(|| query.number(formula, &held.context(carrier)))
+        };
+        let (radius, priority) =
+            (aura.radius.as_ref().map(&mut number), Reverse(number(&aura.priority).settled()));
+        // An aura that has no source, or has lost it, takes its carrier's side.
+        let judge = held.source.filter(|&source| state.exists(source)).unwrap_or(carrier);
+        let search = Search::around(centre, radius, Side::of(state, Some(judge)), aura.relation);
+        let claim = Claim {
+            recipient: carrier,
+            effect: aura.effect,
+            priority,
+            age: held.extras.age,
+            carrier,
+            serial: held.serial,
+            is_held: false,
+        };
+        visit(query, Projection { claim, slot, search });
+    }
+}
+
+impl Projection {
+    fn definition<'r, 's>(&self, query: &Query<'r, 's>) -> Option<(&'r Aura, &'s Instance)> {
+        let held = query.state().instance(self.slot)?;
+        Some((query.rules.effects[held.effect].aura.as_ref()?, held))
+    }
+
+    /// Its claim on someone whom its search has found, if that one passes the rest.
+    #[inline]
+    pub(super) fn claim_on(&self, query: &mut Query<'_, '_>, recipient: Entity) -> Option<Claim> {
+        let (aura, held) = self.definition(query)?;
+        let passes = aura.when.is_none()
+            || query.holds_for(aura.when.as_ref(), &held.context(self.claim.carrier), recipient);
+        (passes && !shakes_off(query, recipient, aura.effect))
+            .then_some(Claim { recipient, ..self.claim })
+    }
+}
+
+/// An effect that makes its carrier immune to itself would otherwise come and go on every tick.
+fn shakes_off(query: &Query<'_, '_>, recipient: Entity, effect: EffectId) -> bool {
+    if !query.rules.edition.immunity_ends_auras {
+        return false;
+    }
+    let mut immunities =
+        combat::immunities(query.state(), recipient.index(), &query.rules.effects[effect].tags);
+    immunities.any(|held| held.effect != effect)
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    projections: Vec<Projection>,
+    found: Vec<Entity>,
+    claimed: Exclusions,
+    /// For each relation and team that an aura has covered the whole world for, whom it was
+    /// judged from.
+    swept: Vec<((Relation, Team), Option<Entity>)>,
+}
+
+/// The best aura of each effect goes first, and the rest skip whom it has claimed. So a crowd in
+/// which everyone covers everyone costs no more than one aura does.
+pub(super) fn list_all(query: &mut Query<'_, '_>, scratch: &mut Scratch, claims: &mut Vec<Claim>) {
+    let state = query.state();
+    let first = |index| state.held_with(index, EffectMask::AURA, 0).next().map(|(_, held)| held);
+    let mut cursor = state.cursor();
+    while let Some(index) = cursor.next(
+        |from| state.projecting().next_from(from),
+        |batch| state.prefetch_instances(batch, first),
+    ) {
+        each_projection(query, index, |_, projection| scratch.projections.push(projection));
+    }
+    let mut projections = core::mem::take(&mut scratch.projections);
+    projections.sort_unstable_by_key(|it| {
+        (it.claim.effect, it.claim.priority, it.claim.age, it.claim.carrier, it.claim.serial)
+    });
+    for of_one_effect in projections.chunk_by(|a, b| a.claim.effect == b.claim.effect) {
+        scratch.claimed.clear();
+        scratch.swept.clear();
+        of_one_effect.iter().for_each(|projection| scratch.add_claims(query, projection, claims));
+    }
+    projections.clear();
+    scratch.projections = projections;
+}
+
+impl Scratch {
+    fn add_claims(
+        &mut self,
+        query: &mut Query<'_, '_>,
+        projection: &Projection,
+        claims: &mut Vec<Claim>,
+    ) {
+        let (state, search) = (query.state(), &projection.search);
+        let exceptions =
+            self.note_sweep(query, projection).map(|earlier| [earlier, search.side.entity]);
+        let everyone = exceptions.is_none().then(|| state.unplaced().iter()).into_iter().flatten();
+        let unplaced = exceptions
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(Entity::index)
+            .filter(|&it| state.unplaced().contains(it));
+        search::each_found(query, search, &self.claimed, everyone.chain(unplaced), |entity, _| {
+            self.found.push(entity)
+        });
+        let tree = state.spatial_index(false, true);
+        for entity in self.found.drain(..) {
+            let Some(claim) = projection.claim_on(query, entity) else { continue };
+            claims.push(claim);
+            self.claimed.prune(tree, entity.index());
+        }
+    }
+
+    /// If an earlier aura covered the whole world in the same way, gives whom it was judged from.
+    /// The two can differ only on that one and on this one's own.
+    fn note_sweep(
+        &mut self,
+        query: &Query<'_, '_>,
+        projection: &Projection,
+    ) -> Option<Option<Entity>> {
+        let Search { radius, side, relation, .. } = projection.search;
+        radius.is_none().then_some(())?;
+        let earlier =
+            self.swept.iter().find(|sweep| sweep.0 == (relation, side.team)).map(|sweep| sweep.1);
+        if earlier.is_none() && projection.definition(query)?.0.when.is_none() {
+            self.swept.push(((relation, side.team), side.entity));
+        }
+        earlier
+    }
+}

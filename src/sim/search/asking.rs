@@ -1,0 +1,70 @@
+//! Listing candidates for a game that has its own idea of distance or stance.
+
+use crate::space::{Bounds, Exclusions, Strip, TeamFilter};
+use crate::num::{Num, Point};
+use crate::sim::query::Query;
+use super::Search;
+use crate::vocabulary::Entity;
+use crate::host::Site;
+
+/// An entity this far past a radius may still settle to within it.
+pub(super) const SETTLING_MARGIN: Num = Num::from_bits(1 << 20);
+
+/// Visits once, in no order, every entity that the search might find.
+pub(super) fn each_candidate(query: &Query<'_, '_>, search: &Search, visit: impl FnMut(Entity)) {
+    let widest =
+        if query.rules.game.measures_edges { query.rules.widest_radius } else { Num::ZERO };
+    match search.radius {
+        Some(radius) => each_near(
+            query,
+            search.centre,
+            radius + query.edge(search.centre) + widest,
+            search.dead,
+            visit,
+        ),
+        None => query.state().entities().for_each(visit),
+    }
+}
+
+pub(super) fn each_along(query: &Query<'_, '_>, strip: Strip, visit: impl FnMut(Entity)) {
+    let (Strip { from, to, reach }, two) = (strip, Num::from_int(2));
+    let middle = Point::new((from.x + to.x) / two, (from.y + to.y) / two);
+    each_near(
+        query,
+        middle.into(),
+        from.distance(middle) + reach + query.rules.widest_radius,
+        false,
+        visit,
+    );
+}
+
+fn each_near(
+    query: &Query<'_, '_>,
+    centre: Site,
+    radius: Num,
+    dead: bool,
+    mut visit: impl FnMut(Entity),
+) {
+    let state = query.state();
+    if let Some(mut supplied) = query.game.nearby(centre, radius, query.view) {
+        supplied.sort_unstable();
+        supplied.dedup();
+        supplied.into_iter().filter(|&entity| state.exists(entity)).for_each(visit);
+    } else if let Some(position) = centre.position {
+        let bounds = Bounds::of(position).grown(radius.max(Num::ZERO) + SETTLING_MARGIN);
+        let may_hold = |part, _| bounds.overlaps(part);
+        state.spatial_index(dead, true).each_in(
+            bounds,
+            TeamFilter::Any,
+            Exclusions::NONE,
+            may_hold,
+            |entry| {
+                state
+                    .entity_at(entry.index)
+                    .filter(|_| bounds.holds(entry.position))
+                    .into_iter()
+                    .for_each(&mut visit)
+            },
+        );
+    }
+}
