@@ -1,6 +1,5 @@
 //! Warnings of values that saturate in a run.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,10 +10,10 @@ use super::{Scenario, Warning};
 use crate::diagnostic::Location;
 use crate::formula::Formula;
 use crate::host::View;
-use crate::sim::attributes::saturation_of;
+use crate::sim::attributes::note_saturation;
 use crate::sim::evaluate_noting;
 use crate::sim::saturation::{Saturation, Saturations, Site};
-use crate::vocabulary::{AttributeId, Entity, EventKind, Subject};
+use crate::vocabulary::{EventKind, Subject};
 use crate::world::World;
 
 /// Finds the values that saturate in one run of a scenario, as `lockcast run` and `test` do.
@@ -64,10 +63,11 @@ impl<'a> SaturationFinder<'a> {
         let is_over = self.scenario.outcome(world).is_some();
         let moments = [Some(CheckTime::After(world.tick())), is_over.then_some(CheckTime::End)];
         let mut warnings = self.constants(world, &moments);
-        let mut found = world.saturations().to_vec();
-        found.extend(aggregated(world));
+        let mut found = world.saturations().clone();
+        note_aggregated(world, &mut found);
+        let found = found.noted();
         self.has_warned |= !warnings.is_empty() || found.iter().any(|it| !it.is_inherited);
-        for saturation in found {
+        for &saturation in found {
             if self.has_warned && !self.reported.contains(&saturation.site) {
                 self.reported.push(saturation.site);
                 warnings.push(warning(world, self.describe(world, saturation), None));
@@ -147,31 +147,31 @@ fn saturates(formula: &Formula, world: &View) -> bool {
     !saturations.noted().is_empty()
 }
 
-/// What saturates in the attributes that this tick may have aggregated anew.
-fn aggregated(world: &View) -> impl Iterator<Item = Saturation> {
-    let touched = touched_attributes(world).into_iter();
-    touched.filter_map(|(entity, id, is_new)| saturation_of(&world.state, entity, id, is_new))
-}
-
-/// Each with its entity, and whether that has just spawned.
-fn touched_attributes(world: &View) -> BTreeSet<(Entity, AttributeId, bool)> {
-    let (rules, mut touched) = (world.rules().tables(), BTreeSet::new());
+/// Notes what saturates in the attributes that this tick may have aggregated anew.
+fn note_aggregated(world: &View, saturations: &mut Saturations) {
+    let (rules, mut last) = (world.rules().tables(), None);
     for event in world.events() {
         let Some(entity) = event.entity else { continue };
-        let held = |id| (entity, id, false);
+        let mut check = |id| {
+            // An `applied` is mostly followed by the `changed` of the same attribute.
+            if last.replace((entity, id)) != Some((entity, id)) {
+                note_saturation(&world.state, entity, id, false, saturations);
+            }
+        };
         match (event.kind, event.name) {
             (EventKind::Spawned, _) => {
-                touched.extend(world.rules().attributes().map(|id| (entity, id, true)));
+                for id in world.rules().attributes() {
+                    note_saturation(&world.state, entity, id, true, saturations);
+                }
             }
             (EventKind::Changed, Some(Subject::Attribute(id))) => {
-                touched
-                    .extend(rules.attributes[id].dependents.iter().copied().chain([id]).map(held));
+                check(id);
+                rules.attributes[id].dependents.iter().copied().for_each(check);
             }
             (EventKind::Applied, Some(Subject::Effect(id))) => {
-                touched.extend(rules.effects[id].modifiers.iter().map(|it| held(it.attribute)));
+                rules.effects[id].modifiers.iter().for_each(|modifier| check(modifier.attribute));
             }
             _ => {}
         }
     }
-    touched
 }

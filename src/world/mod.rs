@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
 use crate::rules::tables::Corrections;
-use crate::sim::saturation::Saturation;
+use crate::sim::saturation::Saturations;
 use crate::sim::{self, Hit, Scratch, Sim};
 use crate::state::{State, reserve_total};
 use crate::vocabulary::{Entity, NEVER};
@@ -145,8 +145,8 @@ impl World {
     }
 
     /// The formulas and instant changes that saturated on the last tick, and in spawns since.
-    pub(crate) fn saturations(&self) -> &[Saturation] {
-        self.scratch.saturations.noted()
+    pub(crate) fn saturations(&self) -> &Saturations {
+        &self.scratch.saturations
     }
 }
 

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 pub(crate) use aggregate::{
     bounds_of, living_value_of, minimum, recompute, unclamped_value_of, value_of,
 };
-pub(crate) use saturated::saturation_of;
+pub(crate) use saturated::note_saturation;
 pub(crate) use watched::aggregate_watched;
 
 use crate::num::Num;
