@@ -1,4 +1,4 @@
-//! One tick of the idle and churn workloads, at three sizes.
+//! One tick of the idle, churn and rich churn workloads, at three sizes.
 
 mod workloads;
 
@@ -17,10 +17,10 @@ fn idle(criterion: &mut Criterion) {
     }
 }
 
-fn churn(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("churn");
+fn churn(criterion: &mut Criterion, name: &str, crowd: fn(usize) -> Crowd) {
+    let mut group = criterion.benchmark_group(name);
     for size in SIZES {
-        let (mut crowd, mut picks) = (Crowd::churning(size), Picks::new(size));
+        let (mut crowd, mut picks) = (crowd(size), Picks::new(size));
         for _ in 0..BUFF_TICKS {
             crowd.tick(picks.next_tick());
         }
@@ -34,6 +34,7 @@ fn churn(criterion: &mut Criterion) {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     idle(&mut criterion);
-    churn(&mut criterion);
+    churn(&mut criterion, "churn", Crowd::churning);
+    churn(&mut criterion, "rich_churn", Crowd::rich);
     criterion.final_summary();
 }

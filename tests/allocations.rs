@@ -17,6 +17,16 @@ fn churn_allocates_nothing_once_capacity_is_reserved() {
 }
 
 #[test]
+fn rich_churn_allocates_nothing_on_a_steady_tick() {
+    let (mut crowd, mut picks) = (Crowd::rich(1_000), Picks::new(1_000));
+    let mut play = || (0..300).map(|_| crowd.tick(picks.next_tick())).sum::<usize>();
+    play();
+    let (events, count) = counting::count(play);
+    assert!(events > 300 * 200, "the workload did its work");
+    assert_eq!(count.calls, 0);
+}
+
+#[test]
 fn an_idle_tick_allocates_nothing_and_gives_no_event() {
     let mut crowd = Crowd::idle(100);
     let (events, count) = counting::count(|| crowd.tick(&[]));

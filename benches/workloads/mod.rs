@@ -1,13 +1,15 @@
-//! The idle and churn workloads, shared by the benchmarks and the test of allocations.
+//! The idle, churn and rich churn workloads, shared by the benchmarks and the test of allocations.
 
-use lockcast::{Action, Capacity, EffectId, Entity, Rules, Spawn, World};
+use lockcast::{Action, Capacity, DamageId, EffectId, Entity, Rules, Spawn, World};
 
 pub const PERIOD_TICKS: u32 = 20;
 pub const BUFF_TICKS: u32 = 40;
 pub const HIT: i32 = 5;
+pub const RICH_HIT: i32 = 50;
 pub const MODIFIED: [&str; 4] = ["Armor", "Haste", "Power", "Speed"];
 
 const RULES: &str = include_str!("rules.toml");
+const RICH_RULES: &str = include_str!("rich.toml");
 
 /// The tick, from 1, on which an entity's first or second periodic effect is applied.
 pub fn phase(entity: usize, periodic: usize) -> u32 {
@@ -40,19 +42,29 @@ pub struct Crowd {
     pub world: World,
     pub entities: Vec<Entity>,
     buff: EffectId,
+    /// The type of a hit, which only rich churn has.
+    damage: Option<DamageId>,
 }
 
 impl Crowd {
     pub fn churning(count: usize) -> Self {
-        Self::new(Rules::from_toml(RULES).unwrap(), count)
+        Self::new(Rules::from_toml(RULES).unwrap(), count, "Buff")
     }
 
-    /// The same, but the periods are so long that nothing comes due.
+    /// Churn in edition 2, with typed and mitigated damage, and a tagged buff that stacks and
+    /// whose magnitude is a formula.
+    pub fn rich(count: usize) -> Self {
+        let text = RULES.replace("[game]", "[game]\nedition = 2") + RICH_RULES;
+        Self::new(Rules::from_toml(&text).unwrap(), count, "Guard")
+    }
+
+    /// Churn, but the periods are so long that nothing comes due.
     pub fn idle(count: usize) -> Self {
-        Self::new(Rules::from_toml(&RULES.replace("\"20t\"", "\"2000000000t\"")).unwrap(), count)
+        let text = RULES.replace("\"20t\"", "\"2000000000t\"");
+        Self::new(Rules::from_toml(&text).unwrap(), count, "Buff")
     }
 
-    fn new(rules: Rules, count: usize) -> Self {
+    fn new(rules: Rules, count: usize, buff: &str) -> Self {
         let effect = |name: &str| rules.effect(name).unwrap();
         let held =
             ["Add", "Multiply"].map(|verb| MODIFIED.map(|name| effect(&format!("{verb}{name}"))));
@@ -69,15 +81,20 @@ impl Crowd {
             }
             world.step().unwrap();
         }
-        Self { world, entities, buff: effect("Buff") }
+        Self { world, entities, buff: effect(buff), damage: rules.damage_type("Physical").ok() }
     }
 
     /// Gives each picked entity a hit and a buff, and runs the tick. Gives the number of events.
     pub fn tick(&mut self, picks: &[u32]) -> usize {
         for &pick in picks {
             let entity = self.entities[pick as usize];
-            self.world.submit(Action::damage(HIT).to(entity)).unwrap();
-            self.world.submit(Action::apply(self.buff).to(entity)).unwrap();
+            if let Some(kind) = self.damage {
+                self.world.submit(Action::typed_damage(kind, RICH_HIT).to(entity)).unwrap();
+                self.world.submit(Action::apply(self.buff).by(entity).to(entity)).unwrap();
+            } else {
+                self.world.submit(Action::damage(HIT).to(entity)).unwrap();
+                self.world.submit(Action::apply(self.buff).to(entity)).unwrap();
+            }
         }
         self.world.step().unwrap();
         self.world.events().len()

@@ -1,6 +1,6 @@
 //! The arena's bots, with everything in use.
 
-use lockcast::{Action, Entity, Point, Rules, Spawn, UnitId, Wall, World};
+use lockcast::{Action, Capacity, Entity, Point, Rules, Spawn, UnitId, Wall, World};
 
 use crate::counting;
 use crate::timing::{median, microseconds, print_table, quantile};
@@ -23,9 +23,10 @@ pub fn heroes(rules: &Rules) -> [UnitId; 5] {
 
 const HEROES: [&str; 5] = ["Knight", "Mage", "Ranger", "Cleric", "Warlock"];
 
-struct Battle {
-    world: World,
-    heroes: Vec<Entity>,
+pub struct Battle {
+    pub world: World,
+    /// Square by square: five of one team, and then the five that face them.
+    pub heroes: Vec<Entity>,
 }
 
 impl Battle {
@@ -55,8 +56,15 @@ impl Battle {
         Self { world, heroes: spawned }
     }
 
+    /// A battle that has been fought until the sides have met.
+    pub fn joined(units: usize) -> Self {
+        let mut battle = Self::new(units);
+        (0..WARM_UP_TICKS).for_each(|_| battle.tick());
+        battle
+    }
+
     /// Revives the dead by turns, so that the density of the living holds.
-    fn tick(&mut self) {
+    pub fn tick(&mut self) {
         let turn = self.world.tick() as usize % 100;
         for &hero in self.heroes.iter().skip(turn).step_by(100) {
             if !self.world.is_alive(hero) {
@@ -69,8 +77,7 @@ impl Battle {
 
 /// Every size plays the same ticks of its fight, a round at a time.
 pub fn grow() -> Vec<Figure> {
-    let mut battles = SIZES.map(Battle::new);
-    battles.iter_mut().for_each(|battle| (0..WARM_UP_TICKS).for_each(|_| battle.tick()));
+    let mut battles = SIZES.map(Battle::joined);
     let mut samples = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
         for (battle, samples) in battles.iter_mut().zip(&mut samples) {
@@ -80,7 +87,23 @@ pub fn grow() -> Vec<Figure> {
     let medians = samples.each_ref().map(|samples| median(samples));
     let slowest = samples.each_ref().map(|samples| quantile(samples, 1.0));
     print_table("battle, microseconds a tick", &[("median", medians), ("slowest", slowest)]);
-    vec![("battle_growth", medians[1] / medians[0])]
+    vec![("battle_growth".into(), medians[1] / medians[0])]
+}
+
+/// Allocations in each tick of a battle of 1,000, once every unit has fought and many have died.
+pub fn allocations() -> f64 {
+    const UNITS: usize = 1_000;
+    const TICKS: usize = 600;
+    let mut capacity = Capacity::default();
+    capacity.entities = 3 * UNITS;
+    capacity.instances = 10 * UNITS;
+    capacity.commands_per_tick = UNITS;
+    capacity.steps_per_tick = 4 * UNITS;
+    let mut battle = Battle::new(UNITS);
+    battle.world.reserve_capacity(capacity);
+    let mut play = || (0..TICKS).for_each(|_| battle.tick());
+    play();
+    counting::count(play).1.calls as f64 / TICKS as f64
 }
 
 /// A million ticks of five against five.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use lockcast::{Action, Entity, Operation, Order, Rules, Spawn, World};
 
-use crate::timing::{median, microseconds};
+use crate::timing::{column_median, microseconds, print_growth};
 use crate::{Figure, battle, counting};
 
 type Case = (&'static str, [usize; 2], fn(usize) -> f64);
@@ -35,14 +35,7 @@ pub fn measure() -> Vec<Figure> {
     println!("\ngrowth, microseconds");
     for (name, sizes, run) in CASES {
         let rounds: Vec<_> = (0..3).map(|_| sizes.map(run)).collect();
-        let [small, large] =
-            [0, 1].map(|at| median(&rounds.iter().map(|round| round[at]).collect::<Vec<_>>()));
-        println!(
-            "  {name:<48}{:>7}: {small:>10.2}{:>8}: {large:>10.2}{:>8.1} times",
-            sizes[0],
-            sizes[1],
-            large / small
-        );
+        print_growth(name, sizes, [0, 1].map(|at| column_median(&rounds, at)));
     }
     let rules = Rules::from_toml(&large_rules(10_000)).unwrap();
     let (_world, heap) = counting::count(|| crowd(&rules, 1_024, Spawn::new()).0);

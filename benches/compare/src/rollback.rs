@@ -24,7 +24,10 @@ pub fn compare() -> Vec<Figure> {
         .collect();
     print_table("rollback, microseconds a frame", &rows);
     let [plain, ours, flat] = by_size[1];
-    vec![("rollback_vs_plain_ticks", ours / plain), ("rollback_vs_flat_copy", flat / ours)]
+    vec![
+        ("rollback_vs_plain_ticks".into(), ours / plain),
+        ("rollback_vs_flat_copy".into(), flat / ours),
+    ]
 }
 
 fn race(size: usize) -> [f64; 3] {
@@ -66,13 +69,13 @@ impl Run {
 
 /// Every frame undoes eight ticks and runs eight. Their picks are new each time, as if every input
 /// had been mispredicted, so that running a tick again finds nothing more in the cache.
-struct Logged {
+pub struct Logged {
     run: Run,
     checkpoints: VecDeque<Checkpoint>,
 }
 
 impl Logged {
-    fn new(size: usize) -> Self {
+    pub fn new(size: usize) -> Self {
         let mut run = Run::new(size);
         let checkpoints = [run.crowd.world.checkpoint()].into();
         let mut logged = Self { run, checkpoints };
@@ -80,7 +83,7 @@ impl Logged {
         logged
     }
 
-    fn frame(&mut self) -> f64 {
+    pub fn frame(&mut self) -> f64 {
         let inputs = self.run.inputs();
         let (crowd, checkpoints) = (&mut self.run.crowd, &mut self.checkpoints);
         let time = microseconds(|| {

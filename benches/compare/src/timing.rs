@@ -21,10 +21,22 @@ pub fn median(samples: &[f64]) -> f64 {
     quantile(samples, 0.5)
 }
 
+/// The median over the rounds of the time at one place in each.
+pub fn column_median(rounds: &[impl AsRef<[f64]>], at: usize) -> f64 {
+    median(&rounds.iter().map(|round| round.as_ref()[at]).collect::<Vec<_>>())
+}
+
 /// One row of medians for each name, and one column for each size.
 pub fn print_table(title: &str, rows: &[(&str, [f64; 3])]) {
     println!("\n{title:<44}{}", SIZES.map(|size| format!("{size:>12}")).concat());
     for (name, medians) in rows {
         println!("  {name:<42}{}", medians.map(|median| format!("{median:>12.2}")).concat());
     }
+}
+
+/// One line for work that was timed at two sizes. Gives how many times as long the larger took.
+pub fn print_growth(name: &str, sizes: [usize; 2], [small, large]: [f64; 2]) -> f64 {
+    let ([few, many], growth) = (sizes, large / small);
+    println!("  {name:<48}{few:>7}: {small:>10.2}{many:>8}: {large:>11.2}{growth:>8.1} times");
+    growth
 }

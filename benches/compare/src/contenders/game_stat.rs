@@ -1,11 +1,12 @@
-//! Churn on `game_stat`.
+//! Churn and rich churn on `game_stat`.
 
 use game_stat::prelude::{Stat, StatModifier, StatModifierHandle};
 
 use super::countdown::{Due, Effect, count_down};
+use super::rich::{Guard, mitigated_hit};
 use super::{
-    ADDED, ATTRIBUTES, BUFF, Contender, FIRST_MODIFIED, HEALTH, LANDINGS, MAX_HEALTH, MULTIPLIED,
-    SPEED,
+    ADDED, ARMOR, ATTRIBUTES, BUFF, Contender, FIRST_MODIFIED, HEALTH, LANDINGS, MAX_HEALTH,
+    MULTIPLIED, POWER, SPEED,
 };
 use crate::workloads::HIT;
 
@@ -85,5 +86,57 @@ impl Contender for Units {
 
     fn values(&mut self, entity: usize) -> [f64; 8] {
         self.0[entity].stats.current.map(f64::from)
+    }
+}
+
+pub struct RichUnits(Vec<RichUnit>);
+
+struct RichUnit {
+    unit: Unit,
+    guard: Guard,
+    guard_handle: Option<StatModifierHandle>,
+}
+
+impl RichUnits {
+    pub fn new(count: usize) -> Self {
+        let rich = |unit| RichUnit { unit, guard: Guard::default(), guard_handle: None };
+        Self((0..count).map(Unit::new).map(rich).collect())
+    }
+}
+
+impl Contender for RichUnits {
+    fn tick(&mut self, picks: &[u32]) {
+        for &pick in picks {
+            let RichUnit { unit: Unit { stats, .. }, guard, guard_handle } =
+                &mut self.0[pick as usize];
+            stats.change(HEALTH, -mitigated_hit(stats.current[ARMOR]));
+            if let Some(armor) = guard.apply(stats.current[POWER]) {
+                // Dropped first, so that the new modifier can take its slot.
+                *guard_handle = None;
+                let (stat, modifier) = (&mut stats.stats[ARMOR], StatModifier::Flat(armor));
+                // Last, as it is in the order of application.
+                *guard_handle = Some(stat.add_modifier_with_order(modifier, i32::MAX));
+                stats.read(ARMOR);
+            }
+        }
+        for RichUnit { unit: Unit { stats, effects }, guard, guard_handle } in &mut self.0 {
+            count_down(effects, |due| {
+                if let Due::Landing(which) = due {
+                    stats.change(which, LANDINGS[which]);
+                }
+            });
+            if guard.expires() {
+                *guard_handle = None;
+                stats.read(ARMOR);
+            }
+        }
+    }
+
+    fn values(&mut self, entity: usize) -> [f64; 8] {
+        self.0[entity].unit.stats.current.map(f64::from)
+    }
+
+    fn is_guarded(&self, entity: usize) -> bool {
+        self.0[entity].guard.grants_tag()
     }
 }

@@ -1,9 +1,11 @@
-//! The churn workload, on each contender.
+//! Churn and rich churn, on each contender.
 
+#[cfg(feature = "bevy")]
 mod bevy_gauge;
 mod countdown;
 mod floor;
 mod game_stat;
+mod rich;
 
 use crate::workloads::Crowd;
 
@@ -21,6 +23,8 @@ const ATTRIBUTES: [(&str, f32); 8] = [
 const HEALTH: usize = 0;
 const MAX_HEALTH: usize = 2;
 const FIRST_MODIFIED: usize = 4;
+const ARMOR: usize = 4;
+const POWER: usize = 6;
 const SPEED: usize = 7;
 
 const ADDED: f32 = 20.0;
@@ -33,17 +37,33 @@ pub trait Contender {
     /// Gives each picked entity a hit and a buff, and runs one tick.
     fn tick(&mut self, picks: &[u32]);
     fn values(&mut self, entity: usize) -> [f64; 8];
+    /// Whether the entity has the tag that rich churn's buff grants.
+    fn is_guarded(&self, _entity: usize) -> bool {
+        false
+    }
 }
 
-pub const NAMES: [&str; 4] = ["lockcast", "game_stat", "bevy_gauge", "hand-specialised floor"];
+/// A contender's name, and the contender with its periodic effects just applied.
+pub type Entry = (&'static str, Box<dyn Contender>);
 
-/// In the order of [`NAMES`], each with its periodic effects just applied.
-pub fn all(entities: usize) -> [Box<dyn Contender>; 4] {
-    [
-        Box::new(Crowd::churning(entities)),
-        Box::new(game_stat::Units::new(entities)),
-        Box::new(bevy_gauge::Units::new(entities)),
-        Box::new(floor::Units::new(entities)),
+/// Lockcast comes first.
+pub fn churn(entities: usize) -> Vec<Entry> {
+    vec![
+        ("lockcast", Box::new(Crowd::churning(entities))),
+        ("game_stat", Box::new(game_stat::Units::new(entities))),
+        #[cfg(feature = "bevy")]
+        ("bevy_gauge", Box::new(bevy_gauge::Units::new(entities))),
+        ("hand-specialised floor", Box::new(floor::Units::new(entities))),
+    ]
+}
+
+/// Lockcast comes first.
+pub fn rich_churn(entities: usize) -> Vec<Entry> {
+    vec![
+        ("lockcast", Box::new(Crowd::rich(entities))),
+        ("game_stat", Box::new(game_stat::RichUnits::new(entities))),
+        #[cfg(feature = "bevy")]
+        ("bevy_gauge", Box::new(bevy_gauge::RichUnits::new(entities))),
     ]
 }
 
@@ -56,5 +76,10 @@ impl Contender for Crowd {
         let id = |name| self.world.rules().attribute(name).unwrap();
         ATTRIBUTES
             .map(|(name, _)| self.world.current(self.entities[entity], id(name)).unwrap().to_f64())
+    }
+
+    fn is_guarded(&self, entity: usize) -> bool {
+        let tag = self.world.rules().tag("State.Guarded");
+        tag.is_ok_and(|tag| self.world.has_tag(self.entities[entity], tag))
     }
 }
