@@ -9,6 +9,7 @@ use crate::rules::tables::Tables;
 use crate::sim::Sim;
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, Name};
+use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 #[derive(Clone, Debug, Default)]

@@ -3,6 +3,8 @@
 //! In entity order the side that was spawned first would win every tie. So teams go in an order
 //! that is drawn anew for each tick, and entity order holds only within one.
 
+use alloc::vec::Vec;
+
 use crate::num::chance;
 use crate::sim::Sim;
 use crate::state::rows::Identity;

@@ -12,9 +12,9 @@ use super::store::{Keyed, Store};
 use super::watch::Watch;
 use super::wheel::Wheel;
 use super::{IndexSet, Row, State};
+use crate::rules::tables::Tables;
 use crate::state::rows::{Departed, SideOrders};
 use crate::vocabulary::{CooldownId, NEVER, TagId, Team, Tick};
-use crate::rules::tables::Tables;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Indexes {

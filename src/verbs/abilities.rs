@@ -1,5 +1,7 @@
 //! The verbs about abilities and casts.
 
+use alloc::string::String;
+
 use super::{Behaviour, Call, OPERATIONS, magnitudes};
 use crate::codec::SmallList;
 use crate::command::{Activation, Aim, Intent, Order};

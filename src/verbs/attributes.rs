@@ -1,5 +1,8 @@
 //! The verbs that change attributes.
 
+use alloc::format;
+use alloc::string::String;
+
 use super::{Behaviour, Call, OPERATIONS, magnitudes};
 use crate::def;
 use crate::diagnostic::Reporting;

@@ -1,6 +1,9 @@
 //! The verbs that start and end effects.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
 
 use super::{Behaviour, Call, saturated};
 use crate::def;

@@ -1,5 +1,7 @@
 //! The verbs that make, remove and mark entities and projectiles.
 
+use alloc::string::String;
+
 use super::{Behaviour, Call, saturated};
 use crate::def;
 use crate::formula::Formula;

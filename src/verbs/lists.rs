@@ -1,5 +1,7 @@
 //! The verb that runs other actions.
 
+use alloc::vec::Vec;
+
 use super::{Behaviour, Call};
 use crate::def;
 use crate::rules::Compiler;

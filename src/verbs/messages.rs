@@ -1,5 +1,7 @@
 //! The verbs that only tell somebody: presentation, the game, or triggers.
 
+use alloc::string::String;
+
 use super::{Behaviour, Call};
 use crate::def;
 use crate::formula::Formula;

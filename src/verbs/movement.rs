@@ -1,5 +1,7 @@
 //! The verbs that move units.
 
+use alloc::boxed::Box;
+
 use super::{Behaviour, Call};
 use crate::codec::SmallList;
 use crate::command::{Intent, Order};

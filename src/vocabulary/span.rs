@@ -51,6 +51,12 @@ impl TimeSpan {
             .unwrap_or(Self::whole(1))
     }
 
+    /// This and then `next`.
+    pub(crate) fn then(self, next: Self) -> Self {
+        let ticks = self.ticks.saturating_add(next.after(self.early).ticks);
+        if ticks == NEVER { Self::FOREVER } else { Self { ticks, ..next.after(self.early) } }
+    }
+
     /// Whether it ends no later than `other`, if both count from one tick.
     #[inline]
     pub(crate) fn fits_in(self, other: Self) -> bool {

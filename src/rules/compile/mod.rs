@@ -30,8 +30,8 @@ use super::tables::{Action, Catalog, Names, Program, Tables};
 use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::num::Num;
-use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
 use crate::rules::tables::Aura;
+use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
 
 pub(crate) struct Compiler<'a> {
     declarations: &'a Declarations,

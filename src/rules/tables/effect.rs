@@ -38,6 +38,11 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
+    #[inline]
+    pub(crate) fn sheds_stacks(&self) -> bool {
+        self.stacking.as_ref().is_some_and(|it| it.expire == Expire::One)
+    }
+
     pub(crate) fn is_instant(&self) -> bool {
         matches!(self.duration, Duration::Instant)
     }

@@ -2,7 +2,7 @@
 
 use core::ops::BitOr;
 
-use super::{Effect, Intercept, InterceptKind, Magnitude, TriggerEvent, Aura};
+use super::{Aura, Effect, Intercept, InterceptKind, Magnitude, TriggerEvent};
 use crate::formula::Formula;
 
 /// A mask of what an effect, or all the effects on an entity, listen for and take part in.

@@ -1,5 +1,7 @@
 //! A cast after its release: its deliveries, its channel's pulses, and its recovery.
 
+use alloc::vec::Vec;
+
 use super::{aim, ending, release, start};
 use crate::codec::SmallList;
 use crate::num::Num;

@@ -1,5 +1,7 @@
 //! Starting cooldowns, getting charges back, and changing them in flight.
 
+use alloc::vec::Vec;
+
 use crate::codec::Shared;
 use crate::command::{Lineage, Origin};
 use crate::num::Num;

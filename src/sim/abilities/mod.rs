@@ -12,6 +12,8 @@ mod preview;
 mod release;
 mod start;
 
+use alloc::vec::Vec;
+
 pub(crate) use cooldowns::{end_cooldowns, modify_cooldown};
 pub(crate) use ending::{announce_interruption, interrupt};
 pub(crate) use grants::{grant_ability, revoke_ability};

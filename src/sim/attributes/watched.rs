@@ -2,7 +2,7 @@
 
 use crate::rules::tables::{Effect, EffectMask, Magnitude};
 use crate::sim::step::Cause;
-use crate::sim::{Sim, actions, step};
+use crate::sim::{Sim, actions, step, turns};
 use crate::state::rows::{Flags, Instance};
 use crate::state::{BATCH, State};
 use crate::vocabulary::Entity;
@@ -20,6 +20,7 @@ pub(crate) fn aggregate_watched(sim: &mut Sim<'_>) {
         batch.iter().for_each(|&index| evaluate_watched(sim, index, &mut changed));
     }
     carriers.clear();
+    turns::sort_by_team(sim, &mut changed, |change| change.0.index());
     for of_one in changed.chunk_by(|a, b| a.0 == b.0) {
         take_effect(sim, of_one[0].0, of_one);
     }

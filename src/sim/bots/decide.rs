@@ -7,7 +7,7 @@ use crate::sim::abilities::Attempt;
 use crate::sim::query::{Query, Side};
 use crate::sim::search::{Candidate, Search};
 use crate::sim::{abilities, search};
-use crate::space::{detour, Exclusions};
+use crate::space::{Exclusions, detour};
 use crate::state::rows::{BotState, Cast, Context, Goal, Sender, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
 use alloc::vec::Vec;

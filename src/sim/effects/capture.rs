@@ -6,7 +6,7 @@ use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
 use crate::sim::{Sim, actions, budget, listeners, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
-use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, Tick, TimeSpan};
+use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, TimeSpan};
 
 #[inline]
 pub(super) fn apply_lasting(
@@ -17,27 +17,27 @@ pub(super) fn apply_lasting(
     span: TimeSpan,
     context: &mut Context,
 ) -> Option<()> {
-    let (index, duration) = (carrier.index(), span.ticks);
+    // The fraction of its last tick can show only in what repeats.
+    let repeats = effect.period.is_some() || effect.sheds_stacks();
+    let (index, span) = (carrier.index(), if repeats { span } else { TimeSpan::whole(span.ticks) });
     let (joined, stacks, most) = apply::stacks_after(sim, carrier, application, effect, context);
     context.stacks = stacks;
     let earlier = joined.and_then(|slot| sim.state().instance(slot)).cloned();
     let was_full = earlier.as_ref().is_some_and(|earlier| earlier.stacks >= most);
-    let earlier_end = earlier.as_ref().map(|earlier| earlier.ends);
+
     let restarts =
         earlier.is_none() || effect.stacking.as_ref().is_some_and(|stacking| stacking.reset_period);
     let mut instance = match earlier {
-        Some(earlier) => {
-            refreshed_instance(sim, earlier, effect.stacking.as_ref()?, duration, context)
+        Some(mut earlier) => {
+            refresh(sim, &mut earlier, effect.stacking.as_ref()?, span, context);
+            earlier
         }
-        None => new_instance(sim, index, application, effect, duration)?,
+        None => new_instance(sim, index, application, effect, span)?,
     };
     capture_values(sim, &mut instance, effect, context);
-    instance.hold(application.ownership, effect, duration);
-    if effect.period.is_some() {
-        if restarts {
-            instance.land_after(sim.now(), instance.period(effect));
-        }
-        instance.set_end_fraction(sim.now(), span, earlier_end);
+    instance.hold(application.ownership, effect, span);
+    if restarts && effect.period.is_some() {
+        instance.land_after(sim.now(), instance.period(effect));
     }
 
     let serial = instance.serial;
@@ -75,36 +75,44 @@ fn new_instance(
     index: u32,
     application: &Application,
     effect: &Effect,
-    duration: Tick,
+    duration: TimeSpan,
 ) -> Option<Instance> {
     let has_room = sim.state().held_count(index) < sim.rules.game.limits.instances as usize;
     let serial = sim.state().next_instance_serial(index).filter(|_| has_room);
     budget::check(sim, serial.is_some(), Limit::Instances);
-    let mut instance = Instance::new(index, serial?, application.effect, sim.in_ticks(duration));
+    let mut instance = Instance::new(index, serial?, application.effect, NEVER);
+    instance.end_after(sim.now(), duration);
     if effect.aura.is_some() {
         instance.extras.edit().age = sim.view.state.next_serial();
     }
     Some(instance)
 }
 
-fn refreshed_instance(
+fn refresh(
     sim: &mut Sim<'_>,
-    instance: Instance,
+    instance: &mut Instance,
     stacking: &Stacking,
-    duration: Tick,
+    duration: TimeSpan,
     context: &Context,
-) -> Instance {
-    let ends = match &stacking.refresh {
-        Refresh::Reset => sim.in_ticks(duration),
-        Refresh::Keep => instance.ends,
-        Refresh::Longer => instance.ends.max(sim.in_ticks(duration)),
+) {
+    let left = instance.time_left(sim.now());
+    let left = match &stacking.refresh {
+        Refresh::Reset => duration,
+        Refresh::Keep => left,
+        Refresh::Longer => {
+            if left.fits_in(duration) {
+                duration
+            } else {
+                left
+            }
+        }
         Refresh::Extend { max_duration } => {
             let most =
-                max_duration.as_ref().map_or(NEVER, |most| sim.duration(most, context).ticks);
-            instance.ends.saturating_add(duration).min(sim.in_ticks(most))
+                max_duration.as_ref().map_or(TimeSpan::FOREVER, |most| sim.duration(most, context));
+            Some(left.then(duration)).filter(|it| it.fits_in(most)).unwrap_or(most)
         }
     };
-    Instance { ends, ..instance }
+    instance.end_after(sim.now(), left);
 }
 
 /// Takes the context's source and lineage, and evaluates all that an instance keeps.
@@ -163,17 +171,11 @@ fn watching_context(instance: &Instance, context: &Context) -> Context {
 }
 
 impl Instance {
-    /// A repeat that left the end where it was leaves its fraction too.
-    fn set_end_fraction(&mut self, now: Tick, duration: TimeSpan, earlier_end: Option<Tick>) {
-        let is_new_end =
-            earlier_end != Some(self.ends) || self.ends == now.saturating_add(duration.ticks);
-        if is_new_end && self.extras.end_early != duration.early {
-            self.extras.edit().end_early = duration.early;
-        }
-    }
-
     #[inline]
-    fn hold(&mut self, ownership: Ownership, effect: &Effect, duration: Tick) {
+    fn hold(&mut self, ownership: Ownership, effect: &Effect, duration: TimeSpan) {
+        if effect.sheds_stacks() && self.extras.duration_early != duration.early {
+            self.extras.edit().duration_early = duration.early;
+        }
         let holder: Option<Holder> = match ownership {
             Ownership::By(holder) => Some(holder),
             Ownership::Free | Ownership::Starting => None,
@@ -182,7 +184,7 @@ impl Instance {
             self.set_flag(Flags::STARTING, true);
         }
         let duration =
-            Some(duration).filter(|&ticks| Some(ticks) != effect.constant_duration_ticks());
+            Some(duration.ticks).filter(|&ticks| Some(ticks) != effect.constant_duration_ticks());
         if (self.extras.holder, self.extras.duration) != (holder, duration) {
             let extras = self.extras.edit();
             (extras.holder, extras.duration) = (holder, duration);

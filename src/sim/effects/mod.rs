@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use crate::rules::tables::{Effect, Modifier};
 use crate::sim::{Sim, actions, quick, turns};
 use crate::state::{BATCH, Due, Slot, reserve_total};
-use crate::vocabulary::Reason;
+use crate::vocabulary::{Reason, TimeSpan};
 pub(crate) use apply::{Application, Ownership, apply_effect};
 pub(crate) use auras::update_auras;
 pub(crate) use capture::capture_values;
@@ -81,9 +81,14 @@ fn expire_if_due(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     let (carrier, effect) =
         (sim.state().entity_at(instance.carrier)?, &sim.rules.effects[instance.effect]);
     if instance.outlasts_expiry(effect) {
-        let ends = sim.in_ticks(instance.duration_ticks(effect));
+        let duration = TimeSpan {
+            ticks: instance.duration_ticks(effect),
+            early: instance.extras.duration_early,
+        };
+        let (now, left) = (sim.now(), duration.after(instance.extras.end_early));
         end::change_instance(sim, carrier, slot, |instance| {
-            (instance.stacks, instance.ends) = (instance.stacks - 1, ends)
+            instance.stacks -= 1;
+            instance.end_after(now, left);
         });
     } else {
         end::end_instance(sim, carrier, slot, Reason::Expired);

@@ -37,7 +37,11 @@ fn named_entities(state: &State) -> impl Iterator<Item = Entity> {
     let contexts = (state.store::<Job>().unsorted().map(|(_, job)| &job.context))
         .chain(state.store::<Projectile>().unsorted().map(|(_, projectile)| &projectile.context))
         .chain(state.store::<Push>().rows().map(|(_, push)| &push.context));
-    let roles = contexts.flat_map(|it| [it.source, it.me, it.target, it.other]);
+    let roles = contexts.flat_map(|it| {
+        let credits = it.targets.credits.iter().map(|credit| credit.1);
+        let listed = it.targets.entities.iter().copied().chain(credits).map(Some);
+        [it.source, it.me, it.target, it.other].into_iter().chain(listed)
+    });
     let sources = state.all_instances().map(|(_, instance)| instance.source);
     let summoners = state.store::<Birth>().rows().map(|(_, birth)| birth.summoner);
     let credits = state.store::<Cast>().rows().flat_map(|(_, cast)| &cast.credits).map(|it| it.1);

@@ -7,6 +7,7 @@ mod spawn;
 pub(crate) use life::{despawn, die, end_effects_of_the_dead, end_lifetimes, revive};
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
 pub(crate) use departed::forget_departed;
 pub(crate) use spawn::{

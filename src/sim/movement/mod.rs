@@ -4,8 +4,10 @@ mod pursuit;
 mod push;
 mod walk;
 
+use alloc::vec::Vec;
+
 pub(crate) use push::start_push;
-pub(crate) use walk::start_approach;
+pub(crate) use walk::{end_approach_within_reach, start_approach};
 
 use crate::num::Point;
 use crate::sim::Sim;

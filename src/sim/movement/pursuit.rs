@@ -3,6 +3,8 @@
 //! Units move in entity order, so a pursuer can stop where its quarry was and be out of range by
 //! the time that it tries to cast. It then takes the rest of its stride, once all have moved.
 
+use alloc::vec::Vec;
+
 use super::walk::{self, Stride};
 use crate::host::Site;
 use crate::num::{Num, Point};

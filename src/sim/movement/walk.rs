@@ -204,3 +204,11 @@ fn advance_approach(
     walk.goal = Goal::Approach { target, reach, gap: new_gap, progressed };
     Some(())
 }
+
+/// A target that moved later in entity order may have closed the rest of the gap itself.
+pub(crate) fn end_approach_within_reach(sim: &mut Sim<'_>, unit: Entity) -> Option<()> {
+    let walk = sim.state().get::<Walk>(sim.state().index_of(unit)?)?;
+    let Goal::Approach { target, reach, .. } = walk.goal else { return None };
+    let (there, here) = (approached_site(sim, unit, target)?, sim.query().site(unit)?);
+    sim.query().in_range(here, there, reach).then(|| sim.view.state.remove::<Walk>(unit.index()))
+}

@@ -95,8 +95,14 @@ pub(super) fn retry(sim: &mut Sim<'_>, index: u32) {
     {
         retry_one(sim, unit, &order);
         at += usize::from(
-            sim.state().get::<SideOrders>(index).and_then(|row| row.orders.get(at)) == Some(&order),
+            sim.state()
+                .get::<SideOrders>(index)
+                .and_then(|row| row.orders.get(at))
+                .is_some_and(|it| it.activation.ability == order.activation.ability),
         );
+    }
+    if sim.rules.edition.teams_take_turns {
+        movement::end_approach_within_reach(sim, unit);
     }
     let main = sim.state().get::<WaitingOrder>(index).filter(|_| sim.state().exists(unit));
     match main.filter(|order| order.since < sim.now()).cloned() {
@@ -110,7 +116,8 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
     if order.since == sim.now() || !sim.state().exists(unit) {
         return;
     }
-    let (plan, decision) = judge(sim, unit, order);
+    let (mut plan, decision) = judge(sim, unit, order);
+    note_blocker(sim, unit, order, &mut plan);
     let (ability, keep) = (order.activation.ability, order.activation.keep);
     if decision == Decision::Refused || (decision == Decision::Starts && !keep) {
         waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
@@ -126,12 +133,26 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
     carry_out(sim, unit, ability, plan, decision);
 }
 
+/// An intercept's `do` runs once for an order that waits it out, and not on every tick.
+fn note_blocker(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &mut Plan<'_>) {
+    let blocking = plan.blocker.as_ref().filter(|_| plan.reasons == Reason::Blocked.into());
+    let blocker = blocking.map(|it| it.listener_match.instance.map_or(0, |(serial, _)| serial));
+    if blocker == order.blocker {
+        plan.blocker = None;
+    } else {
+        waiting::update(sim, unit.index(), order.activation.ability, |it| it.blocker = blocker);
+    }
+}
+
 fn check_target(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
     let drawn = sim.scratch.draws.count(Some(unit));
     let reasons = abilities::judge_activation(&mut sim.query(), order.attempt(unit)).reasons;
     sim.scratch.draws.rewind(Some(unit), drawn);
     if reasons.contains(Reason::InvalidTarget) {
         waiting::lose_target(sim, unit);
+    } else if reasons.contains(Reason::NotGranted) && sim.rules.edition.kept_orders_wait {
+        waiting::take_main(sim, unit.index());
+        take::refuse(sim, unit, order.refusal(Reason::NotGranted.into()));
     }
 }
 

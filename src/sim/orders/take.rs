@@ -35,7 +35,8 @@ pub(crate) fn take_order(sim: &mut Sim<'_>, order: Order, sender: Option<Sender>
     let Order { unit, request, .. } = order;
     let reasons = match (sender, order.intent) {
         (Some(sender), Intent::Activate { activation }) => {
-            let order = WaitingOrder { activation, request, sender, since: sim.now() };
+            let order =
+                WaitingOrder { activation, request, sender, since: sim.now(), blocker: None };
             return activate::try_new(sim, unit, order);
         }
         (None, intent) => {
@@ -103,11 +104,12 @@ fn start_walk(
     request: Option<u32>,
 ) {
     let (rules, index) = (sim.rules, unit.index());
-    let approaching = waiting::is_approaching(sim, index);
+    let main = sim.state().get::<WaitingOrder>(index).map(|order| order.activation.ability);
+    let approaching = main.filter(|_| waiting::is_approaching(sim, index));
     waiting::displace(sim, unit, |order| {
         !rules.edition.orders_coexist
             || rules.abilities[order.activation.ability].stationary
-            || (approaching && !order.activation.keep)
+            || (approaching == Some(order.activation.ability) && !order.activation.keep)
     });
     sim.view.state.put(index, Walk { goal, waypoints, passed: 0, request });
     interrupt_if_stationary(sim, unit);

@@ -1,10 +1,12 @@
 //! The activations that wait. A unit has a main one, which alone can approach, and may have more
 //! beside it.
 
+use alloc::vec::Vec;
+
 use super::take;
 use crate::sim::Sim;
 use crate::state::rows::{Goal, SideOrders, WaitingOrder, Walk};
-use crate::vocabulary::{Entity, Reason, Reasons};
+use crate::vocabulary::{AbilityId, Entity, Reason, Reasons};
 
 pub(super) fn is_approaching(sim: &Sim<'_>, index: u32) -> bool {
     sim.state().get::<Walk>(index).is_some_and(|walk| matches!(walk.goal, Goal::Approach { .. }))
@@ -50,6 +52,23 @@ pub(super) fn store(sim: &mut Sim<'_>, index: u32, order: WaitingOrder) {
         sim.state().get::<SideOrders>(index).map(|row| row.orders.clone()).unwrap_or_default();
     orders.push(order);
     sim.view.state.put(index, SideOrders { orders });
+}
+
+pub(super) fn update(
+    sim: &mut Sim<'_>,
+    index: u32,
+    ability: AbilityId,
+    change: impl FnOnce(&mut WaitingOrder),
+) {
+    let (state, is_it) =
+        (&mut sim.view.state, |order: &WaitingOrder| order.activation.ability == ability);
+    if state.get::<WaitingOrder>(index).is_some_and(is_it) {
+        state.update(index, change);
+    } else {
+        state.update(index, |row: &mut SideOrders| {
+            row.orders.iter_mut().find(|it| is_it(it)).map_or((), change)
+        });
+    }
 }
 
 /// A kept order is meant to go on until it is replaced or its target is lost, so those two are no

@@ -4,7 +4,7 @@ use crate::num::{Direction, Num, Point};
 use crate::sim::query::{Query, Side};
 use crate::sim::search::Candidate;
 use crate::sim::{Sim, actions, listeners, search};
-use crate::space::{sweep, Strip};
+use crate::space::{Strip, sweep};
 use crate::state::Event;
 use crate::state::rows::{Context, Flight, Projectile, Steering};
 use crate::vocabulary::{CuePhase, Entity, EventKind};

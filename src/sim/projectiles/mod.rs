@@ -3,6 +3,8 @@
 mod flight;
 mod launch;
 
+use alloc::vec::Vec;
+
 pub(crate) use flight::fly_projectiles;
 pub(crate) use launch::launch_projectile;
 

@@ -1,11 +1,11 @@
 //! Listing candidates for a game that has its own idea of distance or stance.
 
-use crate::space::{Bounds, Exclusions, Strip, TeamFilter};
+use super::Search;
+use crate::host::Site;
 use crate::num::{Num, Point};
 use crate::sim::query::Query;
-use super::Search;
+use crate::space::{Bounds, Exclusions, Strip, TeamFilter};
 use crate::vocabulary::Entity;
-use crate::host::Site;
 
 /// An entity this far past a radius may still settle to within it.
 pub(super) const SETTLING_MARGIN: Num = Num::from_bits(1 << 20);

@@ -6,17 +6,18 @@
 mod asking;
 mod select;
 
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 pub(crate) use select::{order_by, select_recipients};
 
+use crate::host::Site;
+use crate::num::{Num, Point};
 use crate::rules::tables::Relation;
+use crate::sim::Sim;
 use crate::sim::query::{Query, Side};
 use crate::space::{Bounds, Exclusions, Nearest, SpatialIndex, Strip, TeamFilter};
-use crate::sim::Sim;
-use crate::num::{Num, Point};
 use crate::vocabulary::Entity;
-use crate::host::Site;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {

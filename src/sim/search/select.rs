@@ -1,17 +1,18 @@
 //! Selectors.
 
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+use super::{Candidate, Search};
+use crate::formula::Formula;
+use crate::host::Site;
+use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{Place, Selector, Shape};
 use crate::sim::query::{Query, Side};
-use crate::space::{Exclusions, Strip, touches_cone, touches_line};
-use crate::vocabulary::Limit;
-use super::{Candidate, Search};
-use crate::host::Site;
-use crate::state::rows::Context;
-use crate::num::{Direction, Num, Point};
 use crate::sim::{Sim, budget};
-use crate::formula::Formula;
+use crate::space::{Exclusions, Strip, touches_cone, touches_line};
+use crate::state::rows::Context;
+use crate::vocabulary::Limit;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {

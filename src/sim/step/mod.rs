@@ -6,6 +6,8 @@
 mod finish;
 mod unclamped;
 
+use alloc::vec::Vec;
+
 pub(crate) use unclamped::{resume_clamping, suspend_clamping};
 
 use crate::command::Origin;

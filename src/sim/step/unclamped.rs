@@ -1,5 +1,7 @@
 //! Leaving an entity's bases alone for a few steps, while one instance takes another's place.
 
+use alloc::vec::Vec;
+
 use super::Cause;
 use crate::command::Origin;
 use crate::num::Num;

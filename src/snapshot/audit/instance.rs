@@ -131,10 +131,16 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
     audit.is_future(held.ends)?;
     audit.is_future(held.lands)?;
 
-    let early = [held.extras.period_early, held.extras.landing_early, held.extras.end_early];
+    let early = [
+        held.extras.period_early,
+        held.extras.landing_early,
+        held.extras.end_early,
+        held.extras.duration_early,
+    ];
     audit.fractions(&early, held, |it| {
         let extras = it.extras.edit();
-        [extras.period_early, extras.landing_early, extras.end_early] = [Num::ZERO; 3];
+        [extras.period_early, extras.landing_early, extras.end_early, extras.duration_early] =
+            [Num::ZERO; 4];
     })?;
 
     let known = held.extras.duration.is_some() || effect.constant_duration_ticks().is_some();

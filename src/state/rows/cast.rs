@@ -113,6 +113,8 @@ record! {
         3 => sender: Sender,
         /// When it was given, from which the input buffer counts.
         4 => since: Tick,
+        /// The serial of the instance whose intercept it is waiting out, or 0 for one of the game's.
+        5 => blocker: Option<u32>,
     }
 }
 

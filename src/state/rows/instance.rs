@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::codec::{Blank, Shared, record, variants};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
-use crate::rules::tables::{Absorb, Effect, Expire, Magnitude, Modifier};
+use crate::rules::tables::{Absorb, Effect, Magnitude, Modifier};
 use crate::vocabulary::{AbilityId, EffectId, Entity, ListenerId, NEVER, Tick, TimeSpan};
 
 record! {
@@ -57,12 +57,14 @@ record! {
         /// When each trigger or intercept with a `min_interval` may next fire.
         8 => intervals: Vec<(ListenerId, Tick)>,
         /// How far the exact captured period, next landing and end fall short of their whole
-        /// ticks. Only a periodic effect keeps them.
+        /// ticks. Only an effect that lands or sheds stacks keeps them.
         9 => period_early: Num,
         10 => landing_early: Num,
         11 => end_early: Num,
         /// As captured, unless it is constant.
         12 => shield_priority: Num,
+        /// Likewise of the duration, for an effect that sheds stacks.
+        13 => duration_early: Num,
     }
 }
 
@@ -92,6 +94,7 @@ impl Blank for InstanceExtras {
             landing_early: Num::ZERO,
             end_early: Num::ZERO,
             shield_priority: Num::ZERO,
+            duration_early: Num::ZERO,
         };
         &BLANK
     }
@@ -154,7 +157,7 @@ impl Instance {
 
     /// Whether running out only takes one of its stacks.
     pub(crate) fn outlasts_expiry(&self, effect: &Effect) -> bool {
-        self.stacks > 1 && effect.stacking.as_ref().is_some_and(|it| it.expire == Expire::One)
+        self.stacks > 1 && effect.sheds_stacks()
     }
 
     pub(crate) fn survives_death(&self, effect: &Effect) -> bool {
@@ -222,6 +225,22 @@ impl Instance {
         self.lands = now.saturating_add(wait.ticks);
         if self.extras.landing_early != wait.early {
             self.extras.edit().landing_early = wait.early;
+        }
+    }
+
+    /// Sets its end, `left` after `now`.
+    #[inline]
+    pub(crate) fn end_after(&mut self, now: Tick, left: TimeSpan) {
+        self.ends = now.saturating_add(left.ticks);
+        if self.extras.end_early != left.early {
+            self.extras.edit().end_early = left.early;
+        }
+    }
+
+    pub(crate) fn time_left(&self, now: Tick) -> TimeSpan {
+        match self.ends {
+            NEVER => TimeSpan::FOREVER,
+            ends => TimeSpan { ticks: ends.saturating_sub(now), early: self.extras.end_early },
         }
     }
 

@@ -19,7 +19,7 @@ const ROWS: &str = "clock, queued order of an action, queued command, queued ord
 const DETAILS: &str = "Winding, Holding, deliveries:, next_pulse:, repeat:, carriers:, Passive, Aura, \
     holder: Cast, shield:, intervals:, magnitudes:, period:, descent:, params:, spent:, keep:, dead:, \
     Arrive, Chase, Approach, Straight, Turning, Homing, struck:, summoner:, of script, entities:, \
-    early:, period_early:, landing_early:, end_early:, pulse_early:, shield_priority:";
+    early:, period_early:, landing_early:, end_early:, pulse_early:, shield_priority:, duration_early:";
 
 #[test]
 fn the_generators_reach_every_kind_of_event_reason_and_row() {

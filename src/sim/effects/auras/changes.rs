@@ -3,12 +3,14 @@
 //! It gives up, for a look at the whole world, as soon as that would be the cheaper. Either way the
 //! result is the same, so nothing here is state.
 
+use alloc::vec::Vec;
+
 use super::claims::{self, Claim};
+use crate::num::{Num, Point};
+use crate::sim::query::Query;
 use crate::sim::search;
 use crate::space::{Entry, Exclusions, Nearest, SpatialIndex, TeamFilter};
 use crate::state::IndexSet;
-use crate::num::{Num, Point};
-use crate::sim::query::Query;
 
 /// The reach of an aura that covers the world.
 const EVERYWHERE: Num = Num::from_int(10_000_000);

@@ -1,18 +1,19 @@
 //! Which auras cover whom.
 
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use crate::rules::tables::{Aura, Relation, EffectMask};
+use crate::formula::Formula;
+use crate::host::Site;
+use crate::num::Num;
+use crate::rules::tables::{Aura, EffectMask, Relation};
+use crate::sim::combat;
 use crate::sim::query::{Query, Side};
 use crate::sim::search::{self, Search};
 use crate::space::Exclusions;
-use crate::state::rows::{Holder, Instance};
-use crate::vocabulary::{Entity, EffectId, Team};
-use crate::num::Num;
 use crate::state::Slot;
-use crate::host::Site;
-use crate::formula::Formula;
-use crate::sim::combat;
+use crate::state::rows::{Holder, Instance};
+use crate::vocabulary::{EffectId, Entity, Team};
 
 /// One aura covering one entity. These sort by recipient and effect, and then best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

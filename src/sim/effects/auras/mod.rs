@@ -6,14 +6,14 @@
 mod changes;
 mod claims;
 
-use crate::rules::tables::{Effect};
+use crate::rules::tables::Effect;
 use crate::sim::effects::apply::{Application, Ownership};
-use crate::sim::{Sim, budget, step, effects};
-use crate::state::{State, IndexSet};
+use crate::sim::{Sim, budget, effects, step, turns};
 use crate::state::rows::{Holder, Instance};
-use crate::vocabulary::{Reason};
-use claims::Claim;
+use crate::state::{IndexSet, State};
+use crate::vocabulary::Reason;
 use alloc::vec::Vec;
+use claims::Claim;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Scratch {
@@ -36,7 +36,9 @@ pub(crate) fn update_auras(sim: &mut Sim<'_>) {
     claims.sort_unstable();
     claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
     end_all_unclaimed(sim, recipients, claims);
-    for claim in claims.drain(..).filter(|claim| !claim.is_held) {
+    claims.retain(|claim| !claim.is_held);
+    turns::sort_by_team(sim, claims, |claim| claim.recipient.index());
+    for claim in claims.drain(..) {
         // One that is turned away is tried again on each tick.
         sim.view.state.revisit_auras(claim.recipient.index());
         hold_claim(sim, claim);
