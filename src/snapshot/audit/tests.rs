@@ -207,7 +207,7 @@ fn impossible_motion_is_refused_with_the_reason() {
             first(state, |it: &mut Projectile| it.struck.extend(it.aimed_at))
         }),
         ("it has no projectile", |state| {
-            let serial = *state.store::<Projectile>().keys().next().unwrap();
+            let serial = state.store::<Projectile>().unsorted().next().unwrap().0;
             state.remove::<Projectile>(serial);
         }),
         ("its action is no push", |state| {
@@ -238,7 +238,7 @@ fn impossible_queues_are_refused_with_the_reason() {
             state.inbox.from_actions.push(Order::move_along(stop(state).unit(), [[0, 0]; 0]));
         }),
         ("delayed action (3, 1): it was due", |state| {
-            state.put((3, 1), state.store::<Job>().values().next().unwrap().clone());
+            state.put((3, 1), state.store::<Job>().unsorted().next().unwrap().1.clone());
         }),
     ]);
 }
