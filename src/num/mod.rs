@@ -7,6 +7,7 @@ mod number;
 mod operators;
 mod point;
 mod power;
+mod root;
 mod serial;
 mod text;
 

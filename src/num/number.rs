@@ -129,7 +129,7 @@ impl Num {
     /// The length whose square, in bits, is `squared`. It is rounded down.
     #[inline]
     pub(crate) fn root_of(squared: u128) -> Self {
-        Self::saturate(squared.isqrt() as i128)
+        Self::saturate(super::root::square_root(squared).into())
     }
 
     /// The remainder, with the sign of `divisor`. It is 0 if `divisor` settles to 0.

@@ -100,7 +100,7 @@ impl Vector {
 
     #[inline]
     pub fn length(self) -> i128 {
-        self.squared().isqrt() as i128
+        super::root::square_root(self.squared()).into()
     }
 
     #[inline]
