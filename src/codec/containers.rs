@@ -7,9 +7,15 @@ use core::ops::Deref;
 
 use super::{Field, Malformed, Reader, Writer, term};
 use crate::rules::tables::Tables;
+use crate::vocabulary::Entity;
 
 impl<A: Field, B: Field> Field for (A, B) {
     const DROPPABLE: bool = A::DROPPABLE;
+
+    fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        self.0.renumber(map);
+        self.1.renumber(map);
+    }
 
     #[inline(always)]
     fn digest(&self, rules: &Tables) -> u64 {
@@ -45,6 +51,10 @@ impl<T: Field> Field for Option<T> {
         self.is_none()
     }
 
+    fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        self.iter_mut().for_each(|value| value.renumber(map));
+    }
+
     #[inline]
     fn digest(&self, rules: &Tables) -> u64 {
         self.as_ref().map_or(0, |value| value.digest(rules))
@@ -71,7 +81,7 @@ impl<T: Field> Field for Option<T> {
 
 macro_rules! list {
     ($type:ident) => {
-        impl<T: Field> Field for $type<T> {
+        impl<T: Field + Clone> Field for $type<T> {
             fn absent() -> Option<Self> {
                 Some(Self::default())
             }
@@ -79,6 +89,14 @@ macro_rules! list {
             #[inline]
             fn is_absent(&self) -> bool {
                 self.is_empty()
+            }
+
+            fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+                let renumbered = self.iter().cloned().map(|mut item| {
+                    item.renumber(map);
+                    item
+                });
+                *self = renumbered.collect();
             }
 
             fn digest(&self, rules: &Tables) -> u64 {
@@ -196,6 +214,12 @@ impl<T: Blank + Field> Field for Shared<T> {
     #[inline]
     fn is_absent(&self) -> bool {
         self.0.as_deref().is_none_or(T::is_absent)
+    }
+
+    fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        if self.0.is_some() {
+            self.edit().renumber(map);
+        }
     }
 
     fn digest(&self, rules: &Tables) -> u64 {

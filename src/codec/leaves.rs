@@ -18,8 +18,10 @@ macro_rules! scalar {
     ($type:ty, absent: $absent:expr, $to_bits:expr, $from_bits:expr) => {
         scalar!($type, absent: $absent, $to_bits, $from_bits, |value, _, out| write!(out, "{value:?}"));
     };
-    ($type:ty, absent: $absent:expr, $to_bits:expr, $from_bits:expr, $show:expr) => {
+    ($type:ty, absent: $absent:expr, $to_bits:expr, $from_bits:expr, $show:expr $(, $more:item)?) => {
         impl Field for $type {
+            $($more)?
+
             fn absent() -> Option<Self> {
                 $absent
             }
@@ -58,7 +60,11 @@ scalar!(u64, absent: Some(0), u64::from, Some);
 scalar!(NonZeroU32, absent: None, |value: Self| u64::from(value.get()), |bits| {
     u32::try_from(bits).ok().and_then(NonZeroU32::new)
 });
-scalar!(Entity, absent: None, Entity::to_bits, Entity::from_bits);
+scalar!(Entity, absent: None, Entity::to_bits, Entity::from_bits, |entity, _, out| write!(out, "{entity:?}"),
+    fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        *self = map(*self);
+    }
+);
 scalar!(Operation, absent: None, |operation| operation as u64, |bits| {
     Operation::ALL.iter().copied().find(|&operation| operation as u64 == bits)
 });

@@ -19,6 +19,7 @@ pub(crate) use record::{
 };
 
 use crate::rules::tables::Tables;
+use crate::vocabulary::Entity;
 
 /// A value that can be part of the saved state.
 pub(crate) trait Field: Sized {
@@ -34,6 +35,9 @@ pub(crate) trait Field: Sized {
     fn is_absent(&self) -> bool {
         false
     }
+
+    /// Replaces each handle that it holds. A type that holds other fields must pass it on.
+    fn renumber(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) {}
 
     fn digest(&self, rules: &Tables) -> u64;
     fn write(&self, out: &mut Writer<'_>);

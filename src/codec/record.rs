@@ -32,6 +32,10 @@ macro_rules! record {
                 true $(&& $crate::codec::field_is_absent!(&self.$field $(, $default)?))*
             }
 
+            fn renumber(&mut self, map: &mut dyn FnMut($crate::vocabulary::Entity) -> $crate::vocabulary::Entity) {
+                $($crate::codec::Field::renumber(&mut self.$field, map);)*
+            }
+
             #[inline]
             fn digest(&self, rules: &$crate::rules::tables::Tables) -> u64 {
                 $crate::codec::record!(@digest rules; $($number, &self.$field $(, $default)?;)*)
@@ -106,6 +110,15 @@ macro_rules! variants {
         $vis enum $name { $($(#[$doc])* $variant $({ $($(#[$field_doc])* $field: $type,)* })?,)* }
 
         impl $crate::codec::Field for $name {
+            #[allow(unused_variables, reason = "no variant need have a field")]
+            fn renumber(&mut self, map: &mut dyn FnMut($crate::vocabulary::Entity) -> $crate::vocabulary::Entity) {
+                match self {$(
+                    Self::$variant $({ $($field,)* })? => {
+                        $($($crate::codec::Field::renumber($field, map);)*)?
+                    }
+                )*}
+            }
+
             fn digest(&self, rules: &$crate::rules::tables::Tables) -> u64 {
                 match self {$(
                     Self::$variant $({ $($field,)* })? => $crate::codec::term(

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::Numbering;
 use crate::num::chance;
 use crate::vocabulary::{Entity, Tick};
 
@@ -10,11 +11,17 @@ pub(crate) struct Draws {
     seed: u64,
     tick: Tick,
     counts: HashMap<Option<Entity>, u32>,
+    numbering: Numbering,
 }
 
 impl Draws {
     pub(crate) fn new(seed: u64, tick: Tick) -> Self {
-        Self { seed, tick, counts: HashMap::new() }
+        Self { seed, tick, ..Self::default() }
+    }
+
+    /// Gives each source in an excerpt what its original would draw.
+    pub(crate) fn in_excerpt(numbering: Numbering) -> Self {
+        Self { numbering, ..Self::default() }
     }
 
     pub(crate) fn restart(&mut self, seed: u64, tick: Tick) {
@@ -25,7 +32,8 @@ impl Draws {
     pub(crate) fn next(&mut self, source: Option<Entity>) -> u64 {
         let count = self.counts.entry(source).or_default();
         let ordinal = core::mem::replace(count, count.wrapping_add(1));
-        chance::draw(self.seed, self.tick, source.map_or(0, Entity::to_bits), ordinal)
+        let source = source.map_or(0, |source| self.numbering.original(source).to_bits());
+        chance::draw(self.seed, self.tick, source, ordinal)
     }
 
     pub(crate) fn count(&self, source: Option<Entity>) -> u32 {

@@ -28,6 +28,12 @@ impl Inbox {
         }
     }
 
+    /// Every order in it, whoever gave it.
+    pub(crate) fn orders(&self) -> impl Iterator<Item = &Order> {
+        let from_host = self.from_host.iter().filter_map(Command::order);
+        self.from_actions.iter().chain(from_host).chain(self.from_players.iter().map(|it| &it.1))
+    }
+
     fn push_players(&mut self, player: Player, order: Order) {
         let at = self.from_players.partition_point(|&(earlier, _)| earlier <= player);
         self.from_players.insert(at, (player, order));

@@ -18,6 +18,14 @@ pub(crate) trait Store<K, T>: Default {
     fn owner(key: K) -> Option<u32>;
     /// The key of the last row that belongs to the entity at `index`.
     fn last_key_of(&self, index: u32) -> Option<K>;
+
+    /// The rows of the entity at one index, with the keys that they would have at another.
+    fn rows_moved<'a>(&'a self, _from: u32, _to: u32) -> impl Iterator<Item = (K, &'a T)>
+    where
+        T: 'a,
+    {
+        core::iter::empty()
+    }
 }
 
 /// At most one row for each entity.
@@ -74,6 +82,13 @@ impl<T> Store<u32, T> for Column<T> {
 
     fn last_key_of(&self, index: u32) -> Option<u32> {
         self.get(index).map(|_| index)
+    }
+
+    fn rows_moved<'a>(&'a self, from: u32, to: u32) -> impl Iterator<Item = (u32, &'a T)>
+    where
+        T: 'a,
+    {
+        self.get(from).map(|row| (to, row)).into_iter()
     }
 }
 
@@ -132,6 +147,13 @@ impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
 
     fn last_key_of(&self, index: u32) -> Option<(u32, K)> {
         self.of(index).last().map(|&(key, _)| (index, key))
+    }
+
+    fn rows_moved<'a>(&'a self, from: u32, to: u32) -> impl Iterator<Item = ((u32, K), &'a T)>
+    where
+        T: 'a,
+    {
+        self.of(from).iter().map(move |(key, row)| ((to, *key), row))
     }
 }
 

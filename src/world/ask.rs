@@ -13,8 +13,15 @@ impl World {
     /// What the next tick would make of an order, were it the last one taken.
     ///
     /// It sees what comes first on that tick: cooldowns that end, casts that advance, and what is
-    /// already queued. It does not see the game's systems. It is quick, except when one of those
-    /// things could touch the caster or a target: then it works on a copy of the world.
+    /// already queued. It does not see the game's systems.
+    ///
+    /// When one of those things could touch the caster or a target, it tries them out: on a copy of
+    /// a world of up to 128 entities, and otherwise on an excerpt. That holds the two, whoever is
+    /// about to act on them, and whom those name, up to about 100 in all. An excerpt cannot foresee
+    /// what reaches further: a selector in an intercept's `do`, a `calc` or other answer of the
+    /// game's that reads the same tick's changes, or a limit that the rest of the world uses up.
+    /// A large world is copied only while a [compiled](crate::Action::compile) action is queued
+    /// that comes ahead of the orders, since that can name anyone.
     ///
     /// # Errors
     /// As for [`submit`](Self::submit) and [`step`](Self::step), or [`Error::Meaningless`] for an

@@ -156,28 +156,45 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
     plan
 }
 
+/// Whether there are no [`readiness_reasons`]. It stops at the first.
+#[inline]
+pub(crate) fn is_ready(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -> bool {
+    let (index, ability) = (caster.index(), &query.rules.abilities[id]);
+    !is_casting(query, index, ability)
+        && !is_cooling_down(query, caster, id)
+        && !is_disabled(query, index, ability)
+}
+
 /// `disabled`, `casting` and `cooling_down`, which are cheap to find.
-pub(crate) fn readiness_reasons(
-    query: &mut Query<'_, '_>,
-    caster: Entity,
-    id: AbilityId,
-) -> Reasons {
-    let (state, index, ability) = (query.state(), caster.index(), &query.rules.abilities[id]);
-    let disabled = !ability.while_disabled && state.has_any(index, &query.rules.game.disabled_by);
-    let casting = !ability.concurrent
-        && state.get::<Cast>(index).is_some()
-        && !would_cancel(query, index, ability);
-    let cooling_down =
-        ability.shared_cooldowns.iter().any(|&(key, _)| query.cooldown_left(index, key) > 0)
-            || ability.cooldown_effect.is_some_and(|effect| {
-                state.has_any(index, &query.rules.effects[effect].grants_tags)
-            })
-            || query.charges(caster, id).0 == 0;
+fn readiness_reasons(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -> Reasons {
+    let (index, ability) = (caster.index(), &query.rules.abilities[id]);
     let mut reasons = Reasons::NONE;
-    reasons.add_if(disabled, Reason::Disabled);
-    reasons.add_if(casting, Reason::Casting);
-    reasons.add_if(cooling_down, Reason::CoolingDown);
+    reasons.add_if(is_disabled(query, index, ability), Reason::Disabled);
+    reasons.add_if(is_casting(query, index, ability), Reason::Casting);
+    reasons.add_if(is_cooling_down(query, caster, id), Reason::CoolingDown);
     reasons
+}
+
+#[inline]
+fn is_disabled(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
+    !ability.while_disabled && query.state().has_any(index, &query.rules.game.disabled_by)
+}
+
+#[inline]
+fn is_casting(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
+    !ability.concurrent
+        && query.state().get::<Cast>(index).is_some()
+        && !would_cancel(query, index, ability)
+}
+
+#[inline]
+fn is_cooling_down(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -> bool {
+    let (state, index, ability) = (query.state(), caster.index(), &query.rules.abilities[id]);
+    query.charges(caster, id).0 == 0
+        || ability.shared_cooldowns.iter().any(|&(key, _)| query.cooldown_left(index, key) > 0)
+        || ability
+            .cooldown_effect
+            .is_some_and(|effect| state.has_any(index, &query.rules.effects[effect].grants_tags))
 }
 
 fn would_cancel(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {

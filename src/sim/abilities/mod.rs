@@ -8,7 +8,9 @@ mod cost;
 mod ending;
 mod grants;
 mod judge;
+mod outside;
 mod preview;
+mod rehearsal;
 mod release;
 mod start;
 
@@ -17,7 +19,7 @@ use alloc::vec::Vec;
 pub(crate) use cooldowns::{end_cooldowns, modify_cooldown};
 pub(crate) use ending::{announce_interruption, interrupt};
 pub(crate) use grants::{grant_ability, revoke_ability};
-pub(crate) use judge::{Attempt, Plan, judge_activation, judge_unit, readiness_reasons};
+pub(crate) use judge::{Attempt, Plan, is_ready, judge_activation, judge_unit};
 pub(crate) use preview::{action_bar, bot_order, preview};
 pub(crate) use release::order_release;
 pub(crate) use start::start_cast;

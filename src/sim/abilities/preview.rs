@@ -1,15 +1,16 @@
 //! The next tick's verdict on an order, without running the tick.
 
 use super::judge::{Attempt, Plan};
+use super::rehearsal::rehearse;
 use super::{Decision, judge, release};
+use crate::codec::Field;
 use crate::command::{CommandKind, Intent, Order};
 use crate::host::{CastStatus, Game, Timer, View};
 use crate::num::Num;
 use crate::rules::Rules;
 use crate::rules::tables::{EffectMask, InterceptKind};
 use crate::sim::query::Query;
-use crate::sim::tick::run_until_last_order;
-use crate::sim::{Sim, bots, orders};
+use crate::sim::{bots, orders};
 use crate::state::rows::{Cast, Holder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
@@ -103,13 +104,8 @@ pub(crate) fn preview(
         return Verdict::plain(Reason::TooManyOrders.into());
     }
     let sender = player.map_or(Sender::Host, |player| Sender::Player { player });
-    let aim = match &order.intent {
-        Intent::Activate { activation } => &*activation.aim.targets,
-        Intent::Release { aim } => &*aim.targets,
-        _ => &[],
-    };
-    let parties: Vec<Entity> = aim.iter().copied().chain([order.unit]).collect();
-    on_next_tick(view, game, &parties, order.ability().as_slice(), |query| {
+    let parties: Vec<Entity> = order.targets().iter().copied().chain([order.unit]).collect();
+    on_next_tick(view, game, &parties, order.ability().as_slice(), order, |query, order| {
         verdict_for(query, order, sender).0
     })
 }
@@ -117,7 +113,7 @@ pub(crate) fn preview(
 pub(crate) fn action_bar(view: &View, game: &dyn Game, unit: Entity) -> Vec<AbilityStatus> {
     let held = view.abilities(unit);
     let abilities: Vec<AbilityId> = held.iter().map(|&(ability, _)| ability).collect();
-    let judged = on_next_tick(view, game, &[unit], &abilities, |query| {
+    let judged = on_next_tick(view, game, &[unit], &abilities, &unit, |query, &unit| {
         abilities
             .iter()
             .map(|&ability| verdict_without_aim(query, unit, ability))
@@ -161,13 +157,14 @@ fn as_it_stands<T>(view: &View, game: &dyn Game, ask: impl FnOnce(&mut Query<'_,
     ask(&mut Query::new(view.rules().tables(), view, game, &mut Draws::new(view.seed(), now), now))
 }
 
-/// Asks on the state as the next tick's last submitted order would find it.
-fn on_next_tick<T>(
+/// Asks about `subject` on the state as the next tick's last submitted order would find it.
+fn on_next_tick<S: Field + Clone, T>(
     view: &View,
     game: &dyn Game,
     parties: &[Entity],
     abilities: &[AbilityId],
-    ask: impl FnOnce(&mut Query<'_, '_>) -> T,
+    subject: &S,
+    ask: impl FnOnce(&mut Query<'_, '_>, &S) -> T,
 ) -> T {
     let rules = view.rules().tables();
     let draws = abilities
@@ -176,13 +173,9 @@ fn on_next_tick<T>(
         .any(|(_, formula)| formula.uses_chance());
     let parties = with_intercepting_sources(&view.state, parties);
     if !may_change_first(&view.state, &parties, draws || rules.reads_beyond_roles) {
-        return as_it_stands(view, game, ask);
+        return as_it_stands(view, game, |query| ask(query, subject));
     }
-    let (mut copy, mut scratch) = (view.clone(), crate::sim::Scratch::default());
-    copy.state.forget_all();
-    let mut sim = Sim { rules, view: &mut copy, scratch: &mut scratch, game };
-    run_until_last_order(&mut sim);
-    ask(&mut sim.query())
+    rehearse(view, game, &parties, subject, ask)
 }
 
 /// An intercept of an activation check can read its effect's source, who is then a party too.

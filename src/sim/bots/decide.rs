@@ -43,10 +43,10 @@ fn try_rule(
         .with(Reason::InvalidTarget)
         .with(Reason::OutOfRange)
         .with(Reason::NoLineOfSight);
-    if !abilities::readiness_reasons(query, unit, rule.ability).is_empty() {
+    if !abilities::is_ready(query, unit, rule.ability) {
         return None;
     }
-    let context = rule_context(query, unit, rule)?;
+    let mut context = rule_context(query, unit, rule)?;
     if !query.holds(rule.when.as_ref(), &context) {
         return None;
     }
@@ -55,10 +55,11 @@ fn try_rule(
         return refusal_reasons(query, &order).is_empty().then_some(order);
     };
     let search = search_for(query, unit, bot, rule, choice, &context)?;
-    let try_target = |query: &mut Query<'_, '_>, Candidate { entity, .. }| {
-        if !query.holds_for(choice.when.as_ref(), &context, entity) {
-            return ControlFlow::Continue(());
-        }
+    let mut suits = |query: &mut Query<'_, '_>, entity: Entity| {
+        context.aim_at(entity);
+        query.holds(choice.when.as_ref(), &context)
+    };
+    let try_target = |query: &mut Query<'_, '_>, entity: Entity| {
         let order = match query.rules.abilities[rule.ability].target.kind {
             TargetKind::Caster => {
                 return ControlFlow::Break(
@@ -79,11 +80,20 @@ fn try_rule(
         }
     };
     let Some(key) = &choice.order_by else {
-        return search::nearest_first(query, &search, Exclusions::NONE, 1, found, try_target)?;
+        // A condition often turns down the nearest, and one search for a few is cheaper than two.
+        let expected = if choice.when.is_some() { 8 } else { 1 };
+        let visit = |query: &mut Query<'_, '_>, Candidate { entity, .. }| match suits(query, entity)
+        {
+            true => try_target(query, entity),
+            false => ControlFlow::Continue(()),
+        };
+        return search::nearest_first(query, &search, Exclusions::NONE, expected, found, visit)?;
     };
+    // Neither formula can draw, so only those who suit need a key.
     search::gather(query, &search, Exclusions::NONE, found);
+    found.retain(|candidate| suits(query, candidate.entity));
     search::order_by(query, key, &context, found);
-    found.drain(..).try_for_each(|candidate| try_target(query, candidate)).break_value()?
+    found.drain(..).try_for_each(|candidate| try_target(query, candidate.entity)).break_value()?
 }
 
 fn search_for(

@@ -10,10 +10,11 @@ use crate::state::rows::{BotState, Sender};
 use crate::state::{Draws, State};
 
 pub(crate) fn run_bots(sim: &mut Sim<'_>) {
+    let mut draws = Draws::default();
     turns::each(sim, next_thinker, State::prefetch_bots, |sim, index| {
         let Some(unit) = sim.state().entity_at(index) else { return };
         let order = search::with_found(sim, |sim, found| {
-            let mut draws = Draws::new(sim.state().clock.seed, sim.now());
+            draws.restart(sim.state().clock.seed, sim.now());
             let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now());
             choose_order(&mut query.noting(&mut sim.scratch.saturations), unit, found)
         });
