@@ -61,6 +61,14 @@ impl Formula {
         })
     }
 
+    /// Whether it reads anything but who is in its roles, and whether they are there and alive.
+    pub(crate) fn reads_more_than_identity(&self) -> bool {
+        self.any(&mut |part| match part {
+            Self::Read(read) => !matches!(read, Read::Same(..) | Read::Exists(_) | Read::Alive(_)),
+            part => matches!(part, Self::Calc(..)),
+        })
+    }
+
     /// Whether its value can change with no write to the entities in its roles: it reads a clock,
     /// something that the game may answer, or `charges`, whose own formula may read either.
     pub(crate) fn is_volatile(&self) -> bool {

@@ -8,7 +8,7 @@ mod wall;
 
 pub(crate) use bounds::{Bounds, Strip};
 pub(crate) use detour::detour;
-pub(crate) use index::{Entry, Exclusions, Nearest, SpatialIndex, TeamFilter};
+pub(crate) use index::{Entry, Exclusions, Nearest, Ranking, SpatialIndex, TeamFilter};
 pub(crate) use shape::{sweep, touches_cone, touches_line};
 pub use wall::Wall;
 pub(crate) use wall::Walls;

@@ -116,8 +116,13 @@ impl State {
     }
 
     /// The level at which it holds an ability, if it does.
+    #[inline]
     pub(crate) fn level(&self, index: u32, ability: AbilityId) -> Option<Num> {
-        self.grants(index).filter(|&(granted, _)| granted == ability).map(|(_, level)| level).max()
+        if self.mask(index).overlaps(EffectMask::GRANTS_ABILITIES) {
+            return self.grants(index).filter(|grant| grant.0 == ability).map(|it| it.1).max();
+        }
+        let by_key = self.store::<Grant>().of(index).iter();
+        by_key.filter(|((granted, _), _)| *granted == ability).map(|(_, grant)| grant.level).max()
     }
 
     /// What the game holds back of an attribute.

@@ -29,7 +29,7 @@ pub(crate) struct Indexes {
     pub(super) watch: Watch,
     /// What has changed about the carriers of auras, their sources, and whoever they might cover.
     pub(super) aura_watch: Watch,
-    /// Whether an aura has a formula, which any write might change.
+    /// Whether an aura has a formula that any write might change.
     auras_read: bool,
     delayed: Wheel<(Tick, u64)>,
     casts: Wheel<u32>,

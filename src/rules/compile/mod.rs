@@ -106,7 +106,7 @@ impl<'a> Compiler<'a> {
             .iter()
             .filter_map(|(_, effect)| effect.aura.as_ref())
             .flat_map(Aura::formulas)
-            .any(|it| it.constant().is_none());
+            .any(|it| it.reads_more_than_identity());
         let ranks_shields = effects
             .iter()
             .filter_map(|(_, effect)| effect.absorb.as_ref())

@@ -72,7 +72,7 @@ pub(crate) struct Tables {
     pub reads_beyond_roles: bool,
     /// Whether any shield has a `priority`.
     pub ranks_shields: bool,
-    /// Whether any aura has a formula that is not constant.
+    /// Whether any aura has a formula that reads more of an entity than who it is.
     pub auras_read: bool,
     /// The path of each formula in which a constant saturated as it was compiled.
     pub saturated_constants: Vec<String>,

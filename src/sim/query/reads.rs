@@ -8,7 +8,7 @@ use crate::host::{Calc, Site, Situation, Stance};
 use crate::num::Num;
 use crate::rules::tables::Relation;
 use crate::state::rows::{Cast, Context, Cooldown, EventNumbers, Instance};
-use crate::vocabulary::{AbilityId, CooldownId, EffectId, Entity, NEVER, Name};
+use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, NEVER, Name};
 
 struct InContext<'q, 'r, 's> {
     query: &'q mut Query<'r, 's>,
@@ -23,7 +23,10 @@ impl Scope for InContext<'_, '_, '_> {
 
     #[inline]
     fn read(&mut self, read: &Read) -> Num {
-        self.query.read(*read, self.context)
+        match *read {
+            Read::Current(who, id) => self.query.current(who, id, self.context),
+            _ => self.query.read(read, self.context),
+        }
     }
 
     fn draw(&mut self) -> u64 {
@@ -49,17 +52,24 @@ impl<'s> Query<'_, 's> {
         formula.eval(&mut InContext { query: self, context })
     }
 
-    fn read(&mut self, read: Read, context: &Context) -> Num {
+    /// By far the commonest read, so it stays out of the long function below.
+    #[inline]
+    fn current(&self, who: EntityRef, id: AttributeId, context: &Context) -> Num {
+        match self.who(who, context).and_then(|entity| self.state().index_of(entity)) {
+            Some(index) => self.state().value(index, id).current,
+            None => self.rules.attributes[id].absent,
+        }
+    }
+
+    #[inline(never)]
+    fn read(&mut self, read: &Read, context: &Context) -> Num {
         let state = self.state();
         let present =
             |who: EntityRef| self.who(who, context).filter(|&entity| state.exists(entity));
         let index = |who: EntityRef| present(who).map(Entity::index);
         let position = |spot: PlaceRef| self.spot(spot, context)?.position;
-        match read {
-            Read::Current(who, id) => match index(who) {
-                Some(index) => state.value(index, id).current,
-                None => self.rules.attributes[id].absent,
-            },
+        match *read {
+            Read::Current(who, id) => self.current(who, id, context),
             Read::Base(who, id) => match index(who) {
                 Some(index) => state.value(index, id).base,
                 None => self.rules.attributes[id].absent,
@@ -149,6 +159,7 @@ impl<'s> Query<'_, 's> {
     }
 
     /// The charges that are ready, and the most that there can be.
+    #[inline]
     pub(crate) fn charges(&mut self, caster: Entity, ability: AbilityId) -> (u32, u32) {
         let formula = &self.rules.abilities[ability].charges;
         let most =
@@ -162,6 +173,7 @@ impl<'s> Query<'_, 's> {
 
     /// Inside the formula, the charges of an ability whose own vary read as if it had one, so
     /// that abilities which count each other's cannot recurse.
+    #[inline(never)]
     fn varying_charges(&mut self, caster: Entity, ability: AbilityId, formula: &Formula) -> Num {
         if self.counting_charges {
             return Num::ONE;

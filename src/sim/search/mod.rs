@@ -16,7 +16,7 @@ use crate::num::{Num, Point};
 use crate::rules::tables::Relation;
 use crate::sim::Sim;
 use crate::sim::query::{Query, Side};
-use crate::space::{Bounds, Exclusions, Nearest, SpatialIndex, Strip, TeamFilter};
+use crate::space::{Bounds, Exclusions, Nearest, Ranking, SpatialIndex, Strip, TeamFilter};
 use crate::vocabulary::Entity;
 
 #[derive(Clone, Debug, Default)]
@@ -199,6 +199,9 @@ pub(crate) fn gather(
     });
 }
 
+/// Each batch of the nearest passes over the earlier ones, so more than this are sorted instead.
+const MAX_BATCHED: usize = 1024;
+
 /// Visits those that it finds, nearest first, until `visit` breaks. It looks for `expected` at
 /// first, and for ever more as needed. `spare` is an empty list to work in.
 #[inline]
@@ -215,8 +218,10 @@ pub(crate) fn nearest_first<'r, 's, T>(
         method(query, search)
         && search.strip.is_none()
     {
-        while count <= Nearest::MAX {
-            let batch = tree.nearest(&nearest, excluded, after, count);
+        let (mut batch, mut seen) = (Ranking::new(), 0);
+        while expected <= MAX_BATCHED && seen < expected + 2 * Nearest::MAX {
+            count = count.min(Nearest::MAX);
+            tree.nearest(&nearest, excluded, after, count, &mut batch);
             for &(distance, index) in batch.iter().filter(|found| Some(found.1) != skipped) {
                 let candidate =
                     Candidate { key: Num::ZERO, distance, entity: state.entity_at(index)? };
@@ -231,7 +236,7 @@ pub(crate) fn nearest_first<'r, 's, T>(
                 }
                 break;
             }
-            count *= 8;
+            (seen, count) = (seen + count, count * 8);
         }
     }
     gather(query, search, excluded, spare);

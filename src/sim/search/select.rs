@@ -186,7 +186,7 @@ impl Selection<'_> {
         while let Some(entity) = next.take().filter(|_| out.len() < links && !self.is_over_limit) {
             out.push(Candidate { key: Num::ZERO, distance: Num::ZERO, entity });
             let Some(centre) = query.site(entity).filter(|_| out.len() < links) else { break };
-            scratch.struck.prune(tree, entity.index());
+            scratch.struck.prune(tree, [entity.index()]);
             let search = self.search(query, centre, radius);
             self.pick(
                 query,

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Kind, SpatialIndex, Teams};
+use super::{Kind, NONE, SpatialIndex, Teams};
 
 /// Valid for one index, for as long as that does not change. Clearing it costs nothing.
 #[derive(Clone, Debug, Default)]
@@ -41,11 +41,23 @@ impl Exclusions {
         self.entries[index as usize] = self.round;
     }
 
-    /// Lets searches skip it, and the nodes that have nothing left for them.
-    pub(crate) fn prune(&mut self, tree: &SpatialIndex, index: u32) {
-        self.mark(index);
+    /// Lets searches skip these, and the nodes that have nothing left for them. It is quickest for
+    /// entries in the order in which a search found them.
+    pub(crate) fn prune(&mut self, tree: &SpatialIndex, indices: impl IntoIterator<Item = u32>) {
         self.nodes.resize(self.nodes.len().max(tree.nodes.capacity()), (0, Teams::EMPTY));
-        let mut at = tree.leaves.get(index as usize).copied().unwrap_or(super::NONE);
+        let mut last = NONE;
+        for index in indices {
+            let leaf = tree.places.get(index as usize).map_or(NONE, |place| place.leaf);
+            if leaf != last {
+                self.recount(tree, core::mem::replace(&mut last, leaf));
+            }
+            self.mark(index);
+        }
+        self.recount(tree, last);
+    }
+
+    /// Works out which teams are left under a node, and then under those above it.
+    fn recount(&mut self, tree: &SpatialIndex, mut at: u32) {
         while let Some(node) = tree.nodes.get(at as usize) {
             let left = match node.kind {
                 Kind::Fork { children, .. } => {

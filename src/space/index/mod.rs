@@ -15,7 +15,7 @@ use arrayvec::ArrayVec;
 
 pub(crate) use exclusions::Exclusions;
 use key::Key;
-pub(crate) use search::Nearest;
+pub(crate) use search::{Nearest, Ranking};
 pub(crate) use teams::TeamFilter;
 use teams::Teams;
 
@@ -93,9 +93,19 @@ pub(crate) struct SpatialIndex {
     buckets: Vec<ArrayVec<Entry, BUCKET>>,
     free_nodes: Vec<u32>,
     free_buckets: Vec<u32>,
-    /// For each index, its leaf or [`NONE`].
-    leaves: Vec<u32>,
+    /// For each index.
+    places: Vec<Place>,
 }
+
+/// Where an entry is kept.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    leaf: u32,
+    /// In the leaf's bucket.
+    at: u8,
+}
+
+const NOWHERE: Place = Place { leaf: NONE, at: 0 };
 
 impl Default for SpatialIndex {
     fn default() -> Self {
@@ -105,7 +115,7 @@ impl Default for SpatialIndex {
             buckets: Vec::new(),
             free_nodes: Vec::new(),
             free_buckets: Vec::new(),
-            leaves: Vec::new(),
+            places: Vec::new(),
         }
     }
 }
@@ -129,10 +139,16 @@ impl SpatialIndex {
     /// The leaf that holds `index`, its bucket, and its place in that.
     #[inline]
     fn find(&self, index: u32) -> Option<(u32, usize, usize)> {
-        let leaf = *self.leaves.get(index as usize)?;
+        let Place { leaf, at } = *self.places.get(index as usize)?;
         let Kind::Leaf { bucket } = self.nodes.get(leaf as usize)?.kind else { return None };
-        let at = self.buckets[bucket as usize].iter().position(|entry| entry.index == index)?;
-        Some((leaf, bucket as usize, at))
+        Some((leaf, bucket as usize, at.into()))
+    }
+
+    /// After a change to which entries a leaf has.
+    fn note_places(&mut self, leaf: u32, bucket: usize) {
+        for (at, entry) in (0..).zip(&self.buckets[bucket]) {
+            self.places[entry.index as usize] = Place { leaf, at };
+        }
     }
 
     pub(crate) fn get(&self, index: u32) -> Option<&Entry> {
@@ -145,7 +161,7 @@ impl SpatialIndex {
         self.buckets.clear();
         self.free_nodes.clear();
         self.free_buckets.clear();
-        self.leaves.clear();
+        self.places.clear();
     }
 
     /// Moves the entry for `index`, and gives whether there is one.
@@ -173,8 +189,8 @@ impl SpatialIndex {
     /// Its index must have no entry yet.
     pub(crate) fn insert(&mut self, entry: Entry) {
         debug_assert!(entry.position.in_bounds() && self.find(entry.index).is_none());
-        if self.leaves.len() <= entry.index as usize {
-            self.leaves.resize(entry.index as usize + 1, NONE);
+        if self.places.len() <= entry.index as usize {
+            self.places.resize(entry.index as usize + 1, NOWHERE);
         }
         if self.root == NONE {
             self.root = self.new_leaf(&[entry]);
@@ -196,8 +212,10 @@ impl SpatialIndex {
                     match kind {
                         Kind::Fork { children, bit, .. } => at = children[key.bit(bit)],
                         Kind::Leaf { bucket } => {
-                            self.leaves[entry.index as usize] = at;
-                            return self.buckets[bucket as usize].push(entry);
+                            let entries = &mut self.buckets[bucket as usize];
+                            self.places[entry.index as usize] =
+                                Place { leaf: at, at: entries.len() as u8 };
+                            return entries.push(entry);
                         }
                     }
                 }
@@ -207,8 +225,11 @@ impl SpatialIndex {
 
     pub(crate) fn remove(&mut self, index: u32) {
         let Some((leaf, bucket, at)) = self.find(index) else { return };
-        self.leaves[index as usize] = NONE;
+        self.places[index as usize] = NOWHERE;
         self.buckets[bucket].swap_remove(at);
+        if let Some(moved) = self.buckets[bucket].get(at) {
+            self.places[moved.index as usize].at = at as u8;
+        }
         let left = self.buckets[bucket].len();
         match self.sibling(leaf) {
             None if left == 0 => self.clear_nodes(leaf),
@@ -256,7 +277,7 @@ impl SpatialIndex {
             entries.iter().map(Summary::of).fold(Summary::of(&entries[0]), Summary::union);
         let node = Node { summary, parent: NONE, kind: Kind::Leaf { bucket }, decided: 0 };
         let leaf = store(&mut self.nodes, &mut self.free_nodes, node);
-        entries.iter().for_each(|entry| self.leaves[entry.index as usize] = leaf);
+        self.note_places(leaf, bucket as usize);
         leaf
     }
 
@@ -292,6 +313,7 @@ impl SpatialIndex {
         let along: ArrayVec<Entry, BUCKET> =
             entries.iter().copied().filter(goes_along).chain([entry]).collect();
         entries.retain(|it| !goes_along(it));
+        self.note_places(leaf, bucket);
         self.nodes[leaf as usize].summary = self.summary_from_parts(leaf);
         let new = self.new_leaf(&along);
         self.fork(leaf, new, key, bit);
@@ -301,9 +323,9 @@ impl SpatialIndex {
     fn merge(&mut self, leaf: u32, bucket: usize, sibling: u32) {
         if let Kind::Leaf { bucket: other } = self.nodes[sibling as usize].kind {
             while let Some(entry) = self.buckets[bucket].pop() {
-                self.leaves[entry.index as usize] = sibling;
                 self.buckets[other as usize].push(entry);
             }
+            self.note_places(sibling, other as usize);
         }
         let parent = self.nodes[leaf as usize].parent;
         self.replace(parent, sibling);

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Entry, Exclusions, Key, Kind, NONE, SpatialIndex, Summary, TeamFilter};
+use super::{BUCKET, Entry, Exclusions, Key, Kind, NONE, SpatialIndex, Summary, TeamFilter};
 use crate::num::{Num, Point};
 use crate::space::Bounds;
 
@@ -21,6 +21,9 @@ pub(crate) struct Nearest {
     pub limit: Num,
     pub teams: TeamFilter,
 }
+
+/// Entries, each as its gap and index.
+pub(crate) type Ranking = ArrayVec<(Num, u32), { Nearest::MAX }>;
 
 impl Nearest {
     /// The most that one search finds.
@@ -46,7 +49,7 @@ impl Nearest {
     /// Whether the entry's gap is within the limit. It takes a square root only at the boundary.
     #[inline]
     pub(crate) fn reaches(&self, entry: &Entry) -> bool {
-        let squared = Bounds::of(entry.position).squared_distance(self.centre);
+        let squared = self.squared_to(entry);
         self.may_reach(squared, entry.radius, self.limit)
             && (squared < square(self.limit + self.overlap(entry.radius) - SETTLING)
                 || self.gap(squared, entry.radius) <= self.limit)
@@ -54,7 +57,15 @@ impl Nearest {
 
     #[inline]
     pub(crate) fn gap_to(&self, entry: &Entry) -> Num {
-        self.gap(Bounds::of(entry.position).squared_distance(self.centre), entry.radius)
+        self.gap(self.squared_to(entry), entry.radius)
+    }
+
+    /// Both are within the world's bounds, so nothing overflows.
+    #[inline]
+    fn squared_to(&self, entry: &Entry) -> u128 {
+        let along =
+            |a: Num, b: Num| i128::from(a.to_bits().wrapping_sub(b.to_bits())).pow(2) as u128;
+        along(entry.position.x, self.centre.x) + along(entry.position.y, self.centre.y)
     }
 }
 
@@ -146,17 +157,18 @@ impl SpatialIndex {
             .grown(search.limit.max(Num::ZERO) + search.overlap(self.widest()) + SETTLING)
     }
 
-    /// The `count` nearest of those that come after `after`, in order, each as its gap and index.
+    /// Fills `found` with the `count` nearest of those that come after `after`, in order.
     pub(crate) fn nearest(
         &self,
         search: &Nearest,
         excluded: &Exclusions,
         after: Option<(Num, u32)>,
         count: usize,
-    ) -> ArrayVec<(Num, u32), { Nearest::MAX }> {
+        found: &mut Ranking,
+    ) {
+        found.clear();
         debug_assert!((1..=Nearest::MAX).contains(&count));
-        let mut best =
-            Best { search, after, count, found: ArrayVec::new(), worst: (search.limit, u32::MAX) };
+        let mut best = Best { search, after, count, found, worst: (search.limit, u32::MAX) };
         let measure = |at: u32| {
             let has_any = excluded.teams(self, at).may_pass(search.teams);
             (
@@ -181,17 +193,18 @@ impl SpatialIndex {
                     let [left, right] = children.map(measure);
                     let (near, far) = if right.0 < left.0 { (right, left) } else { (left, right) };
                     next = Some(near);
-                    stack.push(far);
+                    if far.0 != u128::MAX {
+                        stack.push(far);
+                    }
                 }
                 Kind::Leaf { bucket } => {
                     let entries = self.buckets[bucket as usize].iter();
-                    entries
-                        .filter(|it| search.teams.takes(it.team) && !excluded.contains(it.index))
-                        .for_each(|entry| best.offer(entry));
+                    let wanted =
+                        |it: &&Entry| search.teams.takes(it.team) && !excluded.contains(it.index);
+                    best.offer_all(entries.filter(wanted), node.summary.widest);
                 }
             }
         }
-        best.found
     }
 }
 
@@ -200,7 +213,7 @@ struct Best<'s> {
     search: &'s Nearest,
     after: Option<(Num, u32)>,
     count: usize,
-    found: ArrayVec<(Num, u32), { Nearest::MAX }>,
+    found: &'s mut Ranking,
     /// What an entry must come before.
     worst: (Num, u32),
 }
@@ -217,9 +230,28 @@ impl Best<'_> {
                         || search.gap(squared, summary.widest) < gap)))
     }
 
+    /// Offers the one whose centre is nearest first, which spares most of the rest a square root.
     #[inline]
-    fn offer(&mut self, entry: &Entry) {
-        let squared = Bounds::of(entry.position).squared_distance(self.search.centre);
+    fn offer_all<'e>(&mut self, entries: impl Iterator<Item = &'e Entry>, widest: Num) {
+        let (search, mut near) = (self.search, ArrayVec::<_, BUCKET>::new());
+        let (mut least, mut first) = (u128::MAX, 0);
+        for entry in entries {
+            let squared = search.squared_to(entry);
+            if search.may_reach(squared, widest, self.worst.0) {
+                if squared < least {
+                    (least, first) = (squared, near.len());
+                }
+                near.push((squared, entry));
+            }
+        }
+        if !near.is_empty() {
+            near.swap(0, first);
+        }
+        near.iter().for_each(|&(squared, entry)| self.offer(squared, entry));
+    }
+
+    #[inline]
+    fn offer(&mut self, squared: u128, entry: &Entry) {
         if !self.search.may_reach(squared, entry.radius, self.worst.0) {
             return;
         }
@@ -228,7 +260,14 @@ impl Best<'_> {
             return;
         }
         self.found.truncate(self.count - 1);
-        self.found.insert(self.found.partition_point(|&other| other < ranked), ranked);
+        self.found.push(ranked);
+        // The list is short and this is mostly its last, so swapping beats shifting.
+        for at in (1..self.found.len()).rev() {
+            if self.found[at - 1] < ranked {
+                break;
+            }
+            self.found.swap(at - 1, at);
+        }
         if self.found.len() == self.count {
             self.worst = self.found[self.count - 1];
         }

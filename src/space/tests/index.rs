@@ -78,7 +78,7 @@ proptest! {
 
             excluded.clear();
             let is_excluded = |entry: &Entry| count.is_multiple_of(2) && entry.position.x < position.x;
-            plain.values().filter(|it| is_excluded(it)).for_each(|it| excluded.prune(&tree, it.index));
+            plain.values().filter(|it| is_excluded(it)).for_each(|it| excluded.prune(&tree, [it.index]));
             let teams = [TeamFilter::Any, TeamFilter::Only(32), TeamFilter::Except(16)][count % 3];
             let search = Nearest { centre: position, edge: edges.then_some(new.radius), limit: (size * scale).settled(), teams };
             let gap = |it: &Entry| {
@@ -93,8 +93,9 @@ proptest! {
             tree.each_within(&search, &excluded, |_, _| true, |it| found.push((search.gap_to(it), it.index)));
             found.sort_unstable();
             prop_assert_eq!(&found, &expected);
-            let first = tree.nearest(&search, &excluded, None, count);
-            let next = tree.nearest(&search, &excluded, first.last().copied(), count);
+            let (mut first, mut next) = Default::default();
+            tree.nearest(&search, &excluded, None, count, &mut first);
+            tree.nearest(&search, &excluded, first.last().copied(), count, &mut next);
             expected.truncate(2 * count);
             prop_assert_eq!([&first[..], &next].concat(), expected);
         }

@@ -28,7 +28,7 @@ pub(super) struct Tracker {
 }
 
 impl Tracker {
-    /// Gives whom the claims were listed for, or `None`, and no claims, if it has given up.
+    /// Lists claims in order. Gives whom for, or `None`, and no claims, if it has given up.
     pub(super) fn list_claims(
         &mut self,
         query: &mut Query<'_, '_>,
@@ -131,11 +131,13 @@ impl Tracker {
             self.allowance = self.allowance.checked_sub(self.covering.len())?;
             for &index in &self.covering {
                 claims::each_projection(query, index, |query, projection| {
-                    let found = search::consider(query, &projection.search, recipient);
-                    claims.extend(found.and_then(|_| projection.claim_on(query, recipient)));
+                    if search::consider(query, &projection.search, recipient).is_some() {
+                        projection.claim_all(query, &[recipient], claims);
+                    }
                 });
             }
         }
+        claims.sort_unstable();
         Some(())
     }
 }

@@ -83,14 +83,27 @@ impl Projection {
         Some((query.rules.effects[held.effect].aura.as_ref()?, held))
     }
 
-    /// Its claim on someone whom its search has found, if that one passes the rest.
+    /// Adds its claims on those of `found` who pass the rest. Its search has found them.
     #[inline]
-    pub(super) fn claim_on(&self, query: &mut Query<'_, '_>, recipient: Entity) -> Option<Claim> {
-        let (aura, held) = self.definition(query)?;
-        let passes = aura.when.is_none()
-            || query.holds_for(aura.when.as_ref(), &held.context(self.claim.carrier), recipient);
-        (passes && !shakes_off(query, recipient, aura.effect))
-            .then_some(Claim { recipient, ..self.claim })
+    pub(super) fn claim_all(
+        &self,
+        query: &mut Query<'_, '_>,
+        found: &[Entity],
+        claims: &mut Vec<Claim>,
+    ) {
+        let Some((aura, held)) = self.definition(query).filter(|_| !found.is_empty()) else {
+            return;
+        };
+        let mut condition = aura.when.as_ref().map(|when| (when, held.context(self.claim.carrier)));
+        for &recipient in found {
+            let passes = condition.as_mut().is_none_or(|(when, context)| {
+                context.aim_at(recipient);
+                query.number(when, context).is_true()
+            });
+            if passes && !shakes_off(query, recipient, aura.effect) {
+                claims.push(Claim { recipient, ..self.claim });
+            }
+        }
     }
 }
 
@@ -114,6 +127,8 @@ pub(super) struct Scratch {
     swept: Vec<((Relation, Team), Option<Entity>)>,
 }
 
+/// Lists the best claim for each recipient and effect, in order.
+///
 /// The best aura of each effect goes first, and the rest skip whom it has claimed. So a crowd in
 /// which everyone covers everyone costs no more than one aura does.
 pub(super) fn list_all(query: &mut Query<'_, '_>, scratch: &mut Scratch, claims: &mut Vec<Claim>) {
@@ -137,6 +152,7 @@ pub(super) fn list_all(query: &mut Query<'_, '_>, scratch: &mut Scratch, claims:
     }
     projections.clear();
     scratch.projections = projections;
+    claims.sort_unstable_by_key(|claim| (claim.recipient.index(), claim.effect));
 }
 
 impl Scratch {
@@ -159,12 +175,11 @@ impl Scratch {
         search::each_found(query, search, &self.claimed, everyone.chain(unplaced), |entity, _| {
             self.found.push(entity)
         });
-        let tree = state.spatial_index(false, true);
-        for entity in self.found.drain(..) {
-            let Some(claim) = projection.claim_on(query, entity) else { continue };
-            claims.push(claim);
-            self.claimed.prune(tree, entity.index());
-        }
+        let earlier = claims.len();
+        projection.claim_all(query, &self.found, claims);
+        self.found.clear();
+        let recipients = claims[earlier..].iter().map(|claim| claim.recipient.index());
+        self.claimed.prune(state.spatial_index(false, true), recipients);
     }
 
     /// If an earlier aura covered the whole world in the same way, gives whom it was judged from.

@@ -33,7 +33,6 @@ pub(crate) fn update_auras(sim: &mut Sim<'_>) {
         claims::list_all(&mut sim.query(), &mut scratch.everywhere, claims);
     }
     sim.view.state.forget_aura_changes();
-    claims.sort_unstable();
     claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
     end_all_unclaimed(sim, recipients, claims);
     claims.retain(|claim| !claim.is_held);
