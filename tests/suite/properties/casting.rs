@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use lockcast::{Command, Decision, Entity, Event, EventKind, Num, Reason, Reasons, Subject, World};
+use lockcast::{
+    Command, Decision, Entity, Event, EventKind, Num, Reason, Reasons, Rules, Spawn, Subject, World,
+};
 use proptest::prelude::*;
 
 use super::config;
-use super::generate::{Dice, Host, case, make_moves, order, play, seed, step};
+use super::generate::{Case, Dice, Host, case, make_moves, order, play, seed, step};
 
 /// What every generated ability costs in Coin, which nothing else touches.
 const PRICE: i32 = 8;
@@ -70,6 +72,36 @@ fn assert_preview_holds(world: &World, command: Command) {
     assert_eq!(answer, expected, "{order:?} after tick {}", world.tick());
 }
 
+/// Previews an order before each tick, with `bystanders` added to the world for the purpose.
+fn assert_previews_hold(case: &Case, mut world: World, bystanders: usize, mut dice: Dice) {
+    let padded = |world: &World| {
+        let mut padded = world.clone();
+        (0..bystanders).for_each(|_| _ = padded.spawn_with(Spawn::new(), &Host).expect("room"));
+        padded
+    };
+    for moves in &case.ticks {
+        let order = order(&world, &mut dice).with_request(PREVIEWED);
+        let player = world.player(order.unit()).unwrap_or(0);
+        assert_preview_holds(&padded(&world), order.clone().sent_by(player));
+
+        // A host's order is the last to be taken only while no player has sent one.
+        let mut busy = world.clone();
+        make_moves(&mut busy, moves);
+        if !world.diff(&busy).iter().any(|row| row.what.starts_with("queued order of a player")) {
+            assert_preview_holds(&padded(&busy), order.into());
+        }
+        play(&mut world, moves);
+    }
+}
+
+/// The case's rules, with room for a large world and with no limit that bystanders would use up.
+fn with_room(case: &Case) -> Rules {
+    const LIMITS: &str = "limits = { steps = 3000, depth = 4, instances = 14, orders = 2 }";
+    let text = case.text();
+    let lines = text.lines().map(|line| if line.starts_with("limits") { LIMITS } else { line });
+    Rules::from_toml(&lines.collect::<Vec<_>>().join("\n")).expect("rules")
+}
+
 proptest! {
     #![proptest_config(config(16))]
 
@@ -106,18 +138,11 @@ proptest! {
 
     #[test]
     fn a_preview_agrees_with_the_next_ticks_verdict(case in case(), seed in seed()) {
-        let (mut world, mut dice) = (case.world(), Dice(seed));
-        for moves in &case.ticks {
-            let order = order(&world, &mut dice).with_request(PREVIEWED);
-            assert_preview_holds(&world, order.clone().sent_by(world.player(order.unit()).unwrap_or(0)));
+        assert_previews_hold(&case, case.world(), 0, Dice(seed));
+    }
 
-            // A host's order is the last to be taken only while no player has sent one.
-            let mut busy = world.clone();
-            make_moves(&mut busy, moves);
-            if !world.diff(&busy).iter().any(|row| row.what.starts_with("queued order of a player")) {
-                assert_preview_holds(&busy, order.into());
-            }
-            play(&mut world, moves);
-        }
+    #[test]
+    fn a_preview_on_an_excerpt_agrees_with_the_next_ticks_verdict(case in case(), seed in seed()) {
+        assert_previews_hold(&case, case.world_under(with_room(&case)), 130, Dice(seed));
     }
 }

@@ -6,6 +6,7 @@
 mod aggregator;
 mod casting;
 mod coverage;
+mod crowds;
 mod decimals;
 mod determinism;
 mod generate;

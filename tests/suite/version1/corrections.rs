@@ -1,9 +1,9 @@
 //! Where version 1's behaviour lasts, and where it stops, on a battle that a correction changes.
 
-use lockcast::net::{Playback, Recorder, Replay, ReplayError, Simulation};
-use lockcast::{Tick, World};
+use lockcast::net::{Input, Playback, Recorder, Replay, ReplayError, Simulation};
+use lockcast::{Action, EventKind, Rules, Spawn, Tick, World};
 
-use super::{records_of, replay_of};
+use super::{payload_of, records_of, replay_of};
 
 const FRONT: &[u8] = include_bytes!("../../version1/battles/front.replay");
 const TICK_RECORD: u8 = 2;
@@ -93,4 +93,29 @@ fn a_diff_across_versions_blames_the_versions() {
         matches!(error, ReplayError::OtherSimulation { recorded: 1, tick, .. } if tick == parts),
         "{error}"
     );
+}
+
+#[test]
+fn the_limit_on_candidates_is_off_in_an_old_replay() {
+    const RULES: &str = r#"
+        game.limits.candidates = 1
+        attributes.Count = {}
+        effects.Census.on_apply = { modify = "Count", add = 1, to = { relation = "any", order_by = "target.Count" } }
+    "#;
+    let mut world = World::new(Rules::from_toml(RULES).unwrap(), 0);
+    let units = [(); 3].map(|()| world.spawn(Spawn::new()).unwrap());
+    world.submit(Action::apply(world.rules().effect("Census").unwrap()).to(units[0])).unwrap();
+    let mut recorder = Recorder::new(&world);
+    world.step().unwrap();
+    recorder.record(1, &Input::default(), world.checksum()).unwrap();
+    let count = |world: &World, kind| world.events().filter(|event| event.kind == kind).count();
+    assert_eq!([EventKind::Limit, EventKind::Changed].map(|kind| count(&world, kind)), [1, 0]);
+
+    let mut records = records_of(&recorder.finish());
+    payload_of(&mut records[0])[1] = 1;
+    let old = replay_of(&records);
+    let mut playback = old.play();
+    assert!(playback.step().is_err(), "the checksum is that of the limited tick");
+    let world = playback.simulation();
+    assert_eq!([EventKind::Limit, EventKind::Changed].map(|kind| count(world, kind)), [0, 3]);
 }

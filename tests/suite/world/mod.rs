@@ -2,6 +2,7 @@
 
 mod action_bar;
 mod commands;
+mod crowds;
 mod game;
 mod limits;
 mod players;
