@@ -39,6 +39,22 @@ impl Cone {
         self.right.cross(self.left) == 0
     }
 
+    /// The least cone that holds both. They must be parts of one cone.
+    #[inline]
+    pub fn around(&self, other: &Self) -> Self {
+        Self {
+            right: if self.right.cross(other.right) >= 0 { self.right } else { other.right },
+            left: if other.left.cross(self.left) >= 0 { self.left } else { other.left },
+        }
+    }
+
+    /// Two parts of one cone together, if there is no gap between them.
+    #[inline]
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        let touch = self.right.cross(other.left) >= 0 && other.right.cross(self.left) >= 0;
+        touch.then(|| self.around(other))
+    }
+
     /// The rays from `apex` that leave by a portal.
     #[inline]
     pub fn through(&self, apex: Xy, portal: &Portal) -> Option<Self> {
@@ -61,7 +77,7 @@ impl Cone {
         Some(Self { right, left: if left.cross(self.left) >= 0 { left } else { self.left } })
     }
 
-    /// The least distance from `apex` to `target` by way of the cone's part of a portal.
+    /// The least distance from `apex` to `target` by way of the cone's part of a portal's line.
     pub fn distance_by(&self, apex: Xy, portal: &Portal, target: Xy) -> i64 {
         let (mut cone, mut line, mut way) = (*self, portal.right - apex, target - apex);
         if portal.side >= Side::South {

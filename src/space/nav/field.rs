@@ -7,7 +7,11 @@
 use alloc::vec::Vec;
 use core::iter;
 
-use super::flood::{Aim, Beam, Flood, Queue, Turn, with_slack};
+use arrayvec::ArrayVec;
+
+use super::beams::Beam;
+use super::cone::Cone;
+use super::flood::{Aim, Flood, Queue, Turn, with_slack};
 use super::locate::Place;
 use super::marks::Marks;
 use super::plane::Xy;
@@ -30,24 +34,35 @@ pub(crate) struct Field {
     queues: Vec<Queue>,
 }
 
-/// A linked list of beams for each cell.
+/// What each cell is seen by: a linked list of blocks, since one of single entries would miss the
+/// cache at every step.
 #[derive(Clone, Debug, Default)]
 struct Seen {
     latest: Marks<u32>,
-    beams: Vec<(Beam, Option<u32>)>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    /// Each is a cone, and the turn that it is from.
+    sights: ArrayVec<(Cone, u32), 8>,
+    earlier: Option<u32>,
 }
 
 impl Seen {
-    fn add(&mut self, tiles: &Tiles, beam: &Beam) {
-        let cell = number(tiles, beam.cell);
-        self.beams.push((*beam, self.latest.get(cell)));
-        self.latest.set(cell, self.beams.len() as u32 - 1);
+    fn add(&mut self, tiles: &Tiles, beam: &Beam, turn: u32) {
+        let (cell, sight) = (number(tiles, beam.cell), (beam.cone, turn));
+        let earlier = self.latest.get(cell);
+        if earlier.is_none_or(|it| self.blocks[it as usize].sights.try_push(sight).is_err()) {
+            self.latest.set(cell, self.blocks.len() as u32);
+            self.blocks.push(Block { sights: ArrayVec::from_iter([sight]), earlier });
+        }
     }
 
-    fn in_cell(&self, tiles: &Tiles, cell: CellId) -> impl Iterator<Item = &Beam> {
-        let entry = |index: u32| &self.beams[index as usize];
-        let latest = self.latest.get(number(tiles, cell)).map(entry);
-        iter::successors(latest, move |it| it.1.map(entry)).map(|it| &it.0)
+    fn in_cell(&self, tiles: &Tiles, cell: CellId) -> impl Iterator<Item = &(Cone, u32)> {
+        let block = |index: u32| &self.blocks[index as usize];
+        let latest = self.latest.get(number(tiles, cell)).map(block);
+        iter::successors(latest, move |it| it.earlier.map(block)).flat_map(|it| &it.sights)
     }
 }
 
@@ -66,9 +81,9 @@ impl Aim for Everywhere<'_> {
     }
 
     #[inline]
-    fn enter(&mut self, tiles: &Tiles, beam: &Beam, turn: &Turn) {
-        self.seen.add(tiles, beam);
-        self.walker.enter(tiles, beam, turn);
+    fn enter(&mut self, tiles: &Tiles, beam: &Beam, index: u32, turn: &Turn) {
+        self.seen.add(tiles, beam, index);
+        self.walker.enter(tiles, beam, index, turn);
     }
 }
 
@@ -77,15 +92,15 @@ impl Field {
         (self.goal, self.revision) = (goal, Some(revision));
         self.flood.clear(tiles);
         self.seen.latest.clear(tiles.cell_count);
-        self.seen.beams.clear();
+        self.seen.blocks.clear();
         self.components.clear();
     }
 
     pub(super) fn find(&mut self, tiles: &Tiles, entry: Place) -> Option<Found<'_>> {
         let queue = self.queue_for(tiles, tiles.component(entry.cell))?;
         let mut walker = Walker::new(entry);
-        for beam in self.seen.in_cell(tiles, entry.cell) {
-            walker.consider(beam, &self.flood.turns[beam.turn as usize]);
+        for (cone, turn) in self.seen.in_cell(tiles, entry.cell) {
+            walker.consider(cone, *turn, &self.flood.turns[*turn as usize]);
         }
         let mut limit = with_slack(walker.length);
         let mut aim = Everywhere { seen: &mut self.seen, walker };

@@ -11,12 +11,14 @@ use core::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::beams::{Beam, Beams};
 use super::cone::Cone;
 use super::locate::Place;
 use super::marks::Marks;
 use super::obstacle::HAIR;
+use super::outline::Corner;
 use super::plane::{Rect, Xy};
-use super::tile::{CellId, Portal};
+use super::tile::CellId;
 use super::tiles::Tiles;
 
 /// Tasks, by the least length that a way through each could have.
@@ -34,44 +36,46 @@ pub(super) struct Turn {
     pub last: u32,
 }
 
-/// What a turn sees of a cell.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Beam {
-    pub turn: u32,
-    pub cell: CellId,
-    pub cone: Cone,
-}
-
 #[derive(Clone, Copy, Debug)]
 enum Task {
-    Follow(Beam),
-    /// The beam is the turn's tangents, and `pass` is its index in `passes`.
-    Turn {
-        beam: Beam,
-        pass: u32,
-    },
+    /// Carries a run of `waiting` across their tile.
+    Cross { turn: u32, beams: [u32; 2] },
+    /// Sends out a turn's tangents. It is at a corner of this cell's tile.
+    Round { turn: u32, cell: CellId, corner: u32, anticlockwise: bool },
 }
 
 /// What a flood is for.
 pub(super) trait Aim {
     /// The point that it heads for, if there is one.
     fn target(&self) -> Option<Xy>;
-    fn enter(&mut self, tiles: &Tiles, beam: &Beam, turn: &Turn);
+    /// Called for each cell that a turn sees into.
+    fn enter(&mut self, tiles: &Tiles, beam: &Beam, index: u32, turn: &Turn);
 }
 
-/// The best way yet past a corner, in one direction.
-#[derive(Clone, Copy, Debug, Default)]
-struct Pass {
-    length: i64,
-    is_final: bool,
+/// The shortest ways yet from a corner.
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    /// In any direction. No shortest way passes the corner with more than this still to go.
+    any: i64,
+    /// Along a tangent, clockwise and anticlockwise. It is `DONE` once that has been sent out.
+    passing: [i64; 2],
+}
+
+const DONE: i64 = -1;
+
+impl Default for Visit {
+    fn default() -> Self {
+        Self { any: i64::MAX, passing: [i64::MAX; 2] }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Flood {
     pub turns: Vec<Turn>,
     tasks: Vec<Task>,
-    passes: Marks<Pass>,
-    onward: Vec<(Beam, Portal)>,
+    waiting: Vec<Beam>,
+    visits: Marks<Visit>,
+    beams: Beams,
 }
 
 /// More than the rounding of all the legs of a way of this length.
@@ -83,7 +87,8 @@ impl Flood {
     pub fn clear(&mut self, tiles: &Tiles) {
         self.turns.clear();
         self.tasks.clear();
-        self.passes.clear(2 * tiles.corner_count);
+        self.waiting.clear();
+        self.visits.clear(tiles.corner_count);
     }
 
     /// Sources in different components may share a flood, each with a queue of its own.
@@ -92,7 +97,9 @@ impl Flood {
         self.turns.push(Turn { at: source.at, length: 0, next: None, last: turn });
         queue.clear();
         for cone in Cone::QUADRANTS {
-            self.push(queue, 0, Task::Follow(Beam { turn, cell: source.cell, cone }));
+            let first = self.waiting.len() as u32;
+            self.waiting.push(Beam { cell: source.cell, cone });
+            self.push(queue, 0, Task::Cross { turn, beams: [first, first + 1] });
         }
     }
 
@@ -109,15 +116,19 @@ impl Flood {
         };
         queue.pop();
         match self.tasks[task as usize] {
-            Task::Follow(beam) => self.follow(tiles, queue, aim, beam),
-            Task::Turn { beam, pass } => {
-                let Turn { at, length, .. } = self.turns[beam.turn as usize];
-                if self.passes.get(pass).is_some_and(|it| it.length == length)
-                    && !self.is_beaten(pass, length)
-                {
-                    self.passes.set(pass, Pass { length, is_final: true });
-                    for cell in cells_around(tiles, beam.cell, at) {
-                        self.follow(tiles, queue, aim, Beam { cell, ..beam });
+            Task::Cross { turn, beams: [first, end] } => {
+                // They left in the order of their cells, and the last is the quickest to add first.
+                let beams = self.waiting[first as usize..end as usize].iter().rev();
+                beams.for_each(|&beam| self.beams.add(beam));
+                self.cross(tiles, queue, aim, turn);
+            }
+            Task::Round { turn, cell, corner, anticlockwise } => {
+                let slot = tiles.slot(cell.slot);
+                if self.settle(slot.first_corner + corner, anticlockwise, turn) {
+                    let corner = &slot.tile.corners[corner as usize];
+                    for cell in cells_around(tiles, cell, corner.at) {
+                        self.beams.add(Beam { cell, cone: Cone::tangents(corner, anticlockwise) });
+                        self.cross(tiles, queue, aim, turn);
                     }
                 }
             }
@@ -130,91 +141,78 @@ impl Flood {
         self.tasks.push(task);
     }
 
-    /// Follows a beam until it ends or forks. It always moves away from its turn, so it does.
-    fn follow(&mut self, tiles: &Tiles, queue: &mut Queue, aim: &mut impl Aim, mut beam: Beam) {
-        let turn = self.turns[beam.turn as usize];
-        loop {
-            aim.enter(tiles, &beam, &turn);
-            self.meet_corners(tiles, queue, aim.target(), &beam, &turn);
-            self.find_onward(tiles, &beam, turn.at);
-            let [(only, _)] = self.onward[..] else { break };
-            beam = only;
+    /// Whether a turn is still the best way past its corner. If so, no other will be.
+    fn settle(&mut self, corner: u32, anticlockwise: bool, turn: u32) -> bool {
+        let (length, mut visit) =
+            (self.turns[turn as usize].length, self.visits.get(corner).unwrap_or_default());
+        let passing = &mut visit.passing[usize::from(anticlockwise)];
+        let is_best = *passing == length && length <= with_slack(visit.any);
+        if is_best {
+            *passing = DONE;
+            self.visits.set(corner, visit);
         }
-        while let Some((beam, portal)) = self.onward.pop() {
+        is_best
+    }
+
+    /// Carries the beams across their tile, and makes a task for each tile that they go on to.
+    fn cross(&mut self, tiles: &Tiles, queue: &mut Queue, aim: &mut impl Aim, turn: u32) {
+        let from = self.turns[turn as usize];
+        while let Some(beam) = self.beams.next(tiles, from.at) {
+            aim.enter(tiles, &beam, turn, &from);
+            let slot = tiles.slot(beam.cell.slot);
+            for &corner in slot.tile.cell_corners.get(beam.cell.index) {
+                let shape = &slot.tile.corners[corner as usize];
+                if beam.cone.holds(shape.at - from.at)
+                    && let Some((length, anticlockwise)) =
+                        self.meet(slot.first_corner + corner, shape, &from)
+                {
+                    let new = self.turns.len() as u32;
+                    let last = if from.next.is_none() { new } else { from.last };
+                    self.turns.push(Turn { at: shape.at, length, next: Some(turn), last });
+                    let rest = aim.target().map_or(0, |target| (target - shape.at).quick_length());
+                    let task = Task::Round { turn: new, cell: beam.cell, corner, anticlockwise };
+                    self.push(queue, length.saturating_add(rest), task);
+                }
+            }
+        }
+        let mut first = self.waiting.len() as u32;
+        while let Some((cone, portal)) = self.beams.take_leavers(&mut self.waiting) {
             let rest = match aim.target() {
-                Some(target) => beam.cone.distance_by(turn.at, &portal, target),
-                None => (Rect::between(portal.right, portal.left).nearest(turn.at) - turn.at)
-                    .quick_length(),
+                Some(target) => cone.distance_by(from.at, &portal, target),
+                None => cone.distance_by(from.at, &portal, from.at) / 2,
             };
-            self.push(queue, turn.length.saturating_add(rest), Task::Follow(beam));
+            let end = self.waiting.len() as u32;
+            self.push(
+                queue,
+                from.length.saturating_add(rest),
+                Task::Cross { turn, beams: [first, end] },
+            );
+            first = end;
         }
     }
 
+    /// Notes that a turn sees a corner. If that is the best way past it yet, gives its length and
+    /// whether it is anticlockwise.
     #[inline]
-    fn find_onward(&mut self, tiles: &Tiles, beam: &Beam, apex: Xy) {
-        self.onward.clear();
-        for portal in tiles.portals(beam.cell) {
-            if let Some(cone) = beam.cone.through(apex, portal) {
-                self.onward.push((Beam { cone, cell: portal.to, ..*beam }, *portal));
-            }
+    fn meet(&mut self, number: u32, corner: &Corner, from: &Turn) -> Option<(i64, bool)> {
+        let (way, mut visit) = (corner.at - from.at, self.visits.get(number).unwrap_or_default());
+        // Comparing squares spares most roots.
+        let spare = i128::from(with_slack(visit.any) - from.length);
+        if spare < 0 || way.squared() > spare * spare {
+            return None;
         }
-        // A lone ray that another beam has too is dropped. It would double at each corner of a tile.
-        let mut index = 0;
-        while self.onward.len() > 1 && index < self.onward.len() {
-            let cone = self.onward[index].0.cone;
-            let holders = self.onward.iter().filter(|other| other.0.cone.holds(cone.right));
-            if cone.is_ray() && holders.count() > 1 {
-                self.onward.remove(index);
-            } else {
-                index += 1;
-            }
+        let length = from.length.saturating_add(way.quick_length());
+        // A tangent has the outline on one side. Both are 0 only at the corner itself.
+        let (before, after) = (corner.before.cross(way), way.cross(corner.after));
+        let anticlockwise = before >= 0 && after >= 0;
+        let is_tangent = anticlockwise != (before <= 0 && after <= 0);
+        let passing = &mut visit.passing[usize::from(anticlockwise)];
+        let is_best = is_tangent && length < *passing;
+        if is_best {
+            *passing = length;
         }
-    }
-
-    #[inline]
-    fn meet_corners(
-        &mut self,
-        tiles: &Tiles,
-        queue: &mut Queue,
-        target: Option<Xy>,
-        beam: &Beam,
-        from: &Turn,
-    ) {
-        let slot = tiles.slot(beam.cell.slot);
-        for &index in slot.tile.cell_corners.get(beam.cell.index) {
-            let corner = &slot.tile.corners[index as usize];
-            let (at, way) = (corner.at, corner.at - from.at);
-            if !beam.cone.holds(way) {
-                continue;
-            }
-            // A tangent has the outline on one side. Both are 0 only at the corner itself.
-            let (before, after) = (corner.before.cross(way), way.cross(corner.after));
-            let anticlockwise = before >= 0 && after >= 0;
-            if anticlockwise == (before <= 0 && after <= 0) {
-                continue;
-            }
-            let pass = 2 * (slot.first_corner + index) + u32::from(anticlockwise);
-            let known = self.passes.get(pass);
-            if known.is_some_and(|it| it.is_final) {
-                continue;
-            }
-            let length = from.length.saturating_add(way.quick_length());
-            if known.is_some_and(|it| it.length <= length) || self.is_beaten(pass, length) {
-                continue;
-            }
-            self.passes.set(pass, Pass { length, is_final: false });
-            let turn = self.turns.len() as u32;
-            let last = if from.next.is_none() { turn } else { from.last };
-            self.turns.push(Turn { at, length, next: Some(beam.turn), last });
-            let beam = Beam { turn, cell: beam.cell, cone: Cone::tangents(corner, anticlockwise) };
-            let rest = target.map_or(0, |target| (target - at).quick_length());
-            self.push(queue, length.saturating_add(rest), Task::Turn { beam, pass });
-        }
-    }
-
-    /// Whether the corner is reached sooner from the other direction.
-    fn is_beaten(&self, pass: u32, length: i64) -> bool {
-        self.passes.get(pass ^ 1).is_some_and(|other| with_slack(other.length) < length)
+        self.visits.set(number, Visit { any: visit.any.min(length), ..visit });
+        is_best.then_some((length, anticlockwise))
     }
 }
 

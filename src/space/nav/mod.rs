@@ -6,6 +6,7 @@
 //! numbers of bits, so every test of a ray is exact. Only where outlines cross is anything rounded,
 //! and no shortest way turns there.
 
+mod beams;
 mod cell;
 mod cone;
 mod field;

@@ -1,6 +1,8 @@
 //! The way for one walker: a flood that heads for it.
 
-use super::flood::{Aim, Beam, Flood, Queue, Turn};
+use super::beams::Beam;
+use super::cone::Cone;
+use super::flood::{Aim, Flood, Queue, Turn};
 use super::locate::Place;
 use super::plane::Xy;
 use super::tiles::Tiles;
@@ -25,15 +27,15 @@ impl Walker {
         Self { place, length: i64::MAX, first: None }
     }
 
-    /// Considers a beam in its cell. Of two ways of one length it keeps that with the earlier turn,
+    /// Considers what a turn sees of its cell. Of two ways of one length it keeps that with the earlier turn,
     /// so the order in which it is shown them does not matter.
     #[inline]
-    pub fn consider(&mut self, beam: &Beam, turn: &Turn) {
+    pub fn consider(&mut self, cone: &Cone, index: u32, turn: &Turn) {
         let way = self.place.at - turn.at;
-        if turn.length <= self.length && beam.cone.holds(way) {
+        if turn.length <= self.length && cone.holds(way) {
             let length = turn.length.saturating_add(way.quick_length());
-            if self.first.is_none_or(|first| (length, beam.turn) < (self.length, first)) {
-                (self.length, self.first) = (length, Some(beam.turn));
+            if self.first.is_none_or(|first| (length, index) < (self.length, first)) {
+                (self.length, self.first) = (length, Some(index));
             }
         }
     }
@@ -49,9 +51,9 @@ impl Aim for Walker {
     }
 
     #[inline]
-    fn enter(&mut self, _: &Tiles, beam: &Beam, turn: &Turn) {
+    fn enter(&mut self, _: &Tiles, beam: &Beam, index: u32, turn: &Turn) {
         if beam.cell == self.place.cell {
-            self.consider(beam, turn);
+            self.consider(&beam.cone, index, turn);
         }
     }
 }

@@ -12,7 +12,7 @@ use super::obstacle::Obstacle;
 use super::plane::{Rect, Xy};
 use super::tile::{CellId, Links, Portal, Tile};
 
-const MAX_ENDS_IN_TILE: usize = 96;
+const MAX_ENDS_IN_TILE: usize = 48;
 /// In radii of the body. In smaller tiles, most outlines would be in several.
 const MIN_SPLIT_WIDTH: i64 = 16;
 /// A sixteenth, which bounds the depth where the radius does not.

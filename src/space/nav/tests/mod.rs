@@ -47,7 +47,9 @@ impl Map {
     }
 
     fn fits(&self, from: Point, to: Point) -> bool {
-        oracle::room(&self.capsules, from, to) >= self.radius.max(5e-5) - 1e-8
+        let is_off = |&(a, b, _): &Capsule| oracle::room(&[(a, b, Num::ZERO)], from, to) >= 6e-5;
+        oracle::room(&self.capsules, from, to) >= self.radius - 1e-8
+            && self.capsules.iter().all(is_off)
     }
 
     /// A way, checked for what is true of every way, and against that of a field.

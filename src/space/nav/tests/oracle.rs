@@ -59,7 +59,7 @@ pub fn shortest(capsules: &[Capsule], radius: f64, from: Point, to: Point) -> Op
             estimates.filter(|it| it.1.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let (length, at) = open.swap_remove(best);
         if at == goal {
-            return Some(length);
+            return is_clear(at, at).then_some(length);
         }
         for (known, next) in &mut open {
             if length + apart(at, *next) < *known && is_clear(at, *next) {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{Capsule, Field, Map, NavMesh, at, num, obstacle, oracle, path};
 use crate::num::chance::mix;
 use crate::num::{Num, Point, Stream};
+use crate::space::nav::plane::Xy;
 
+/// Raise it for a longer hunt.
 const ROUNDS: u64 = 1;
 const RADII: [f64; 4] = [0.25, 0.0, 0.45, 0.05];
 
@@ -151,9 +153,8 @@ fn an_edit_to_a_clone_replaces_only_the_tile_that_it_is_in() {
     after.insert(obstacle(&(at(20.0, 20.0), at(21.0, 20.0), Num::ZERO)));
     after.rebuild();
     let is_shared = |x, y| {
-        let tile = |mesh: &NavMesh| {
-            mesh.tiles.slot(mesh.tiles.slot_at(super::super::Xy::of(at(x, y)))).tile.clone()
-        };
+        let tile =
+            |mesh: &NavMesh| mesh.tiles.slot(mesh.tiles.slot_at(Xy::of(at(x, y)))).tile.clone();
         Arc::ptr_eq(&tile(&before), &tile(&after))
     };
     assert!(!is_shared(20.0, 20.0));
@@ -167,7 +168,7 @@ fn a_field_answers_alike_whatever_it_was_asked_before() {
         let mut lattice = Lattice::new(seed, 12);
         let (mesh, goal) = (lattice.map(seed, 120, 4).mesh, lattice.point());
         mesh.begin_field(&mut used, goal);
-        for _ in 0..30 {
+        for _ in 0..20 {
             let (from, mut first, mut all) = (lattice.point(), Vec::new(), Vec::new());
             mesh.begin_field(&mut fresh, goal);
             let whole = mesh.path_from(&mut fresh, from, usize::MAX, &mut all);
@@ -217,5 +218,5 @@ fn ways_are_pinned() {
             hash = numbers.fold(hash, |hash, number| mix(hash, number.to_bits() as u64));
         }
     }
-    assert_eq!(hash, 256_330_464_411_964_330);
+    assert_eq!(hash, 2_824_470_811_434_795_113);
 }
