@@ -11,6 +11,7 @@ mod counting;
 mod crowds;
 mod growth;
 mod hud;
+mod paths;
 mod rollback;
 mod solo;
 mod timing;
@@ -25,7 +26,7 @@ const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 type Figure = (String, f64);
 type Section = (&'static str, fn() -> Vec<Figure>);
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("churn", churn::plain),
     ("rich_churn", churn::rich),
     ("idle", churn::idle),
@@ -35,6 +36,7 @@ const SECTIONS: [Section; 10] = [
     ("hud", hud::measure),
     ("memory", churn::memory),
     ("growth", growth::measure),
+    ("paths", paths::compare),
     ("endurance", battle::endure),
 ];
 
