@@ -113,7 +113,8 @@ pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
 pub use error::Error;
 pub use host::{
     Access, ActiveCue, ActiveEffect, Anchor, Calc, CastPhase, CastStatus, CueOwner, Game, Hook,
-    Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
+    Outbox, Phase, ProjectileStatus, RayHit, Route, Site, Situation, Stance, System, Systems,
+    Timer, Turn, View,
 };
 pub use num::{Num, ParseNumError, Point, Stream};
 pub use rules::{CueSettings, Rules, RulesBuilder};

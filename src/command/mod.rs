@@ -1,6 +1,7 @@
 //! What goes into a world: players' orders, the game's actions, and new entities.
 
 mod action;
+mod group;
 mod lineage;
 mod order;
 mod resolved;
@@ -10,6 +11,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 pub use action::Action;
+pub(crate) use group::Group;
 pub(crate) use lineage::{Lineage, Origin};
 pub use order::Order;
 pub(crate) use order::{Activation, Aim, Intent};

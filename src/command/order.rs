@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Command, CommandKind, Lineage, check_point, decode, encode, known};
+use super::{Command, CommandKind, Group, Lineage, check_point, decode, encode, known};
 use crate::codec::{Field, Shared, SmallList, record, variants};
 use crate::error::Error;
 use crate::num::{Num, Point};
@@ -11,14 +11,17 @@ use crate::rules::tables::Tables;
 use crate::vocabulary::{AbilityId, Entity, Name, Player};
 
 record! {
-    /// An order to one unit. It may be refused, which gives a `refused` event.
+    /// An order to one unit, or to a group. It may be refused, which gives a `refused` event.
     ///
-    /// An aim, `keep` or a param on an order that has no use for it is ignored.
+    /// An aim, a param or any other option on an order that has no use for it is ignored.
     #[must_use]
     pub struct Order {
         1 => unit: Entity,
         2 => intent: Intent,
         3 => request: Option<u32>,
+        4 => queue: bool,
+        /// The others, all of whom come after `unit` in entity order.
+        5 => group: Group,
     }
 }
 
@@ -27,9 +30,15 @@ variants! {
         1 => Activate { 1 => activation: Activation },
         2 => Release { 1 => aim: Aim },
         3 => Cancel,
-        4 => Move { 1 => waypoints: SmallList<Point> },
+        4 => Move {
+            1 => waypoints: SmallList<Point>,
+            2 => engage: Option<AbilityId>,
+            3 => sight: Option<Num>,
+            4 => repeats: bool,
+        },
         5 => Chase { 1 => quarry: Entity, 2 => reach: Num },
         6 => Stop,
+        7 => Steer { 1 => way: Point },
     }
 }
 
@@ -61,11 +70,11 @@ impl Intent {
 }
 
 impl Order {
-    /// The most targets or waypoints that one order may have.
+    /// The most targets, waypoints or units that one order may have.
     pub const MAX_ITEMS: usize = 1024;
 
     pub(crate) fn new(unit: Entity, intent: Intent) -> Self {
-        Self { unit, intent, request: None }
+        Self { unit, intent, request: None, queue: false, group: Group::default() }
     }
 
     /// Casts an ability. Aim it with [`at`](Self::at), [`at_each`](Self::at_each) or
@@ -86,14 +95,20 @@ impl Order {
         Self::new(unit, Intent::Cancel)
     }
 
-    /// Walks straight to a point.
+    /// Walks to a point: round the walls, or in edition 1 straight.
     pub fn move_to(unit: Entity, point: impl Into<Point>) -> Self {
         Self::move_along(unit, [point.into()])
     }
 
     /// Walks to each waypoint in turn.
     pub fn move_along(unit: Entity, waypoints: impl IntoIterator<Item: Into<Point>>) -> Self {
-        Self::new(unit, Intent::Move { waypoints: waypoints.into_iter().map(Into::into).collect() })
+        let waypoints = waypoints.into_iter().map(Into::into).collect();
+        Self::new(unit, Intent::Move { waypoints, engage: None, sight: None, repeats: false })
+    }
+
+    /// Walks this way until told otherwise. A length under 1 slows it, and `[0, 0]` ends it.
+    pub fn steer(unit: Entity, way: impl Into<Point>) -> Self {
+        Self::new(unit, Intent::Steer { way: way.into() })
     }
 
     /// Follows `quarry`, staying within `reach`, until another order or until it is dead or gone.
@@ -138,6 +153,45 @@ impl Order {
         self
     }
 
+    /// Makes a move stand and use `ability` on each enemy that comes in range.
+    pub fn engage(mut self, ability: AbilityId) -> Self {
+        if let Intent::Move { engage, .. } = &mut self.intent {
+            *engage = Some(ability);
+        }
+        self
+    }
+
+    /// Makes a move that [engages](Self::engage) approach the enemies within this distance.
+    pub fn with_sight(mut self, distance: impl Into<Num>) -> Self {
+        if let Intent::Move { sight, .. } = &mut self.intent {
+            *sight = Some(distance.into());
+        }
+        self
+    }
+
+    /// Makes a move repeat its waypoints for ever.
+    pub fn looped(mut self) -> Self {
+        if let Intent::Move { repeats, .. } = &mut self.intent {
+            *repeats = true;
+        }
+        self
+    }
+
+    /// Makes it wait until the unit's earlier orders are done.
+    pub fn queue(mut self) -> Self {
+        self.queue = true;
+        self
+    }
+
+    /// Gives it to these units too. It is still one order, and a move keeps their formation.
+    pub fn group(mut self, units: impl IntoIterator<Item = Entity>) -> Self {
+        let mut units: Vec<Entity> = self.units().chain(units).collect();
+        self.unit = units.iter().copied().fold(self.unit, Entity::min);
+        units.retain(|&unit| unit != self.unit);
+        self.group = Group::new(units);
+        self
+    }
+
     /// Gives the activation a `param`. Only the host can: params never travel in
     /// [`to_bytes`](Self::to_bytes).
     pub fn with_param(mut self, name: impl Into<Name>, value: impl Into<Num>) -> Self {
@@ -161,9 +215,14 @@ impl Order {
         Command { kind: CommandKind::Order { order: self, player: Some(player) } }
     }
 
-    /// The unit that it is given to.
+    /// The unit that it is given to, or the first of its group.
     pub fn unit(&self) -> Entity {
         self.unit
+    }
+
+    /// All that it is given to, in entity order.
+    pub fn units(&self) -> impl Iterator<Item = Entity> {
+        core::iter::once(self.unit).chain(self.group.units().iter().copied())
     }
 
     /// The ability that it activates, if it does.
@@ -207,16 +266,28 @@ impl Order {
     }
 
     pub(crate) fn check(&self, rules: &Tables) -> Result<(), Error> {
+        if self.group.units().len() >= Self::MAX_ITEMS {
+            return Err(Error::Meaningless("a group has at most 1,024 units"));
+        }
+        if self.group.units().first().is_some_and(|&next| next <= self.unit) {
+            return Err(Error::Meaningless("a group's units are repeated or out of order"));
+        }
         let (items, points) = match &self.intent {
             Intent::Activate { activation: Activation { ability, aim, .. } } => {
                 known(&rules.abilities, *ability)?;
                 (aim.targets.len(), aim.point.as_slice())
             }
             Intent::Release { aim } => (aim.targets.len(), aim.point.as_slice()),
-            Intent::Move { waypoints } if waypoints.is_empty() => {
+            Intent::Move { waypoints, .. } if waypoints.is_empty() => {
                 return Err(Error::Meaningless("an order to move needs a waypoint"));
             }
-            Intent::Move { waypoints } => (waypoints.len(), &**waypoints),
+            Intent::Move { waypoints, engage, .. } => {
+                if let Some(ability) = engage {
+                    known(&rules.abilities, *ability)?;
+                }
+                (waypoints.len(), &**waypoints)
+            }
+            Intent::Steer { way } => (1, core::slice::from_ref(way)),
             Intent::Cancel | Intent::Chase { .. } | Intent::Stop => return Ok(()),
         };
         if items > Self::MAX_ITEMS {

@@ -47,9 +47,9 @@ pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
 #[cfg(feature = "schema")]
 pub(crate) use shape::{Field, Shape};
 pub use types::{
-    Ability, Absorb, Action, Attribute, Aura, Bot, BotPriority, BotTarget, Channel, Commit, Cue,
-    Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept, InterceptKind,
-    Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh,
-    Relation, Role, Route, Selector, StackBy, Stacking, Target, TargetKind, Trigger, TriggerKind,
-    Unit,
+    Ability, Absorb, Action, Attribute, Aura, Blocks, Bot, BotPriority, BotTarget, Channel, Commit,
+    Cue, Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept,
+    InterceptKind, Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push,
+    Recipients, Refresh, Relation, Role, Route, Selector, StackBy, Stacking, Target, TargetKind,
+    Trigger, TriggerKind, Unit, UnitWall,
 };

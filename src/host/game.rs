@@ -85,7 +85,9 @@ pub trait Game {
         None
     }
 
-    /// The waypoints by which `walker` should approach `goal` to cast, or `None` to walk straight.
+    /// The waypoints by which `walker` should go to `goal`, or `None` to leave that to the world. In
+    /// edition 1 only an approach asks. In edition 2 every walk does: for each waypoint, and again
+    /// when the walls change or its quarry has moved on.
     fn route(&self, walker: Entity, goal: Site, world: &View) -> Option<Vec<Point>> {
         None
     }

@@ -8,8 +8,8 @@ use crate::rules::Rules;
 use crate::rules::tables::{Corrections, EffectMask};
 use crate::space::Wall;
 use crate::state::rows::{
-    Birth, Cast, Cooldown, Flight, Goal, Instance, Projectile, Push, Stage, UserData, WaitingOrder,
-    Walk,
+    Birth, Cast, Cooldown, Flight, Goal, Instance, Path, Projectile, Push, Stage, UserData,
+    WaitingOrder, Walk,
 };
 use crate::state::{Event, EventLog, State, Store, Value};
 use crate::vocabulary::{
@@ -236,8 +236,12 @@ impl View {
             return Some(self.position(entity)?.offset(push.heading, push.left));
         }
         let walk = self.state.get::<Walk>(index)?;
-        walk.waypoints.get(walk.passed as usize).copied().or_else(|| match walk.goal {
+        let corner = self.state.get::<Path>(index).and_then(|path| path.corners.first());
+        corner.or(walk.waypoints.get(walk.passed as usize)).copied().or_else(|| match walk.goal {
             Goal::Arrive => None,
+            Goal::Steer { way } => {
+                Some(self.position(entity)?.plus(Point::default().to(way)).clamped())
+            }
             Goal::Chase { quarry, .. } | Goal::Approach { target: Some(quarry), .. } => {
                 self.position(quarry)
             }

@@ -82,6 +82,8 @@ pub fn sentence(event: &Event, names: &Names) -> String {
             Some(struck) => format!("{who}'s {what} strikes {struck}"),
             None => format!("{who}'s {what} ends{at}"),
         },
+        EventKind::Arrived => format!("{who} arrives"),
+        EventKind::Stuck => format!("{who} can get no nearer"),
         EventKind::Reached => format!("{who} reaches{}", prefixed(" ", other)),
         EventKind::Exited => format!("{who} falls behind{}", prefixed(" ", other)),
         EventKind::TagGained => format!("{who} gains the tag {what}"),

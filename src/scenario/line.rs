@@ -37,10 +37,12 @@ record! {
         release: bool,
         /// Verb: interrupts the cast.
         cancel: bool,
-        /// Verb: walks to `[x, y]`, or along several.
+        /// Verb: walks to `[x, y]`, or along several. Takes `engage`, `sight` and `loop`.
         move_to as "move": Option<Route>,
         /// Verb: follows this entity. Takes `reach`.
         chase: Option<String>,
+        /// Verb: walks this way until told otherwise. `[0, 0]` ends it.
+        steer: Option<[Formula; 2]>,
         /// Verb: ends the walk.
         stop: bool,
         /// The entities or blocks aimed at.
@@ -53,6 +55,16 @@ record! {
         keep: bool,
         /// How close to chase. Default 0.
         reach: Option<Formula>,
+        /// The ability to use on enemies that come in range on the way.
+        engage: Option<String>,
+        /// With `engage`, how far away an enemy is approached.
+        sight: Option<Formula>,
+        /// Repeats the waypoints for ever.
+        repeats as "loop": bool,
+        /// It waits until the unit's earlier orders are done.
+        queue: bool,
+        /// Makes one order of all in `by`. A move keeps their formation.
+        group: bool,
         /// Sends it as this player, and not as the host.
         player: Option<u16>,
         /// A number for its events to echo.
@@ -145,7 +157,7 @@ impl Data for CheckTime {
 }
 
 /// The verbs that actions lack.
-const SCRIPT_VERBS: [&str; 4] = ["expect", "expect_event", "release", "cancel"];
+const SCRIPT_VERBS: [&str; 5] = ["expect", "expect_event", "release", "cancel", "steer"];
 /// The verbs that are actions with a `to`, and orders without.
 const SHARED_VERBS: [&str; 4] = ["activate", "move", "chase", "stop"];
 
@@ -162,6 +174,7 @@ impl Data for Line {
             Self::ExpectEvent(EventLine::read(node, report)?.into())
         } else if has("release")
             || has("cancel")
+            || has("steer")
             || (SHARED_VERBS.into_iter().any(has) && !has("to"))
         {
             Self::Order(OrderLine::read(node, report)?.into())

@@ -37,7 +37,9 @@ fn run_phase(sim: &mut Sim<'_>, phase: Phase) {
         Phase::Commands => commands::take_commands(sim),
         Phase::Activation => {
             take_submitted_orders(sim);
+            orders::run_attack_moves(sim);
             orders::retry_waiting_orders(sim);
+            orders::advance_queues(sim);
             bots::run_bots(sim);
         }
         Phase::Motion => {

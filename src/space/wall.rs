@@ -26,6 +26,11 @@ impl Wall {
         Self { from: from.into(), to: to.into() }
     }
 
+    /// How far along a line this wall blocks it, in the measure of [`Walls::first_crossing`].
+    pub(crate) fn crossed_by(self, from: Point, to: Point) -> Option<u64> {
+        self.crossing(&Path::new(from, to))
+    }
+
     /// How far along `path` this wall blocks it, out of [`WHOLE_PATH`]. It does when the path
     /// starts strictly off its line, and meets that line between the wall's ends.
     fn crossing(self, path: &Path) -> Option<u64> {
@@ -75,29 +80,32 @@ impl Walls {
         self.first_crossing(from, to).map(|(_, index)| self.as_slice()[index])
     }
 
-    /// `to` if the way is clear. Otherwise a point just before the first wall, or `from`, to which
-    /// the way is clear.
-    pub(crate) fn stop_short(&self, from: Point, to: Point) -> Point {
-        let Some((share, _)) = self.first_crossing(from, to) else { return to };
-        let path = Path::new(from, to);
-        let length = path.way.length();
-        let reached = length * i128::from(share) / WHOLE_PATH;
-        // At a grazing angle, rounding can put the point back on a wall. The gap doubles until it
-        // does not, which takes under 64 tries.
-        let mut gap = GAP;
-        while gap < reached {
-            let stop = path.from.plus(path.way.scaled(reached - gap, length));
-            if !self.blocks(from, stop) {
-                return stop;
+    /// Visits, in no order, each that may come within `reach` of a segment.
+    #[inline]
+    pub(crate) fn each_near(
+        &self,
+        [from, to]: [Point; 2],
+        reach: Num,
+        mut visit: impl FnMut(Wall),
+    ) {
+        let Some(tree) = &self.0 else { return };
+        let (bounds, mut next) = (Bounds::between(from, to).grown(reach), 0);
+        while let Some(node) = tree.nodes.get(next) {
+            if !bounds.overlaps(node.bounds) {
+                next = node.after as usize;
+                continue;
             }
-            gap *= 2;
+            let walls = node.walls.iter().map(|&index| tree.walls[index as usize]);
+            walls
+                .filter(|it| bounds.overlaps(Bounds::between(it.from, it.to)))
+                .for_each(&mut visit);
+            next += 1;
         }
-        from
     }
 
     /// The least of all crossings, so the order in which the tree finds them cannot matter.
     #[inline]
-    fn first_crossing(&self, from: Point, to: Point) -> Option<(u64, usize)> {
+    pub(crate) fn first_crossing(&self, from: Point, to: Point) -> Option<(u64, usize)> {
         let mut first: Option<(u64, usize)> = None;
         let _ = self.0.as_ref()?.crossings(&Path::new(from, to), |share, index| {
             first = Some(first.map_or((share, index), |first| first.min((share, index))));
@@ -105,6 +113,30 @@ impl Walls {
         });
         first
     }
+}
+
+/// A point just before a wall that is met after `share` of the way, or `from`. `is_blocked` says
+/// whether a wall is in the way to a point.
+pub(crate) fn stop_short_of(
+    from: Point,
+    to: Point,
+    share: u64,
+    is_blocked: impl Fn(Point) -> bool,
+) -> Point {
+    let path = Path::new(from, to);
+    let length = path.way.length();
+    let reached = length * i128::from(share) / WHOLE_PATH;
+    // At a grazing angle, rounding can put the point back on a wall. The gap doubles until it
+    // does not, which takes under 64 tries.
+    let mut gap = GAP;
+    while gap < reached {
+        let stop = path.from.plus(path.way.scaled(reached - gap, length));
+        if !is_blocked(stop) {
+            return stop;
+        }
+        gap *= 2;
+    }
+    from
 }
 
 struct Path {

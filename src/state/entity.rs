@@ -7,7 +7,7 @@ use super::{Slot, State, Value};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{EffectMask, Unit};
 use crate::space::Walls;
-use crate::state::rows::{Departed, SideOrders};
+use crate::state::rows::{Departed, OrderQueue, SideOrders};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, Player, TagId, Team};
 
 impl State {
@@ -142,9 +142,9 @@ impl State {
     pub(crate) fn is_idle(&self, entity: Entity) -> bool {
         let index = entity.index();
         self.is_alive(entity)
-            && self.get::<Cast>(index).is_none()
-            && self.get::<Walk>(index).is_none()
-            && self.waiting_orders(index).next().is_none()
+            && !self.has_orders_to_finish(index)
+            && !self.is_steering(index)
+            && self.get::<OrderQueue>(index).is_none()
     }
 
     /// The activations that a unit has waiting, its main one first.

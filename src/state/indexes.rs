@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::blockers::Blockers;
 use super::positions::Positions;
 use super::rows::{
     Birth, Body, BotState, Cast, Cooldown, Flight, Grant, Identity, InterceptCooldown, Job,
@@ -13,7 +14,7 @@ use super::watch::Watch;
 use super::wheel::Wheel;
 use super::{IndexSet, Row, State};
 use crate::rules::tables::Tables;
-use crate::state::rows::{Departed, SideOrders};
+use crate::state::rows::{AttackMove, Blocker, Departed, OrderQueue, Path, Progress, SideOrders};
 use crate::vocabulary::{CooldownId, NEVER, TagId, Team, Tick};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,7 @@ pub(crate) struct Indexes {
     /// How many active instances grant each tag, and one more if it is loose.
     pub(super) tags: Keyed<TagId, u32>,
     pub(super) positions: Positions,
+    pub(super) blockers: Blockers,
     pub(super) watch: Watch,
     /// What has changed about the carriers of auras, their sources, and whoever they might cover.
     pub(super) aura_watch: Watch,
@@ -99,7 +101,22 @@ impl Indexed for Push {}
 impl Indexed for Projectile {}
 impl Indexed for Flight {}
 
-impl Indexed for Terrain {}
+impl Indexed for Path {}
+impl Indexed for Progress {}
+impl Indexed for OrderQueue {}
+impl Indexed for AttackMove {}
+
+impl Indexed for Terrain {
+    fn relocate(state: &mut State, _: u8, _: Option<&Self>) {
+        state.index_terrain();
+    }
+}
+
+impl Indexed for Blocker {
+    fn relocate(state: &mut State, index: u32, old: Option<&Self>) {
+        state.index_blocker(index, old);
+    }
+}
 
 impl Indexed for Identity {
     fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
@@ -117,6 +134,7 @@ impl Indexed for Identity {
 
 impl Indexed for Birth {
     fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
+        state.index_kind(index);
         state.index_entity(index);
     }
 

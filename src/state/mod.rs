@@ -3,6 +3,7 @@
 //! A write updates the checksum, the undo log and whatever is derived from the row. What is
 //! derived is never observable: it is rebuilt by writing the rows of a snapshot into a new state.
 
+mod blockers;
 mod draws;
 mod effect_lists;
 mod entity;
@@ -16,7 +17,9 @@ mod index_set;
 mod indexes;
 mod instances;
 mod log;
+mod meshes;
 mod modifier_totals;
+mod motion;
 mod positions;
 mod prefetch;
 pub(crate) mod rows;
@@ -35,6 +38,7 @@ pub(crate) use inbox::Inbox;
 pub(crate) use index_set::IndexSet;
 pub(crate) use indexes::Indexed;
 pub(crate) use instances::{Due, Slot};
+use meshes::Meshes;
 pub(crate) use prefetch::BATCH;
 pub(crate) use store::Store;
 pub(crate) use table::{Row, RowVisitor};

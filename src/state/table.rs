@@ -12,7 +12,7 @@ use super::rows::{
 use super::store::{Column, Keyed, Single, Store, Unordered};
 use crate::codec::{Field, row_hash};
 use crate::rules::tables::Tables;
-use crate::state::rows::{Departed, SideOrders};
+use crate::state::rows::{AttackMove, Blocker, Departed, OrderQueue, Path, Progress, SideOrders};
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, Entity, ListenerId, Name, TagId, Tick,
 };
@@ -128,6 +128,11 @@ tables! {
     27 => terrain: Terrain, "walls", u8, Single<Terrain>;
     28 => side_orders: SideOrders, "side orders", u32, Column<SideOrders>;
     29 => departed: Departed, "despawned entity", Entity, Unordered<Entity, Departed>;
+    30 => paths: Path, "path", u32, Column<Path>;
+    31 => progress: Progress, "progress", u32, Column<Progress>;
+    32 => blockers: Blocker, "blocker", u32, Column<Blocker>;
+    33 => queues: OrderQueue, "order queue", u32, Column<OrderQueue>;
+    34 => attack_moves: AttackMove, "attack-move", u32, Column<AttackMove>;
 }
 
 impl core::fmt::Debug for RowTables {

@@ -119,7 +119,7 @@ verbs! {
     to, source, when, after, repeat, detached,
     stacks, params, level, duration, while_casting, own, count,
     add, multiply, override_with, at_least, at_most,
-    damage_type, key, by, keep, reach, at, toward, amount, lets, otherwise,
+    damage_type, key, by, keep, reach, engage, sight, repeats, stop_at_walls, at, toward, amount, lets, otherwise,
 }
 
 impl Verb {

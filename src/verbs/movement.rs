@@ -12,25 +12,43 @@ use crate::num::{Direction, Num};
 use crate::rules::tables::{Actions, Place};
 use crate::rules::{Compiler, Use};
 use crate::sim::{Sim, movement, orders};
-use crate::vocabulary::Entity;
+use crate::vocabulary::{AbilityId, Entity};
 
-/// From 1 to [`Order::MAX_ITEMS`] waypoints.
 #[derive(Debug)]
-pub(crate) struct Move(Box<[Place]>);
+pub(crate) struct Move {
+    /// From 1 to [`Order::MAX_ITEMS`].
+    waypoints: Box<[Place]>,
+    engage: Option<AbilityId>,
+    sight: Option<Formula>,
+    repeats: bool,
+}
 
 impl Behaviour for Move {
     type Written = def::Route;
     type Recipient = Entity;
 
-    fn compile(compiler: &mut Compiler<'_>, route: &def::Route, _: &def::Action) -> Self {
-        Self(compiler.route(route))
+    const TAKES: &'static [&'static str] = &["engage", "sight", "loop"];
+
+    fn compile(compiler: &mut Compiler<'_>, route: &def::Route, action: &def::Action) -> Self {
+        if action.sight.is_some() && action.engage.is_none() {
+            compiler.meaningless("sight", "means nothing without `engage`");
+        }
+        Self {
+            waypoints: compiler.route(route),
+            engage: compiler.optional("engage", &action.engage, |it, name| it.find(name)).flatten(),
+            sight: compiler.maybe("sight", &action.sight, Use::SIZE),
+            repeats: action.repeats,
+        }
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
         let waypoints: SmallList<_> =
-            self.0.iter().filter_map(|place| sim.query().point(place, context)).collect();
+            self.waypoints.iter().filter_map(|place| sim.query().point(place, context)).collect();
         if !waypoints.is_empty() {
-            orders::order_for_next_tick(sim, Order::new(recipient, Intent::Move { waypoints }));
+            let (engage, repeats) = (self.engage, self.repeats);
+            let sight = sim.optional(self.sight.as_ref(), context);
+            let intent = Intent::Move { waypoints, engage, sight, repeats };
+            orders::order_for_next_tick(sim, Order::new(recipient, intent));
         }
     }
 }
@@ -78,19 +96,26 @@ impl Behaviour for Stop {
 }
 
 #[derive(Debug)]
-pub(crate) struct Teleport(Place);
+pub(crate) struct Teleport {
+    place: Place,
+    stops_at_walls: bool,
+}
 
 impl Behaviour for Teleport {
     type Written = def::Place;
     type Recipient = Entity;
+    const TAKES: &'static [&'static str] = &["stop_at_walls"];
     const IMMEDIATE: bool = true;
 
-    fn compile(compiler: &mut Compiler<'_>, place: &def::Place, _: &def::Action) -> Self {
-        Self(compiler.at("teleport", |compiler| compiler.place(place)))
+    fn compile(compiler: &mut Compiler<'_>, place: &def::Place, action: &def::Action) -> Self {
+        let place = compiler.at("teleport", |compiler| compiler.place(place));
+        Self { place, stops_at_walls: action.stop_at_walls }
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
-        if let Some(to) = sim.query().point(&self.0, context) {
+        if let Some(to) = sim.query().point(&self.place, context) {
+            let from = sim.state().position(recipient).filter(|_| self.stops_at_walls);
+            let to = from.map_or(to, |from| movement::short_of_walls(sim, recipient, from, to));
             sim.view.state.set_position(recipient.index(), to);
         }
     }

@@ -59,6 +59,10 @@ coded! {
         Cue = "cue",
         /// Work past a limit was dropped: none, none, the limit.
         Limit = "limit",
+        /// A `move` reached its last waypoint: the unit.
+        Arrived = "arrived",
+        /// A `move` ended short of its last waypoint: the unit.
+        Stuck = "stuck",
     }
 }
 

@@ -89,6 +89,12 @@ impl World {
         Ok(())
     }
 
+    /// Builds and keeps the mesh for bodies of this radius, as their first walk would. Call it while
+    /// a map loads, or ahead of many calls of [`View::path`](crate::View::path). It changes no result.
+    pub fn prepare_paths(&mut self, radius: impl Into<Num>) {
+        self.view.state.mesh(radius.into(), &[]);
+    }
+
     /// Replaces all the walls. They block sight, walking and projectiles.
     ///
     /// # Errors

@@ -115,6 +115,14 @@ record! {
         keep: bool,
         /// How close to chase.
         reach: Option<Formula>,
+        /// The ability to use on enemies that come in range on the way.
+        engage: Option<String>,
+        /// With `engage`, how far away an enemy is approached.
+        sight: Option<Formula>,
+        /// Repeats the waypoints for ever.
+        repeats as "loop": bool,
+        /// The teleport goes only as far as a push would.
+        stop_at_walls: bool,
         /// Where the projectile starts (default the source) or the unit appears (default the
         /// recipient or point).
         at: Option<Place>,

@@ -37,6 +37,8 @@ record! {
         life: Option<String>,
         /// The attribute that is walking speed, in distance per second.
         speed: Option<String>,
+        /// The attribute that is how fast a caster turns to its target, in degrees per second.
+        turn_rate: Option<String>,
         /// What ranges, reaches, auras and selectors are measured between. Default `centres`.
         measure: Measure,
         /// Tags that stop casting and walking.
@@ -75,6 +77,8 @@ record! {
         /// Entities that selectors evaluate a `when` or an `order_by` for, in a tick. Default
         /// 4,000,000.
         candidates: u32 = 4_000_000,
+        /// Orders that wait in one unit's queue. Default 64.
+        queue: u32 = 64,
     }
 
     /// A number that every entity has. Its formulas use maths and other attributes, named bare.

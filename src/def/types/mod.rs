@@ -20,7 +20,7 @@ pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange,
 pub use listener::{Intercept, InterceptKind, Trigger, TriggerKind};
 pub use space::{Offset, Place, Push, Recipients, Relation, Route, Selector};
 pub use text::{Formula, Role};
-pub use unit::{Bot, BotPriority, BotTarget, Projectile, Unit};
+pub use unit::{Blocks, Bot, BotPriority, BotTarget, Projectile, Unit, UnitWall};
 
 type Names = BTreeSet<String>;
 type ByName<T> = BTreeMap<String, T>;

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Action, ByName, Cues, Formula, Names, Relation};
-use crate::def::record;
+use crate::def::{choice, record};
 
 record! {
     /// A kind of entity.
@@ -17,7 +17,7 @@ record! {
         abilities: Names,
         /// Its starting effects, in order. They stay through death.
         effects: Vec<String>,
-        /// Its size, for projectiles. Default 0.
+        /// The size of its body. Default 0.
         radius: Formula,
         /// It despawns after this time.
         lifetime: Option<Formula>,
@@ -25,6 +25,22 @@ record! {
         targetable: bool = true,
         /// Makes it give its own orders.
         bot: Option<Bot>,
+        /// While it lives, it and other solid units keep apart by their radii.
+        solid: bool,
+        /// Of two solid units that overlap, the lighter gives way more. Default 1.
+        mass: Formula = 1.into(),
+        /// While it lives it is a wall, centred on it and across its facing.
+        wall: Option<UnitWall>,
+    }
+
+    /// The wall that a unit is.
+    pub struct UnitWall {
+        /// From end to end.
+        length: Formula where required,
+        /// What it stops. By default, everything.
+        blocks: Vec<Blocks> = [Blocks::Walk, Blocks::Projectile, Blocks::Sight].into(),
+        /// Whom it stops, judged from the unit. A projectile counts as its source. Default `any`.
+        relation: Relation = Relation::Any,
     }
 
     /// Casts the first ability that it can, or else chases the nearest enemy.
@@ -85,5 +101,17 @@ record! {
         on_end: Vec<Action>,
         /// Its `applied`, `active` and `ended` cues. A bare list means `applied`.
         cues: Cues,
+    }
+}
+
+choice! {
+    /// Something that a wall can stop.
+    pub enum Blocks {
+        /// Walks, pushes, and teleports with `stop_at_walls`.
+        Walk = "walk",
+        /// Projectiles.
+        Projectile = "projectile",
+        /// Lines of sight.
+        Sight = "sight",
     }
 }

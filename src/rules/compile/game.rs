@@ -23,6 +23,7 @@ impl Compiler<'_> {
         Settings {
             life: attribute("life", &game.life),
             speed: attribute("speed", &game.speed),
+            turn_rate: attribute("turn_rate", &game.turn_rate),
             measures_edges: game.measure == def::Measure::Edges,
             tick_rate: self.positive("tick_rate", game.tick_rate, FASTEST_TICK_RATE),
             disabled_by: self.ids("disabled_by", &game.disabled_by),
@@ -55,7 +56,7 @@ impl Compiler<'_> {
 
     /// A limit of 0 is allowed where a game may want none of a thing.
     fn limits(&mut self, limits: &def::Limits) -> Limits {
-        let &def::Limits { steps, depth, entities, instances, waiting, orders, candidates } =
+        let &def::Limits { steps, depth, entities, instances, waiting, orders, candidates, queue } =
             limits;
         Limits {
             steps: self.positive("steps", steps, u32::MAX),
@@ -65,6 +66,7 @@ impl Compiler<'_> {
             waiting,
             orders,
             candidates,
+            queue,
         }
     }
 

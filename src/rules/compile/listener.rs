@@ -196,7 +196,7 @@ fn named_by(event: EventKind) -> &'static [Kind] {
         TagGained | TagLost => &[Kind::Tag],
         Changed => &[Kind::Attribute],
         Signal | Hook | Cue => &[Kind::Word],
-        Healed | Died | Revived | Reached | Exited | Limit => &[],
+        Healed | Died | Revived | Reached | Exited | Limit | Arrived | Stuck => &[],
     }
 }
 

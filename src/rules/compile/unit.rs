@@ -10,8 +10,9 @@ use super::space::relation;
 use crate::def;
 use crate::diagnostic::Reporting;
 use crate::formula::Formula;
+use crate::num::Num;
 use crate::rules::tables::{
-    Ability, Bot, BotRule, BotTarget, Catalog, Projectile, Relation, TargetKind, Unit,
+    Ability, Bot, BotRule, BotTarget, Catalog, Projectile, Relation, TargetKind, Unit, UnitWall,
 };
 use crate::vocabulary::{AbilityId, AttributeId, Id};
 
@@ -32,6 +33,28 @@ impl Compiler<'_> {
             lifetime: self.maybe("lifetime", &unit.lifetime, Use::DURATION),
             targetable: unit.targetable,
             bot: self.optional("bot", &unit.bot, |this, bot| this.bot(bot, abilities)),
+            solid: unit.solid,
+            mass: self.mass(unit),
+            wall: self.optional("wall", &unit.wall, Self::unit_wall),
+        }
+    }
+
+    fn mass(&mut self, unit: &def::Unit) -> Num {
+        let mass = self.constant("mass", &unit.mass, Use::NUMBER);
+        if !(Num::ratio(1, 1000).settled()..=1_000_000.into()).contains(&mass.settled()) {
+            self.meaningless("mass", "must be from 0.001 to 1,000,000");
+        }
+        mass
+    }
+
+    fn unit_wall(&mut self, wall: &def::UnitWall) -> UnitWall {
+        if wall.blocks.is_empty() {
+            self.meaningless("blocks", "lists nothing, so this would be no wall");
+        }
+        UnitWall {
+            length: self.constant("length", &wall.length, Use::SIZE),
+            blocks: wall.blocks.as_slice().into(),
+            relation: relation(wall.relation),
         }
     }
 

@@ -21,6 +21,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
+pub(crate) use crate::def::Blocks;
 pub(crate) use ability::{Ability, Channel, Commit, Delay, Targeting};
 pub(crate) use action::{
     Action, Actions, Bindings, Place, Program, Relation, Script, Selector, Shape, To,
@@ -35,7 +36,7 @@ pub(crate) use modifier::{Magnitude, Modifier, by_priority};
 pub(crate) use plain::{Plain, PlainBounds};
 pub use switches::SIMULATION_VERSION;
 pub(crate) use switches::{Corrections, Edition, LATEST_EDITION};
-pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit};
+pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit, UnitWall};
 
 pub(crate) use crate::def::{Expire, InterceptKind, TargetKind};
 use crate::num::Num;
@@ -86,6 +87,7 @@ pub(crate) struct Settings {
     pub tick_rate: u32,
     pub life: Option<AttributeId>,
     pub speed: Option<AttributeId>,
+    pub turn_rate: Option<AttributeId>,
     pub measures_edges: bool,
     pub disabled_by: Box<[TagId]>,
     pub uncontrolled_by: Box<[TagId]>,
@@ -106,6 +108,8 @@ pub(crate) struct Limits {
     /// One player's orders in a tick.
     pub orders: u32,
     pub candidates: u32,
+    /// One unit's queued orders.
+    pub queue: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

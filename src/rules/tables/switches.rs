@@ -67,6 +67,8 @@ pub(crate) struct Edition {
     pub teams_take_turns: bool,
     /// Decimals count as the decimals that they are, and formulas work in a wider range.
     pub decimal_arithmetic: bool,
+    /// A walk goes round walls.
+    pub walks_find_ways: bool,
 }
 
 impl Edition {
@@ -86,6 +88,7 @@ impl Edition {
             immunity_ends_auras: since_2,
             teams_take_turns: since_2,
             decimal_arithmetic: since_2,
+            walks_find_ways: since_2,
         }
     }
 }

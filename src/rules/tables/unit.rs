@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{Actions, Cues, Relation};
+use super::{Actions, Blocks, Cues, Relation};
 use crate::formula::Formula;
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, EffectId, TagId, Tick};
@@ -19,6 +19,17 @@ pub(crate) struct Unit {
     pub lifetime: Option<Formula>,
     pub targetable: bool,
     pub bot: Option<Bot>,
+    pub solid: bool,
+    /// Above 0.
+    pub mass: Num,
+    pub wall: Option<UnitWall>,
+}
+
+#[derive(Debug)]
+pub(crate) struct UnitWall {
+    pub length: Num,
+    pub blocks: Box<[Blocks]>,
+    pub relation: Relation,
 }
 
 /// None of a bot's formulas draws. In them `source` and `self` are the unit.

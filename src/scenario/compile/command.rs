@@ -14,17 +14,18 @@ use crate::scenario::line::{OrderLine, as_action};
 use crate::vocabulary::{Entity, Name};
 
 /// Each verb of an order, and the keys that only it takes.
-const VERBS: [(&str, &[&str]); 6] = [
+const VERBS: [(&str, &[&str]); 7] = [
     ("activate", &["target", "point", "params", "keep"]),
     ("release", &["target", "point"]),
     ("cancel", &[]),
-    ("move", &[]),
+    ("move", &["engage", "sight", "loop"]),
+    ("steer", &[]),
     ("chase", &["reach"]),
     ("stop", &[]),
 ];
 
 impl<'a> Compiler<'a> {
-    /// One for each unit in `by`.
+    /// One for each unit in `by`, or one for them all.
     pub(super) fn orders(&mut self, line: &OrderLine) -> Vec<Command> {
         let Some(verb) = self.verb(line) else { return Vec::new() };
         if line.by.is_empty() {
@@ -39,6 +40,13 @@ impl<'a> Compiler<'a> {
         let waypoints = self.optional("move", &line.move_to, Self::waypoints);
         let quarry = self.optional("chase", &line.chase, |this, name| this.entity(name));
         let reach = self.optional("reach", &line.reach, Self::number).unwrap_or_default();
+        let way = self.optional("steer", &line.steer, Self::point);
+        let engage =
+            self.optional("engage", &line.engage, |this, name| this.find(name, Rules::ability));
+        let sight = self.optional("sight", &line.sight, Self::number);
+        if line.sight.is_some() && line.engage.is_none() {
+            self.meaningless("sight", "means nothing without `engage`");
+        }
         let parts = size(&targets) + (params.len() + waypoints.as_ref().map_or(0, Vec::len)) as u64;
         if self.count_items(size(&units), parts).is_none() {
             return Vec::new();
@@ -50,6 +58,7 @@ impl<'a> Compiler<'a> {
                 "cancel" => Order::cancel(unit),
                 "move" => Order::move_along(unit, waypoints.as_ref()?.iter().copied()),
                 "chase" => Order::chase(unit, quarry?, reach),
+                "steer" => Order::steer(unit, way?),
                 _ => Order::stop(unit),
             };
             order = point.into_iter().fold(order.at_each(each_of(&targets)), Order::at_point);
@@ -57,13 +66,19 @@ impl<'a> Compiler<'a> {
                 params.iter().fold(order, |order, &(name, value)| order.with_param(name, value));
             order = line.request.into_iter().fold(order, Order::with_request);
             order = if line.keep { order.keep() } else { order };
+            order = sight
+                .into_iter()
+                .fold(engage.into_iter().fold(order, Order::engage), Order::with_sight);
+            order = if line.repeats { order.looped() } else { order };
+            order = if line.queue { order.queue() } else { order };
+            order = if line.group { order.group(each_of(&units)) } else { order };
             let command = match line.player {
                 Some(player) => order.sent_by(player),
                 None => order.into(),
             };
             self.report_world_error(command.check(self.rules.tables()).map(|()| command))
         };
-        each_of(&units).map_while(command).collect()
+        each_of(&units).take(if line.group { 1 } else { usize::MAX }).map_while(command).collect()
     }
 
     /// The line's one verb. Reports the keys that do not go with it.
@@ -74,7 +89,8 @@ impl<'a> Compiler<'a> {
             return self.fail(Problem::new(Code::MissingKey, message));
         };
         let is_allowed = |key: &&str| {
-            [verb, "at", "by", "player", "request"].contains(key) || takes.contains(key)
+            [verb, "at", "by", "player", "request", "queue", "group"].contains(key)
+                || takes.contains(key)
         };
         for key in stated.into_iter().filter(|key| !is_allowed(key)) {
             self.meaningless(key, &format!("does not go with `{verb}`"));

@@ -11,7 +11,7 @@ use crate::rules::Rules;
 use crate::rules::tables::{EffectMask, InterceptKind};
 use crate::sim::query::Query;
 use crate::sim::{bots, orders};
-use crate::state::rows::{Cast, Holder, Sender};
+use crate::state::rows::{Cast, Holder, QueuedOrder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
 use alloc::format;
@@ -211,6 +211,7 @@ fn may_change_first(state: &State, parties: &[Entity], anything_matters: bool) -
             || targets.iter().any(|target| reacts(target.index()))
     };
     let order_matters = |order: &Order| match &order.intent {
+        _ if !order.group.units().is_empty() => true,
         Intent::Activate { activation } => matters(order.unit.index(), &activation.aim.targets),
         Intent::Release { .. } => true,
         _ => matters(order.unit.index(), &[]),
@@ -236,6 +237,18 @@ fn verdict_for<'r>(
     order: &Order,
     sender: Sender,
 ) -> (Verdict, Option<Plan<'r>>) {
+    let queued = order.queue.then(|| QueuedOrder {
+        intent: order.intent.clone(),
+        request: order.request,
+        sender,
+    });
+    match queued.and_then(|queued| orders::judge_place(query, order.unit, &queued)) {
+        Some(Reasons::NONE) => {
+            return (Verdict { decision: Decision::Waits, ..Verdict::plain(Reasons::NONE) }, None);
+        }
+        Some(reasons) => return (Verdict::plain(reasons), None),
+        None => {}
+    }
     let Some(activation) = order.activation() else {
         let reasons = match (&order.intent, judge::judge_unit(query, order.unit, sender)) {
             (Intent::Release { aim }, Reasons::NONE) => {

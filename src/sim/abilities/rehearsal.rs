@@ -65,7 +65,7 @@ struct Members<'s> {
 }
 
 impl<'s> Members<'s> {
-    /// The parties, whoever is about to act on them, and whom all those name, twice over.
+    /// The parties, whoever is about to act on them, whom all those name, twice over, and the walls.
     fn around(state: &'s State, parties: &[Entity]) -> Self {
         let mut members = Self { state, list: Vec::new() };
         members.add(parties.iter().copied(), usize::MAX);
@@ -76,6 +76,8 @@ impl<'s> Members<'s> {
             done = members.list.len();
             members.add(named, MAX_ADDED);
         }
+        let walls = state.all_blockers().filter(|(_, blocker)| blocker.wall.is_some());
+        members.add(walls.filter_map(|(index, _)| state.entity_at(index)), usize::MAX);
         members
     }
 
@@ -104,7 +106,7 @@ impl<'s> Members<'s> {
     /// The members' orders, and the host's actions on them that come ahead of those.
     fn inbox(&self) -> Inbox {
         let (inbox, rules) = (&self.state.inbox, self.state.rules().tables());
-        let is_ours = |order: &Order| self.list.contains(&order.unit);
+        let is_ours = |order: &Order| order.units().any(|unit| self.list.contains(&unit));
         let from_host = inbox.from_host.iter().filter(|command| match &command.kind {
             CommandKind::Order { order, .. } => is_ours(order),
             CommandKind::Action { action } => {

@@ -30,14 +30,21 @@ pub(super) fn judge_release(
     Some((aim::judge_aim(query, caster, targeting, &cast.aim, &cast.context(caster)).0, cast))
 }
 
-pub(crate) fn order_release(sim: &mut Sim<'_>, caster: Entity, aim: &Aim, request: Option<u32>) {
-    let Some((reasons, cast)) = judge_release(&mut sim.query(), caster, aim) else { return };
+/// Gives whether it was not refused.
+pub(crate) fn order_release(
+    sim: &mut Sim<'_>,
+    caster: Entity,
+    aim: &Aim,
+    request: Option<u32>,
+) -> bool {
+    let Some((reasons, cast)) = judge_release(&mut sim.query(), caster, aim) else { return true };
     if !reasons.is_empty() {
-        return orders::refuse(
+        orders::refuse(
             sim,
             caster,
             Refusal { reasons, lacking: None, cast: Some((cast.ability, aim)), request },
         );
+        return false;
     }
     orders::displace(sim, caster, |_| true);
     start::face_aim(sim, caster, &cast);
@@ -45,6 +52,7 @@ pub(crate) fn order_release(sim: &mut Sim<'_>, caster: Entity, aim: &Aim, reques
     if cast.due() <= sim.now() {
         release_cast(sim, caster, cast);
     }
+    true
 }
 
 pub(super) fn release_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {

@@ -53,7 +53,7 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
         carriers: Vec::new(),
     };
     if ability.stationary {
-        sim.view.state.remove::<Walk>(index);
+        sim.view.state.stand_still(index);
     }
     face_aim(sim, caster, &cast);
     store_cast(sim, caster, &cast);
@@ -91,17 +91,7 @@ fn first_stage(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Stage
 }
 
 pub(super) fn face_aim(sim: &mut Sim<'_>, caster: Entity, cast: &Cast) {
-    let ability = &sim.rules.abilities[cast.ability];
-    let goal = match ability.target.kind {
-        _ if !ability.face_target => None,
-        TargetKind::Caster => None,
-        TargetKind::Entity => {
-            cast.aim.targets.first().and_then(|&target| sim.state().position(target))
-        }
-        TargetKind::Point => cast.aim.point,
-    };
-    let position = sim.state().position(caster);
-    if let Some(facing) = position.zip(goal).and_then(|(from, to)| Direction::between(from, to)) {
+    if let Some(facing) = sim.state().facing_for(caster, cast.ability, &cast.aim) {
         sim.view.state.set_facing(caster.index(), facing);
     }
 }

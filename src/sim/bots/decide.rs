@@ -22,7 +22,9 @@ pub(crate) fn choose_order(
     let state = query.state();
     let index = state.index_of(unit)?;
     let (bot, bot_state) = (state.unit(index)?.bot.as_ref()?, state.get::<BotState>(index)?);
-    if !abilities::judge_unit(query, unit, Sender::Host).is_empty() {
+    if !abilities::judge_unit(query, unit, Sender::Host).is_empty()
+        || state.turning_order(index).is_some()
+    {
         return None;
     }
     let cast = bot.priorities.iter().find_map(|rule| try_rule(query, unit, bot, rule, found));
@@ -180,7 +182,7 @@ fn choose_walk(
     route_round_walls(query, unit, here, there, straight)
 }
 
-/// Gives `straight`, unless a wall is in the way and there is a way round it.
+/// Gives `straight`, unless that would walk into a wall and there is a way round it.
 fn route_round_walls(
     query: &Query<'_, '_>,
     unit: Entity,
@@ -188,7 +190,11 @@ fn route_round_walls(
     to: Point,
     straight: Option<Order>,
 ) -> Option<Order> {
-    let Some(walls) = query.state().walls().filter(|walls| walls.blocks(from, to)) else {
+    let Some(walls) = query
+        .state()
+        .walls()
+        .filter(|walls| !query.rules.edition.walks_find_ways && walls.blocks(from, to))
+    else {
         return straight;
     };
     // Keeping to a detour that still serves spares the search, and stops it dithering.

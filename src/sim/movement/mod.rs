@@ -1,17 +1,26 @@
 //! Walking, and being pushed.
 
+mod approach;
+mod blockers;
+mod crowd;
+mod paths;
 mod pursuit;
 mod push;
+mod stride;
+mod target;
+mod turn;
 mod walk;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+pub(crate) use approach::{end_approach_within_reach, start_approach};
 pub(crate) use push::start_push;
-pub(crate) use walk::{end_approach_within_reach, start_approach};
+pub(crate) use turn::must_turn;
 
 use crate::num::Point;
 use crate::sim::Sim;
-use crate::state::rows::{Push, Walk};
+use crate::state::rows::{AttackMove, Blocker, OrderQueue, Push, Walk};
 use crate::vocabulary::Entity;
 
 #[derive(Clone, Debug, Default)]
@@ -19,24 +28,40 @@ pub(super) struct Scratch {
     /// The pushes that ended on this tick, whose `on_end` is still to be queued.
     ended: Vec<(u32, Push)>,
     pursuit: pursuit::Scratch,
+    /// Boxed, so that lending it is cheap.
+    paths: Option<Box<paths::Scratch>>,
+    crowd: crowd::Scratch,
 }
 
 pub(crate) fn move_units(sim: &mut Sim<'_>) {
+    blockers::place_blockers(sim);
+    if sim.rules.edition.walks_find_ways && !sim.state().store::<Walk>().present().is_empty() {
+        paths::find_ways(sim);
+    }
     let mut cursor = sim.state().cursor();
     while let Some(index) =
         cursor.next(|from| next_mover(sim, from), |batch| sim.state().prefetch_walkers(batch))
     {
         let Some(unit) = sim.state().entity_at(index) else { continue };
         let pushed = push::advance_push(sim, unit);
-        walk::advance_walk(sim, unit, pushed);
+        match sim.state().is_solid(unit) {
+            true => sim.scratch.movement.crowd.walkers.push((unit, pushed)),
+            false => walk::advance_walk(sim, unit, pushed),
+        }
     }
+    crowd::walk_in_turn(sim);
     pursuit::catch_up(sim);
+    crowd::separate(sim);
+    turn::turn_casters(sim);
     push::queue_endings(sim);
 }
 
 pub(crate) fn stop_at_death(sim: &mut Sim<'_>, unit: Entity) {
     let state = &mut sim.view.state;
-    state.remove::<Walk>(unit.index());
+    state.end_walk(unit.index());
+    state.remove::<Blocker>(unit.index());
+    state.remove::<AttackMove>(unit.index());
+    state.remove::<OrderQueue>(unit.index());
     let leaps =
         state.get::<Push>(unit.index()).is_some_and(|push| push.context.source == Some(unit));
     if leaps && sim.view.corrections.death_ends_leaps {
@@ -49,7 +74,12 @@ fn next_mover(sim: &Sim<'_>, from: u32) -> Option<u32> {
     walker.into_iter().chain(sim.state().store::<Push>().present().next_from(from)).min()
 }
 
-/// How far toward `to` the walls let something go.
-fn short_of_walls(sim: &Sim<'_>, from: Point, to: Point) -> Point {
-    sim.state().walls().map_or(to, |walls| walls.stop_short(from, to))
+/// How far toward `to` the walls let a unit go.
+#[inline]
+pub(crate) fn short_of_walls(sim: &mut Sim<'_>, unit: Entity, from: Point, to: Point) -> Point {
+    if !sim.state().has_obstacles() {
+        return to;
+    }
+    let query = sim.query();
+    query.short_of_walls(query.walker(unit), from, to)
 }

@@ -5,15 +5,16 @@
 
 use alloc::vec::Vec;
 
-use super::walk::{self, Stride};
+use super::stride::Stride;
+use super::walk;
 use crate::host::Site;
 use crate::num::{Num, Point};
 use crate::sim::{Sim, bots};
+use crate::state::rows::Goal;
 use crate::vocabulary::Entity;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
-    /// In entity order.
     stopped: Vec<Pursuer>,
     chain: Vec<Pursuer>,
 }
@@ -58,6 +59,7 @@ pub(super) fn note(
 /// A quarry that is itself a pursuer goes first, since it may move again.
 pub(super) fn catch_up(sim: &mut Sim<'_>) {
     let Scratch { mut stopped, mut chain } = core::mem::take(&mut sim.scratch.movement.pursuit);
+    stopped.sort_unstable_by_key(|pursuer| pursuer.unit);
     for first in 0..stopped.len() {
         let mut next = Some(first);
         while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
@@ -83,8 +85,9 @@ fn close_gap(sim: &mut Sim<'_>, pursuer: Pursuer) -> Option<()> {
     }
     let range = range.or_else(|| bots::shortest_range(query, unit, quarry, reach))?;
     if !query.in_range(here, there, range) {
-        let mut stride = Stride { body: sim.state().body(unit.index()), left, blocked: false };
-        walk::step_within_reach(sim, unit, there, reach, &mut stride);
+        let (goal, stride) =
+            (Goal::Chase { quarry, reach, within: false }, &mut Stride::new(sim, unit, left));
+        walk::step_within_reach(sim, goal, there, reach, stride);
     }
     Some(())
 }

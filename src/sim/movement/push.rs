@@ -40,7 +40,7 @@ pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
         (if is_last { push.left } else { push.step }, is_last || push.step <= Num::ZERO);
     if let Some(from) = sim.state().position(unit).filter(|_| !sim.game.owns_movement()) {
         let wanted = from.offset(push.heading, step);
-        let to = super::short_of_walls(sim, from, wanted);
+        let to = super::short_of_walls(sim, unit, from, wanted);
         ends |= to != wanted || to == from;
         sim.view.state.set_position(index, to);
     }

@@ -1,140 +1,130 @@
-//! Walking along waypoints, chasing, and walking into range.
+//! Walking along waypoints, steering and chasing.
 
-use super::pursuit;
-use crate::codec::SmallList;
-use crate::command::{Order, Origin};
+use super::stride::Stride;
+use super::target::{self, Target};
+use super::{approach, crowd, pursuit};
+use crate::command::Origin;
 use crate::host::Site;
 use crate::num::{Direction, Num, Point};
-use crate::sim::{Sim, listeners, orders};
+use crate::sim::{Sim, listeners};
+use crate::space::Deflection;
 use crate::state::Event;
-use crate::state::rows::{Body, BotState, Context, Goal, WaitingOrder, Walk};
-use crate::vocabulary::{Entity, EventKind, Reason};
-
-/// One unit's walking on one tick.
-pub(super) struct Stride {
-    pub body: Body,
-    /// The distance that it may still go.
-    pub left: Num,
-    pub blocked: bool,
-}
-
-/// Sets off for 0.9 of `range` from the waiting order's target, or else its point.
-pub(crate) fn start_approach(
-    sim: &mut Sim<'_>,
-    unit: Entity,
-    target: Option<Entity>,
-    range: Num,
-    context: &Context,
-) {
-    let Some((here, there)) = sim.query().site(unit).zip(approached_site(sim, unit, target)) else {
-        return;
-    };
-    let route = sim.game.route(unit, there, sim.view).unwrap_or_default();
-    let waypoints: SmallList<_> =
-        route.into_iter().take(Order::MAX_ITEMS).map(|point| point.clamped()).collect();
-    let goal = Goal::Approach {
-        target,
-        reach: range.max(Num::ZERO).scaled(9.into(), 10.into()),
-        gap: sim.query().distance(here, there).unwrap_or_default().settled(),
-        progressed: sim.now(),
-    };
-    let request = context.origin.lineage.request;
-    sim.view.state.put(unit.index(), Walk { goal, waypoints, passed: 0, request });
-}
-
-fn approached_site(sim: &mut Sim<'_>, unit: Entity, target: Option<Entity>) -> Option<Site> {
-    match target {
-        Some(target) => sim.query().site(target),
-        None => sim.state().get::<WaitingOrder>(unit.index())?.activation.aim.point.map(Site::from),
-    }
-}
+use crate::state::rows::{AttackMove, BotState, Cast, Goal, Path, Progress, Walk};
+use crate::vocabulary::{Entity, EventKind};
 
 /// A unit that was `pushed` on this tick goes nowhere by itself, but its goal is still judged.
 pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     let index = unit.index();
     let Some(mut walk) = sim.state().get::<Walk>(index).cloned() else { return };
     let still = pushed || sim.state().has_any(index, &sim.rules.game.disabled_by);
-    let speed = sim
-        .rules
-        .game
-        .speed
-        .filter(|_| !still)
-        .map(|speed| sim.state().value(index, speed).current);
-    let left = sim.per_tick(speed.unwrap_or_default());
-    let mut stride = Stride { body: sim.state().body(index), left, blocked: false };
+    let left = if still { Num::ZERO } else { sim.per_tick(sim.state().speed(index)) };
+    let stride = &mut Stride::new(sim, unit, left);
     let goes_on = match walk.goal {
-        Goal::Arrive => walk_to_the_end(sim, unit, &mut walk, &mut stride),
-        Goal::Chase { .. } => advance_chase(sim, unit, &mut walk, &mut stride).is_some(),
-        Goal::Approach { .. } => advance_approach(sim, unit, &mut walk, &mut stride).is_some(),
+        Goal::Arrive => advance_move(sim, &mut walk, stride),
+        Goal::Chase { .. } => advance_chase(sim, &mut walk, stride).is_some(),
+        Goal::Approach { .. } => approach::advance(sim, &mut walk, stride).is_some(),
+        Goal::Steer { way } => {
+            steer(sim, way, stride);
+            true
+        }
     };
     if !goes_on {
-        sim.view.state.remove::<Walk>(index);
-    } else if sim.state().get::<Walk>(index) != Some(&walk) {
+        return sim.view.state.end_walk(index);
+    }
+    crowd::note_progress(sim, &walk, stride, left);
+    if sim.state().get::<Walk>(index) != Some(&walk) {
         sim.view.state.put(index, walk);
     }
 }
 
-/// Goes toward `goal`, and gives whether it got to within `reach` of it.
-fn stride_toward(sim: &Sim<'_>, stride: &mut Stride, goal: Point, reach: Num) -> bool {
-    let Some(from) = stride.body.position else { return true };
-    if sim.game.owns_movement() {
-        return from.within(goal, reach.max(stride.left));
-    }
-    if from.within(goal, reach) {
-        return true;
-    }
-    if stride.left <= Num::ZERO {
-        return false;
-    }
-    let needed = from.distance(goal) - reach;
-    let arrives = needed.settled() <= stride.left.settled();
-    let wanted = from.toward(goal, if arrives { needed } else { stride.left });
-    let to = super::short_of_walls(sim, from, wanted);
-    stride.left = if arrives { (stride.left - needed).max(Num::ZERO) } else { Num::ZERO };
-    stride.blocked = to != wanted;
-    stride.body = Body {
-        position: Some(to),
-        facing: Direction::between(from, goal).unwrap_or(stride.body.facing),
-    };
-    arrives && !stride.blocked
+fn steer(sim: &mut Sim<'_>, way: Point, stride: &mut Stride) -> Option<()> {
+    let cast = sim.state().get::<Cast>(stride.unit.index()).map(|cast| cast.ability);
+    let turning = sim.state().turning_order(stride.unit.index()).map(|it| it.activation.ability);
+    let is_held = cast.into_iter().chain(turning).any(|id| sim.rules.abilities[id].stationary);
+    let from = stride.body.position.filter(|_| !is_held && !sim.game.owns_movement())?;
+    let heading = Direction::between(Point::default(), way).filter(|_| stride.left > Num::ZERO)?;
+    let wanted = from.offset(heading, stride.left * Point::default().distance(way).min(Num::ONE));
+    let to =
+        crowd::step_among_bodies(sim, stride.unit, [from, wanted], wanted).unwrap_or_else(|| {
+            sim.query().slide(stride.unit, [from, wanted], Deflection::Glance, |_, _| None)
+        });
+    (stride.body.position, stride.body.facing) = (Some(to), heading);
+    stride.finish(sim);
+    Some(())
 }
 
 /// Gives whether it has passed every waypoint.
-fn pass_waypoints(sim: &Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> bool {
-    while let Some(&waypoint) = walk.waypoints.get(walk.passed as usize) {
-        if !stride_toward(sim, stride, waypoint, Num::ZERO) {
+pub(super) fn pass_waypoints(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> bool {
+    let (unit, first) = (stride.unit, walk.passed);
+    while (walk.passed as usize) < walk.waypoints.len() {
+        let Some(target) = target::target_of(&sim.query(), unit, walk) else { return false };
+        if walk.passed != first && !super::paths::may_set_off(sim, stride, target) {
             return false;
         }
+        let reached =
+            stride.along_path(sim, target) && stride.toward(sim, target.point, target.short);
+        if !reached && !crowd::is_beside(sim, stride, walk, target) {
+            // One that is out of reach does not keep it from the others.
+            let goes_on = walk.repeats || walk.passed as usize + 1 < walk.waypoints.len();
+            if !(stride.blocked && goes_on && sim.rules.edition.walks_find_ways) {
+                return false;
+            }
+            stride.blocked = false;
+        }
         walk.passed += 1;
+        sim.view.state.forget_way(unit.index());
     }
     true
 }
 
-fn walk_to_the_end(sim: &mut Sim<'_>, unit: Entity, walk: &mut Walk, stride: &mut Stride) -> bool {
+fn advance_move(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> bool {
     let arrived = pass_waypoints(sim, walk, stride);
-    sim.view.state.set_body(unit.index(), stride.body);
-    !arrived && !stride.blocked
+    stride.finish(sim);
+    if arrived && walk.repeats {
+        walk.passed = 0;
+        return true;
+    }
+    if !arrived && !stride.blocked {
+        return true;
+    }
+    sim.view.state.remove::<AttackMove>(stride.unit.index());
+    let kind = if arrived { EventKind::Arrived } else { EventKind::Stuck };
+    announce(sim, Event::new(kind, Some(stride.unit), None).at(stride.body.position), walk);
+    false
+}
+
+fn announce(sim: &mut Sim<'_>, event: Event, walk: &Walk) {
+    let mut origin = Origin::default();
+    origin.lineage.set_request(walk.request);
+    listeners::emit(sim, event, &origin);
 }
 
 /// Gives `None` once the quarry is dead or gone.
-fn advance_chase(
-    sim: &mut Sim<'_>,
-    unit: Entity,
-    walk: &mut Walk,
-    stride: &mut Stride,
-) -> Option<()> {
+fn advance_chase(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> Option<()> {
     let Goal::Chase { quarry, reach, within: was_within } = walk.goal else { return None };
+    let unit = stride.unit;
     let there = sim.query().site(quarry).filter(|_| sim.state().is_alive(quarry))?;
-    let within = step_within_reach(sim, unit, there, reach, stride);
+    let within = step_within_reach(sim, walk.goal, there, reach, stride);
+    if sim.state().get::<AttackMove>(unit.index()).is_some() {
+        if within {
+            pursuit::note(
+                sim,
+                unit,
+                there,
+                reach,
+                stride.left,
+                Some(reach.scaled(10.into(), 9.into())),
+            );
+        }
+        return Some(());
+    }
     if within && sim.state().get::<BotState>(unit.index()).is_some() {
         pursuit::note(sim, unit, there, reach, stride.left, None);
     }
     if within != was_within {
         walk.goal = Goal::Chase { quarry, reach, within };
-        let mut origin = Origin::default();
-        origin.lineage.set_request(walk.request);
         let kind = if within { EventKind::Reached } else { EventKind::Exited };
-        listeners::emit(sim, Event::new(kind, Some(unit), Some(quarry)), &origin);
+        announce(sim, Event::new(kind, Some(unit), Some(quarry)), walk);
     }
     Some(())
 }
@@ -142,73 +132,37 @@ fn advance_chase(
 /// Takes the rest of the stride toward a site, and gives whether the unit ends within reach.
 pub(super) fn step_within_reach(
     sim: &mut Sim<'_>,
-    unit: Entity,
+    goal: Goal,
     there: Site,
     reach: Num,
     stride: &mut Stride,
 ) -> bool {
+    let unit = stride.unit;
     let here = |stride: &Stride| Site { entity: Some(unit), position: stride.body.position };
-    if !sim.query().in_range(here(stride), there, reach)
-        && let Some(goal) = there.position
-    {
-        let reach = reach + sim.query().edge(here(stride)) + sim.query().edge(there);
-        // By the game's own measure it may be too far even when the straight line is not.
-        let close_by_line = stride.body.position.is_some_and(|from| from.within(goal, reach));
-        stride_toward(sim, stride, goal, if close_by_line { Num::ZERO } else { reach });
-    }
-    sim.view.state.set_body(unit.index(), stride.body);
-    sim.query().in_range(here(stride), there, reach)
-}
-
-/// Gives `None` once it has arrived, lost its target, or given up.
-fn advance_approach(
-    sim: &mut Sim<'_>,
-    unit: Entity,
-    walk: &mut Walk,
-    stride: &mut Stride,
-) -> Option<()> {
-    let Goal::Approach { target, reach, gap, progressed } = walk.goal else { return None };
-    let Some(there) = approached_site(sim, unit, target) else {
-        orders::lose_target(sim, unit);
-        return None;
+    let touch = target::touch_distance(&sim.query(), unit, there);
+    let is_within = |sim: &mut Sim<'_>, here: Site| {
+        let query = &sim.query();
+        let touches = || {
+            here.position.zip(there.position).is_some_and(|(here, there)| here.within(there, touch))
+        };
+        (query.in_range(here, there, reach) || (touch > Num::ZERO && touches()))
+            && !target::is_screened(query, unit, goal, here, there)
     };
-    let is_held = stride.left <= Num::ZERO;
-    let on_route = !pass_waypoints(sim, walk, stride);
-    if on_route {
-        stride.left = Num::ZERO;
+    let mut within = is_within(sim, here(stride));
+    if let Some(point) = there.position.filter(|_| !within) {
+        let short = (reach + sim.query().edge(here(stride)) + sim.query().edge(there)).max(touch);
+        if stride.along_path(sim, Target { site: there, point, short }) {
+            // By the game's own measure it may be too far even when the straight line is not.
+            let is_close = stride.body.position.is_some_and(|from| from.within(point, short));
+            if !is_close || !is_within(sim, here(stride)) {
+                stride.toward(sim, point, if is_close { Num::ZERO } else { short });
+            }
+        }
+        stride.finish(sim);
+        within = is_within(sim, here(stride));
     }
-
-    if step_within_reach(sim, unit, there, reach, stride) {
-        pursuit::note(
-            sim,
-            unit,
-            there,
-            reach,
-            stride.left,
-            Some(reach.scaled(10.into(), 9.into())),
-        );
-        return None;
+    if within || stride.blocked {
+        crowd::hold_ground(sim, unit);
     }
-    let here = sim.query().site(unit)?;
-    let new_gap = sim.query().distance(here, there).unwrap_or_default().settled();
-    // A route may lead away at first, so on one any change of distance counts.
-    let is_kept = sim.state().get::<WaitingOrder>(unit.index())?.activation.keep;
-    let waits = is_held && is_kept && sim.rules.edition.kept_orders_wait;
-    let progressed =
-        if waits || new_gap < gap || (on_route && new_gap != gap) { sim.now() } else { progressed };
-    if sim.now().saturating_sub(progressed) >= sim.rules.game.tick_rate.div_ceil(2) {
-        let waiting = orders::take_main(sim, unit.index())?;
-        orders::refuse(sim, unit, waiting.refusal(Reason::OutOfRange.into()));
-        return None;
-    }
-    walk.goal = Goal::Approach { target, reach, gap: new_gap, progressed };
-    Some(())
-}
-
-/// A target that moved later in entity order may have closed the rest of the gap itself.
-pub(crate) fn end_approach_within_reach(sim: &mut Sim<'_>, unit: Entity) -> Option<()> {
-    let walk = sim.state().get::<Walk>(sim.state().index_of(unit)?)?;
-    let Goal::Approach { target, reach, .. } = walk.goal else { return None };
-    let (there, here) = (approached_site(sim, unit, target)?, sim.query().site(unit)?);
-    sim.query().in_range(here, there, reach).then(|| sim.view.state.remove::<Walk>(unit.index()))
+    within
 }

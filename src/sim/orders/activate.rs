@@ -1,15 +1,16 @@
 //! Trying an activation: it starts, waits, approaches or is refused.
 
 use super::{Refusal, take, waiting};
+use crate::command::Activation;
 use crate::rules::tables::Tables;
-use crate::sim::abilities::{Decision, Plan};
+use crate::sim::abilities::{Attempt, Decision, Plan};
 use crate::sim::query::Query;
 use crate::sim::{Sim, abilities, listeners, movement};
-use crate::state::rows::{SideOrders, WaitingOrder, Walk};
+use crate::state::rows::{Sender, SideOrders, WaitingOrder, Walk};
 use crate::vocabulary::{AbilityId, Entity, Reason, Reasons, Tick};
 
-const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
-const ABOUT_THE_CASTER: Reasons = BUSY
+pub(super) const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
+pub(super) const ABOUT_THE_CASTER: Reasons = BUSY
     .with(Reason::Disabled)
     .with(Reason::Blocked)
     .with(Reason::MissingTag)
@@ -32,6 +33,11 @@ pub(crate) fn decide(
         _ => BUSY,
     };
     let decision = plan.decision(ability, keep, waits_through);
+    if decision == Decision::Starts
+        && plan.context.me.is_some_and(|unit| movement::must_turn(query, unit, id, &plan.aim))
+    {
+        return Decision::Waits;
+    }
     let Some(unit) = plan.context.me.filter(|_| decision == Decision::Approaches) else {
         return decision;
     };
@@ -67,9 +73,45 @@ fn judge<'a>(sim: &mut Sim<'a>, unit: Entity, order: &WaitingOrder) -> (Plan<'a>
     (plan, decision)
 }
 
-/// An order that is refused displaces nothing.
-pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, order: WaitingOrder) {
+/// Every reason why an activation would not start. Nothing that it draws counts.
+pub(super) fn refusal_reasons(
+    query: &mut Query<'_, '_>,
+    caster: Entity,
+    activation: &Activation,
+    sender: Sender,
+) -> Reasons {
+    let drawn = query.draws.count(Some(caster));
+    let reasons =
+        abilities::judge_activation(query, Attempt { caster, activation, request: None, sender })
+            .reasons;
+    query.draws.rewind(Some(caster), drawn);
+    reasons
+}
+
+/// Whether `casting` or `cooling_down` is all that keeps it from starting or approaching.
+pub(super) fn is_only_busy(
+    query: &mut Query<'_, '_>,
+    caster: Entity,
+    activation: &Activation,
+    sender: Sender,
+) -> bool {
+    let reasons = refusal_reasons(query, caster, activation, sender);
+    let rest = reasons.without(BUSY);
+    let far = Reasons::from(Reason::OutOfRange).with(Reason::NoLineOfSight);
+    let approaches = query.rules.abilities[activation.ability].target.approach
+        && rest.contains(Reason::OutOfRange);
+    rest != reasons && (rest.is_empty() || (approaches && rest.without(far).is_empty()))
+}
+
+/// Whether it waits for nothing but its caster's turning.
+fn is_turning(plan: &Plan<'_>, decision: Decision) -> bool {
+    decision == Decision::Waits && plan.reasons.is_empty()
+}
+
+/// Gives whether it was taken. An order that is refused displaces nothing.
+pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, mut order: WaitingOrder) -> bool {
     let (plan, decision) = judge(sim, unit, &order);
+    order.turning = is_turning(&plan, decision);
     let (ability, stays) =
         (order.activation.ability, order.activation.keep || decision != Decision::Starts);
     if decision == Decision::Refused {
@@ -84,6 +126,7 @@ pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, order: WaitingOrder) {
         }
     }
     carry_out(sim, unit, ability, plan, decision);
+    decision != Decision::Refused
 }
 
 /// Tries the orders that a unit had waiting before this tick, its main one last.
@@ -119,6 +162,9 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
     let (mut plan, decision) = judge(sim, unit, order);
     note_blocker(sim, unit, order, &mut plan);
     let (ability, keep) = (order.activation.ability, order.activation.keep);
+    if is_turning(&plan, decision) != order.turning {
+        waiting::update(sim, unit.index(), ability, |it| it.turning = !order.turning);
+    }
     if decision == Decision::Refused || (decision == Decision::Starts && !keep) {
         waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
     }
@@ -169,6 +215,11 @@ fn carry_out(
 ) {
     match (decision, plan.too_far, &plan.blocker) {
         (Decision::Starts, ..) => abilities::start_cast(sim, unit, ability, plan),
+        (Decision::Waits, ..)
+            if plan.reasons.is_empty() && sim.rules.abilities[ability].stationary =>
+        {
+            sim.view.state.stand_still(unit.index())
+        }
         (Decision::Approaches, Some((target, range)), _) => {
             movement::start_approach(sim, unit, target, range, &plan.context);
             take::interrupt_if_stationary(sim, unit);

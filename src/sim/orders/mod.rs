@@ -1,12 +1,17 @@
 //! Orders: the activation queue, and the orders that wait.
 
 mod activate;
+mod engage;
+mod group;
+mod queue;
 mod take;
 mod waiting;
 
 use alloc::collections::VecDeque;
 
 pub(crate) use activate::decide;
+pub(crate) use engage::run_attack_moves;
+pub(crate) use queue::{advance_queues, judge_place};
 pub(crate) use take::{Refusal, refuse, take_order};
 pub(crate) use waiting::{displace, lose_target, report_dropped, take_main, take_waiting};
 

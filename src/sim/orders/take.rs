@@ -1,13 +1,15 @@
 //! Carrying out one order, or leaving it to wait.
 
-use super::{activate, waiting};
+use super::{activate, group, queue, waiting};
 use crate::codec::{Shared, SmallList};
 use crate::command::{Aim, Intent, Order, Origin};
 use crate::num::{Num, Point};
 use crate::sim::abilities::Attempt;
 use crate::sim::{Sim, abilities, listeners};
 use crate::state::Event;
-use crate::state::rows::{Cast, Goal, Sender, WaitingOrder, Walk};
+use crate::state::rows::{
+    AttackMove, Cast, Goal, OrderQueue, QueuedOrder, Sender, WaitingOrder, Walk,
+};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Reason, Reasons};
 
 /// A refusal, as its event tells it.
@@ -32,27 +34,58 @@ impl WaitingOrder {
 
 /// `sender` is `None` for a player's order past the limit.
 pub(crate) fn take_order(sim: &mut Sim<'_>, order: Order, sender: Option<Sender>) {
-    let Order { unit, request, .. } = order;
-    let reasons = match (sender, order.intent) {
-        (Some(sender), Intent::Activate { activation }) => {
-            let order =
-                WaitingOrder { activation, request, sender, since: sim.now(), blocker: None };
-            return activate::try_new(sim, unit, order);
-        }
-        (None, intent) => {
-            let cast = intent.activation().map(|activation| (activation.ability, &activation.aim));
-            return refuse(
-                sim,
-                unit,
-                Refusal { reasons: Reason::TooManyOrders.into(), lacking: None, cast, request },
-            );
-        }
-        (Some(sender), intent) => match abilities::judge_unit(&sim.query(), unit, sender) {
-            Reasons::NONE => return carry_out(sim, unit, intent, request),
-            reasons => reasons,
-        },
+    if !order.group.units().is_empty() {
+        let orders = group::split(&sim.query(), &order, sender);
+        return orders.into_iter().for_each(|order| take_order(sim, order, sender));
+    }
+    let Order { unit, intent, request, queue, .. } = order;
+    let Some(sender) = sender else {
+        return refuse_intent(sim, unit, &intent, request, Reason::TooManyOrders.into());
     };
-    refuse(sim, unit, Refusal { reasons, lacking: None, cast: None, request });
+    let is_concurrent =
+        intent.activation().is_some_and(|it| sim.rules.abilities[it.ability].concurrent);
+    let order = QueuedOrder { intent, request, sender };
+    if queue {
+        queue::join(sim, unit, order);
+    } else if take_now(sim, unit, order) && !is_concurrent && sim.state().exists(unit) {
+        sim.view.state.remove::<OrderQueue>(unit.index());
+    }
+}
+
+/// Gives whether it was taken.
+pub(super) fn take_now(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
+    let QueuedOrder { intent, request, sender } = order;
+    if let Intent::Activate { activation } = intent {
+        let ability = &sim.rules.abilities[activation.ability];
+        let takes_over = !ability.concurrent && (ability.stationary || activation.keep);
+        let is_taken =
+            activate::try_new(sim, unit, WaitingOrder::new(activation, request, sender, sim.now()));
+        if is_taken
+            && sim.state().exists(unit)
+            && (takes_over || waiting::is_approaching(sim, unit.index()))
+        {
+            sim.view.state.remove::<AttackMove>(unit.index());
+        }
+        return is_taken;
+    }
+    match abilities::judge_unit(&sim.query(), unit, sender) {
+        Reasons::NONE => carry_out(sim, unit, QueuedOrder { intent, request, sender }),
+        reasons => {
+            refuse_intent(sim, unit, &intent, request, reasons);
+            false
+        }
+    }
+}
+
+pub(super) fn refuse_intent(
+    sim: &mut Sim<'_>,
+    unit: Entity,
+    intent: &Intent,
+    request: Option<u32>,
+    reasons: Reasons,
+) {
+    let cast = intent.activation().map(|activation| (activation.ability, &activation.aim));
+    refuse(sim, unit, Refusal { reasons, lacking: None, cast, request });
 }
 
 pub(crate) fn refuse(sim: &mut Sim<'_>, unit: Entity, refusal: Refusal<'_>) {
@@ -67,52 +100,60 @@ pub(crate) fn refuse(sim: &mut Sim<'_>, unit: Entity, refusal: Refusal<'_>) {
     listeners::emit(sim, Event { name, lacking, ..event.because(reasons).at(aim.point) }, &origin);
 }
 
-fn carry_out(sim: &mut Sim<'_>, unit: Entity, intent: Intent, request: Option<u32>) {
-    let index = unit.index();
+fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
+    let (QueuedOrder { intent, request, sender }, index) = (order, unit.index());
     match intent {
-        Intent::Release { aim } => abilities::order_release(sim, unit, &aim, request),
+        Intent::Release { aim } => return abilities::order_release(sim, unit, &aim, request),
         Intent::Cancel => {
             waiting::displace(sim, unit, |_| true);
             abilities::interrupt(sim, unit, Reason::Cancelled);
         }
         Intent::Stop => {
             waiting::displace(sim, unit, |_| true);
-            sim.view.state.remove::<Walk>(index);
+            sim.view.state.remove::<AttackMove>(index);
+            sim.view.state.end_walk(index);
         }
-        Intent::Move { waypoints } => start_walk(sim, unit, Goal::Arrive, waypoints, request),
+        Intent::Steer { way } if way == Point::default() => {
+            if sim.state().is_steering(index) {
+                sim.view.state.end_walk(index);
+            }
+        }
+        Intent::Steer { way } => start_walk(sim, unit, Walk::new(Goal::Steer { way }, request)),
+        Intent::Move { waypoints, engage, sight, repeats } => {
+            start_walk(sim, unit, Walk { waypoints, repeats, ..Walk::new(Goal::Arrive, request) });
+            if let Some(ability) = engage {
+                let sight = sight.map(|sight| sight.max(Num::ZERO));
+                sim.view.state.put(index, AttackMove { ability, sight, sender, paused: None });
+            }
+            interrupt_if_stationary(sim, unit);
+        }
         Intent::Chase { quarry, reach } => {
             // Ordering the same chase again is no new crossing.
             let goal = sim.state().get::<Walk>(index).map(|walk| walk.goal);
             let within = matches!(goal, Some(Goal::Chase { quarry: chased, within: true, .. }) if chased == quarry);
-            start_walk(
-                sim,
-                unit,
-                Goal::Chase { quarry, reach: reach.max(Num::ZERO), within },
-                SmallList::Empty,
-                request,
-            );
+            let goal = Goal::Chase { quarry, reach: reach.max(Num::ZERO), within };
+            start_walk(sim, unit, Walk::new(goal, request));
+            interrupt_if_stationary(sim, unit);
         }
         Intent::Activate { .. } => {}
     }
+    true
 }
 
-fn start_walk(
-    sim: &mut Sim<'_>,
-    unit: Entity,
-    goal: Goal,
-    waypoints: SmallList<Point>,
-    request: Option<u32>,
-) {
+fn start_walk(sim: &mut Sim<'_>, unit: Entity, walk: Walk) {
     let (rules, index) = (sim.rules, unit.index());
     let main = sim.state().get::<WaitingOrder>(index).map(|order| order.activation.ability);
     let approaching = main.filter(|_| waiting::is_approaching(sim, index));
+    let engaging =
+        sim.state().get::<AttackMove>(index).filter(|it| it.paused.is_some()).map(|it| it.ability);
     waiting::displace(sim, unit, |order| {
         !rules.edition.orders_coexist
             || rules.abilities[order.activation.ability].stationary
             || (approaching == Some(order.activation.ability) && !order.activation.keep)
+            || engaging == Some(order.activation.ability)
     });
-    sim.view.state.put(index, Walk { goal, waypoints, passed: 0, request });
-    interrupt_if_stationary(sim, unit);
+    sim.view.state.remove::<AttackMove>(index);
+    sim.view.state.start_walk(index, walk);
 }
 
 pub(super) fn interrupt_if_stationary(sim: &mut Sim<'_>, unit: Entity) {

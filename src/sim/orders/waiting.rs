@@ -17,7 +17,7 @@ pub(crate) fn take_main(sim: &mut Sim<'_>, index: u32) -> Option<WaitingOrder> {
     let order = sim.state().get::<WaitingOrder>(index)?.clone();
     sim.view.state.remove::<WaitingOrder>(index);
     if is_approaching(sim, index) {
-        sim.view.state.remove::<Walk>(index);
+        sim.view.state.end_walk(index);
     }
     Some(order)
 }

@@ -1,7 +1,8 @@
 //! Projectiles in flight. Each tick's path is swept, so nothing is passed through unseen.
 
 use crate::num::{Direction, Num, Point};
-use crate::sim::query::{Query, Side};
+use crate::rules::tables::Blocks;
+use crate::sim::query::{Passer, Query, Side};
 use crate::sim::search::Candidate;
 use crate::sim::{Sim, actions, listeners, search};
 use crate::space::{Strip, sweep};
@@ -168,7 +169,8 @@ fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) 
                 from
             }
         }
-        None => state.walls().map_or(wanted, |walls| walls.stop_short(from, wanted)),
+        None if !state.has_obstacles() => wanted,
+        None => query.short_of_walls(passer(query, projectile, projectile.aimed_at), from, wanted),
     };
     if flight.range_left != Num::MAX {
         flight.range_left -= length;
@@ -183,6 +185,10 @@ fn side_of(query: &Query<'_, '_>, projectile: &Projectile) -> Side {
     let is_known =
         side.entity.is_some() || source.is_some_and(|source| query.state().owner(source).is_some());
     if is_known { side } else { Side { team: projectile.team, ..side } }
+}
+
+fn passer(query: &Query<'_, '_>, projectile: &Projectile, toward: Option<Entity>) -> Passer {
+    Passer { what: Blocks::Projectile, side: side_of(query, projectile), toward }
 }
 
 impl Projectile {
@@ -220,10 +226,12 @@ fn sweep_leg(
                 return;
             }
             let exposed = |&along: &Num| {
-                query
-                    .state()
-                    .walls()
-                    .is_none_or(|walls| !walls.blocks(from.toward(to, along), centre))
+                !query.state().has_obstacles()
+                    || !query.is_walled(
+                        passer(query, projectile, Some(entity)),
+                        from.toward(to, along),
+                        centre,
+                    )
             };
             let along = sweep(from, to, centre, projectile.radius + radius)
                 .filter(exposed)

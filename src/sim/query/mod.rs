@@ -2,8 +2,10 @@
 
 mod reads;
 mod space;
+mod walls;
 
 pub(crate) use space::Side;
+pub(crate) use walls::Passer;
 
 use crate::codec::Shared;
 use crate::command::Lineage;

@@ -1,9 +1,9 @@
 //! Relations, distance, sight and places. The game may answer the first three itself.
 
-use super::Query;
+use super::{Passer, Query};
 use crate::host::{Site, Stance};
 use crate::num::{Direction, Num, Point};
-use crate::rules::tables::{Place, Relation};
+use crate::rules::tables::{Blocks, Place, Relation};
 use crate::state::State;
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, Team};
@@ -104,8 +104,9 @@ impl Query<'_, '_> {
     /// Sight is not tested where either has no position.
     pub(crate) fn sees(&self, from: Site, to: Site) -> bool {
         self.game.sees(from, to, self.view).unwrap_or_else(|| match (from.position, to.position) {
-            (Some(from), Some(to)) => {
-                self.state().walls().is_none_or(|walls| !walls.blocks(from, to))
+            (Some(start), Some(end)) => {
+                let side = Side::of(self.state(), from.entity);
+                !self.is_walled(Passer { what: Blocks::Sight, side, toward: to.entity }, start, end)
             }
             _ => true,
         })

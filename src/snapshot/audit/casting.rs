@@ -6,7 +6,9 @@ use super::{Audit, Fit, inbox, keep_if, lineage, repair_unless, require};
 use crate::command::{Intent, Order};
 use crate::num::Num;
 use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
-use crate::state::rows::{Cast, Cooldown, Delivery, Grant, SideOrders, Stage, WaitingOrder};
+use crate::state::rows::{
+    Cast, Cooldown, Delivery, Grant, OrderQueue, SideOrders, Stage, WaitingOrder,
+};
 use crate::vocabulary::{AbilityId, CooldownId, NEVER, Name};
 
 pub(super) const DEAD: &str = "its owner is dead";
@@ -38,6 +40,19 @@ pub(super) fn side_orders(audit: Audit<'_>, index: u32, row: &SideOrders) -> Fit
     let abilities: BTreeSet<_> = row.orders.iter().map(|it| it.activation.ability).collect();
     require(abilities.len() == row.orders.len(), "it has two orders of one ability")?;
     row.orders.iter().try_for_each(|order| waiting(audit, index, order))
+}
+
+pub(super) fn queue(audit: Audit<'_>, index: u32, row: &OrderQueue) -> Fit<OrderQueue> {
+    require(!audit.is_dead(index), DEAD)?;
+    let limit = audit.rules.game.limits.queue as usize;
+    keep_if(!row.orders.is_empty() && limit > 0, "it has no orders, or may have none")?;
+    if let Some(unit) = audit.state.entity_at(index) {
+        let mut orders = row.orders.iter().map(|queued| Order::new(unit, queued.intent.clone()));
+        orders.try_for_each(|order| inbox::order(&order, audit.rules))?;
+    }
+    repair_unless(row.orders.len() <= limit, "it is past its limit", row, |row| {
+        row.orders.truncate(limit)
+    })
 }
 
 pub(super) fn waiting<T>(audit: Audit<'_>, index: u32, waiting: &WaitingOrder) -> Fit<T> {

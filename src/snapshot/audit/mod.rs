@@ -183,6 +183,11 @@ audits! {
     Terrain => motion::terrain,
     SideOrders => casting::side_orders,
     Departed => entity::departed,
+    Path => motion::path,
+    Progress => motion::progress,
+    Blocker => motion::blocker,
+    OrderQueue => casting::queue,
+    AttackMove => motion::attack_move,
 }
 
 fn any_will_do<T: Row>(_: Audit<'_>, _: T::Key, _: &T) -> Fit<T> {

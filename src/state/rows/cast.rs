@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use super::Walk;
 use crate::codec::{Shared, record, variants};
-use crate::command::{ActionRef, Activation, Aim, Lineage};
+use crate::command::{ActionRef, Activation, Aim, Intent, Lineage};
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, Entity, NEVER, Player, Tick};
 
@@ -115,6 +116,45 @@ record! {
         4 => since: Tick,
         /// The serial of the instance whose intercept it is waiting out, or 0 for one of the game's.
         5 => blocker: Option<u32>,
+        /// It waits only for its caster to face the target.
+        6 => turning: bool,
+    }
+}
+
+impl WaitingOrder {
+    pub(crate) fn new(
+        activation: Activation,
+        request: Option<u32>,
+        sender: Sender,
+        since: Tick,
+    ) -> Self {
+        Self { activation, request, sender, since, blocker: None, turning: false }
+    }
+}
+
+record! {
+    /// Orders that wait for the unit's earlier ones, oldest first. There is at least one.
+    pub(crate) struct OrderQueue {
+        1 => orders: Vec<QueuedOrder>,
+    }
+}
+
+record! {
+    pub(crate) struct QueuedOrder {
+        1 => intent: Intent,
+        2 => request: Option<u32>,
+        3 => sender: Sender,
+    }
+}
+
+record! {
+    /// What a `move` with `engage` fights with.
+    pub(crate) struct AttackMove {
+        1 => ability: AbilityId,
+        2 => sight: Option<Num>,
+        3 => sender: Sender,
+        /// The move itself, while the unit fights.
+        4 => paused: Option<Walk>,
     }
 }
 

@@ -27,6 +27,13 @@ record! {
         2 => waypoints: SmallList<Point>,
         3 => passed: u32,
         4 => request: Option<u32>,
+        5 => repeats: bool,
+    }
+}
+
+impl Walk {
+    pub(crate) fn new(goal: Goal, request: Option<u32>) -> Self {
+        Self { goal, waypoints: SmallList::Empty, passed: 0, request, repeats: false }
     }
 }
 
@@ -44,6 +51,77 @@ variants! {
             3 => gap: Num,
             4 => progressed: Tick,
         },
+        4 => Steer { 1 => way: Point },
+    }
+}
+
+record! {
+    /// The way to a walk's next waypoint, or to its quarry. A walker with a clear line has none.
+    pub(crate) struct Path {
+        /// Those still to come.
+        1 => corners: Vec<Point>,
+        /// The length of the way from the first corner on.
+        2 => beyond: Num,
+        /// Where the goal was when it was found.
+        3 => goal: Point,
+        4 => course: Course,
+        /// A hash of the obstacles that stood then.
+        5 => walls: u64,
+    }
+}
+
+variants! {
+    #[derive(Copy)]
+    pub(crate) enum Course {
+        /// The last corner is the goal.
+        1 => Reaches,
+        /// The last corner is as near as it can get.
+        2 => FallsShort,
+        /// There are more corners than are kept.
+        3 => Partial,
+        /// The game's own route. From its last corner the walker goes straight.
+        4 => Given,
+        /// It has no corners, and stands until a search is free.
+        5 => Awaited,
+    }
+}
+
+impl Path {
+    pub(crate) fn awaited(goal: Point) -> Self {
+        Self { corners: Vec::new(), beyond: Num::ZERO, goal, course: Course::Awaited, walls: 0 }
+    }
+
+    pub(crate) fn length_from(&self, from: Point) -> Num {
+        self.corners
+            .first()
+            .map_or_else(|| from.distance(self.goal), |&next| from.distance(next) + self.beyond)
+    }
+
+    pub(crate) fn pass_corner(&mut self) {
+        let passed = self.corners.remove(0);
+        let leg = passed.distance(self.corners.first().copied().unwrap_or(self.goal));
+        self.beyond = (self.beyond - leg).max(Num::ZERO);
+    }
+}
+
+record! {
+    /// The last headway that a solid walker made.
+    #[derive(Copy)]
+    pub(crate) struct Progress {
+        /// How far it then had to go.
+        1 => least: Num,
+        2 => since: Tick,
+    }
+}
+
+record! {
+    /// A unit that is in the way, as the last motion phase found it.
+    #[derive(Copy)]
+    pub(crate) struct Blocker {
+        1 => at: Point,
+        2 => wall: Option<Wall>,
+        /// The radius of a solid body that has no speed.
+        3 => body: Option<Num>,
     }
 }
 

@@ -1,0 +1,51 @@
+//! Turning to face a cast's target, at `game.turn_rate`.
+
+use crate::command::Aim;
+use crate::num::{Direction, Num};
+use crate::sim::Sim;
+use crate::sim::query::Query;
+use crate::state::rows::{SideOrders, WaitingOrder};
+use crate::vocabulary::{AbilityId, Entity};
+
+/// Within this many degrees a unit faces its target, so that rounding never costs it a tick.
+const TOLERANCE: Num = Num::ratio(1, 1000);
+
+/// Whether a cast has to wait until its caster has turned.
+#[inline]
+pub(crate) fn must_turn(
+    query: &Query<'_, '_>,
+    unit: Entity,
+    ability: AbilityId,
+    aim: &Aim,
+) -> bool {
+    let (state, index) = (query.state(), unit.index());
+    query.rules.game.turn_rate.is_some_and(|rate| state.value(index, rate).current > Num::ZERO)
+        && state.facing_for(unit, ability, aim).is_some_and(|wanted| {
+            state.body(index).facing.turned_toward(wanted, Direction::from_degrees(TOLERANCE))
+                != wanted
+        })
+}
+
+/// It comes after all have moved, so that a turn that is complete still is when casts start.
+pub(super) fn turn_casters(sim: &mut Sim<'_>) {
+    let Some(rate) = sim.rules.game.turn_rate else { return };
+    let next_from = |sim: &Sim<'_>, from| {
+        let main = sim.state().store::<WaitingOrder>().present().next_from(from);
+        main.into_iter().chain(sim.state().store::<SideOrders>().present().next_from(from)).min()
+    };
+    let mut next = 0;
+    while let Some(index) = next_from(sim, next) {
+        next = index + 1;
+        let state = sim.state();
+        let order = state.turning_order(index).zip(state.entity_at(index));
+        let wanted = order.and_then(|(order, unit)| {
+            state.facing_for(unit, order.activation.ability, &order.activation.aim)
+        });
+        if let Some(wanted) = wanted {
+            let most = sim.per_tick(state.value(index, rate).current).min(180.into());
+            let facing =
+                state.body(index).facing.turned_toward(wanted, Direction::from_degrees(most));
+            sim.view.state.set_facing(index, facing);
+        }
+    }
+}
