@@ -49,6 +49,9 @@ impl<S: Scope> Evaluator<'_, S> {
         match formula {
             Formula::Constant(value) => (*value).into(),
             Formula::Exact(value) => N::from_exact(*value),
+            Formula::Read(read) => self.scope.read(read).into(),
+            Formula::Binary(operator, sides) => self.binary(*operator, sides),
+            Formula::Call(function, arguments) => self.call(*function, arguments),
             _ => self.compute(formula),
         }
     }
@@ -66,23 +69,22 @@ impl<S: Scope> Evaluator<'_, S> {
         value
     }
 
+    /// The rarer parts. Apart, they leave the others a small stack frame.
+    #[inline(never)]
     fn compute<N: Arithmetic>(&mut self, formula: &Formula) -> N {
         match formula {
-            Formula::Constant(_) | Formula::Exact(_) => self.value(formula),
-            Formula::Read(read) => self.scope.read(read).into(),
             Formula::Negate(inner) => -self.value::<N>(inner),
             Formula::Not(inner) => truth(!self.value::<N>(inner).is_true()),
-            Formula::Binary(operator, sides) => self.binary(*operator, sides),
-            Formula::Call(function, arguments) => self.call(*function, arguments),
             Formula::Calc(name, arguments) => {
                 let values: ArrayVec<Num, { Formula::MAX_CALC_ARGUMENTS }> =
                     arguments.iter().map(|argument| self.num::<N>(argument)).collect();
                 self.scope.calc(*name, &values).into()
             }
+            _ => self.value(formula),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn binary<N: Arithmetic>(&mut self, operator: Operator, [left, right]: &[Formula; 2]) -> N {
         let left: N = self.value(left);
         let right = match operator {
@@ -105,6 +107,7 @@ impl<S: Scope> Evaluator<'_, S> {
         }
     }
 
+    #[inline(never)]
     fn call<N: Arithmetic>(&mut self, function: Function, arguments: &[Formula]) -> N {
         let mut argument = |index: usize| self.value::<N>(&arguments[index]);
         let first = argument(0);
@@ -140,6 +143,7 @@ impl<S: Scope> Evaluator<'_, S> {
     }
 
     /// Evaluates every knot, so that the number of draws does not depend on `x`.
+    #[inline(never)]
     fn curve<N: Arithmetic>(&mut self, x: N, knots: &[Formula]) -> N {
         debug_assert!(knots.len() >= 2 && knots.len().is_multiple_of(2), "knots are pairs");
         let (mut x1, mut y1): (N, N) = (self.value(&knots[0]), self.value(&knots[1]));

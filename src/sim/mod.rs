@@ -127,10 +127,11 @@ impl<'a> Sim<'a> {
     }
 
     /// A duration, period or lifetime: at least 1 tick, and for ever if it is `"infinite"`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn duration(&mut self, formula: &Formula, context: &Context) -> TimeSpan {
         match formula.constant() {
             Some(ticks) if ticks == Num::MAX => TimeSpan::FOREVER,
+            Some(ticks) if ticks.is_whole() => TimeSpan::whole(ticks.count().max(1)),
             _ => {
                 let length = self.number(formula, context);
                 self.span(length).at_least_a_tick()

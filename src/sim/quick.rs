@@ -1,17 +1,17 @@
 //! Short cuts for the commonest steps: one attribute moves, nothing depends on it, nobody dies
-//! and nobody is listener_match.
+//! and nobody is listening.
 //!
 //! Each gives `None`, having written nothing, unless all of that holds. Otherwise it does just what
 //! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
 
-use super::attributes;
+use super::{attributes, listeners, step};
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{EffectMask, InterceptKind, Plain, TriggerEvent};
 use crate::sim::Sim;
 use crate::state::rows::Instance;
 use crate::state::{Event, Slot, Value};
-use crate::vocabulary::{AttributeId, EffectId, Entity, EventKind, Operation, Reason};
+use crate::vocabulary::{AttributeId, EffectId, Entity, EventKind, Reason};
 
 const fn hearing(kind: EventKind) -> EffectMask {
     EffectMask::hearing(TriggerEvent::Own(kind))
@@ -73,66 +73,45 @@ fn record_event(sim: &mut Sim<'_>, event: Event, origin: &Origin) {
     sim.view.events.push(event.descending_from(origin));
 }
 
+impl Move {
+    /// Writes the new value, and gives the `changed` event that is owed for it.
+    #[inline(always)]
+    fn store(self, sim: &mut Sim<'_>, entity: Entity) -> Option<Event> {
+        if self.new != self.old {
+            sim.view.state.set_value(entity.index(), self.attribute, self.new);
+        }
+        let change = (self.new.current - self.old.current).settled();
+        let event = Event::new(EventKind::Changed, Some(entity), None).named(self.attribute);
+        (change != Num::ZERO).then_some(event.with_amount(change))
+    }
+}
+
 #[inline(always)]
-fn store_move(
-    sim: &mut Sim<'_>,
-    entity: Entity,
-    Move { attribute, old, new }: Move,
-    origin: &Origin,
-) {
-    if new != old {
-        sim.view.state.set_value(entity.index(), attribute, new);
-    }
-    let change = (new.current - old.current).settled();
-    if change != Num::ZERO {
-        record_event(
-            sim,
-            Event::new(EventKind::Changed, Some(entity), None).named(attribute).with_amount(change),
-            origin,
-        );
+fn store_move(sim: &mut Sim<'_>, entity: Entity, moved: Move, origin: &Origin) {
+    if let Some(changed) = moved.store(sim, entity) {
+        record_event(sim, changed, origin);
     }
 }
 
-#[inline]
-pub(crate) fn quick_modify(
-    sim: &mut Sim<'_>,
-    entity: Entity,
-    (attribute, operation, magnitude): (AttributeId, Operation, Num),
-    origin: &Origin,
-) -> Option<()> {
-    is_quiet(sim, entity, hearing(EventKind::Changed))?;
-    let change = |base| sim.rules.edition.apply(operation, base, magnitude);
-    let moved = harmless(sim, entity.index(), attribute, change)?;
-    store_move(sim, entity, moved, origin);
-    Some(())
-}
-
-/// Untyped damage, outside a chain, that is lost in full.
-#[inline]
-pub(crate) fn quick_damage(
+/// A hit that has passed its intercepts and shields, and whose settled amount is lost in full.
+/// Triggers may hear it.
+#[inline(always)]
+pub(crate) fn quick_loss(
     sim: &mut Sim<'_>,
     target: Entity,
-    amount: Num,
-    source: Option<Entity>,
+    attribute: AttributeId,
+    damaged: Event,
     origin: &Origin,
 ) -> Option<()> {
-    const NOISY: EffectMask = hearing(EventKind::Damaged)
-        .with(EffectMask::SHIELD)
-        .with(EffectMask::intercepting(InterceptKind::Damage));
-    is_quiet(sim, target, NOISY)?;
-    let dealer_listens = |source: Entity| {
-        sim.state().mask(source.index()).overlaps(EffectMask::hearing(TriggerEvent::DealtDamage))
-    };
-    (!source.is_some_and(dealer_listens)).then_some(())?;
-    let amount = amount.max(Num::ZERO).settled();
-    let moved = harmless(sim, target.index(), sim.rules.game.life?, |base| base - amount)?;
-    ((moved.old.base - moved.new.base).settled() == amount).then_some(())?;
-    record_event(
-        sim,
-        Event::new(EventKind::Damaged, Some(target), source).with_amount(amount),
-        origin,
-    );
-    store_move(sim, target, moved, origin);
+    let index = target.index();
+    (sim.scratch.trace.hits().is_none() && step::clamps_at_once(sim, index)).then_some(())?;
+    let moved = harmless(sim, index, attribute, |base| base - damaged.amount)?;
+    ((moved.old.base - moved.new.base).settled() == damaged.amount).then_some(())?;
+    let changed = moved.store(sim, target);
+    listeners::emit(sim, damaged, origin);
+    if let Some(changed) = changed {
+        listeners::emit(sim, changed, origin);
+    }
     Some(())
 }
 
@@ -181,12 +160,11 @@ pub(crate) fn quick_apply(
     Some(())
 }
 
-/// A landing that is due, with the setting of the next.
+/// A landing that is due and involves no fraction of a tick, with the setting of the next.
 #[inline]
 pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
-    let instance = sim.state().instance(slot).filter(|held| {
-        held.lands == sim.now() && held.is_active() && !sim.rules.edition.fractional_times
-    })?;
+    let instance =
+        sim.state().instance(slot).filter(|held| held.lands == sim.now() && held.is_active())?;
     let (id, source, stacks, origin) =
         (instance.effect, instance.source, instance.stacks, instance.origin());
     let effect = &sim.rules.effects[id];
@@ -196,7 +174,10 @@ pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     };
     let (carrier, magnitude) =
         (sim.state().entity_at(instance.carrier)?, instance.magnitude_of(modifier));
-    let next = sim.in_ticks(instance.extras.period.unwrap_or(period_ticks));
+    let extras = &*instance.extras;
+    (extras.period.is_none() && extras.landing_early == Num::ZERO && extras.end_early == Num::ZERO)
+        .then_some(())?;
+    let next = sim.in_ticks(period_ticks);
     is_quiet(sim, carrier, hearing(EventKind::Period))?;
     (sim.scratch.budget.steps < sim.rules.game.limits.steps).then_some(())?;
     let base = sim.state().value(carrier.index(), modifier.attribute).base;

@@ -48,17 +48,17 @@ impl State {
         self.held_where(index, move |entry| entry.modifies & bit != 0).map(|(_, instance)| instance)
     }
 
-    /// The same, each as its effect if it is one stack of a plain effect. Not reading the instances
-    /// saves most of a fold's waits for memory.
+    /// The same, each as its effect, and with its slot unless it is one stack of a plain effect.
+    /// Not reading those instances saves most of a fold's waits for memory.
     #[inline(always)]
-    pub(crate) fn bare_effects_modifying(
+    pub(crate) fn effects_modifying(
         &self,
         index: u32,
         attribute: AttributeId,
-    ) -> impl Iterator<Item = Option<EffectId>> {
+    ) -> impl Iterator<Item = (EffectId, Option<Slot>)> {
         let (bit, entries) = (attribute_bit(attribute), self.instances.effect_lists.entries(index));
         let modifying = entries.iter().filter(move |entry| entry.modifies & bit != 0);
-        modifying.map(|entry| (entry.modifies & PLAIN != 0).then_some(entry.effect))
+        modifying.map(|entry| (entry.effect, (entry.modifies & PLAIN == 0).then_some(entry.slot)))
     }
 
     /// Those with any of `mask`, active or not, whose serial is above `after`.

@@ -65,6 +65,7 @@ pub(super) enum Undo {
     },
     Replaced(Slot),
     Landed(Slot, Tick),
+    Refreshed(Slot, Tick),
 }
 
 impl Instances {
@@ -80,10 +81,19 @@ impl Instances {
 /// The next landing counts as a row of its own, since it changes far more often than the rest.
 #[inline]
 fn hash(rules: &Tables, instance: &Instance) -> u64 {
-    let landing =
-        if instance.lands == NEVER { 0 } else { term(Instance::LANDS, instance.lands.into()) };
-    let rest = row_hash(kind::INSTANCE, 0, instance.digest(rules).wrapping_sub(landing));
+    let rest = row_hash(kind::INSTANCE, 0, digest_without_landing(rules, instance));
     rest.wrapping_add(landing_hash(instance))
+}
+
+#[inline(always)]
+fn digest_without_landing(rules: &Tables, instance: &Instance) -> u64 {
+    instance.digest(rules).wrapping_sub(clock_term(Instance::LANDS, instance.lands))
+}
+
+/// What the field with this number adds to an instance's digest.
+#[inline(always)]
+fn clock_term(field: u64, tick: Tick) -> u64 {
+    if tick == NEVER { 0 } else { term(field, tick.into()) }
 }
 
 #[inline(always)]
@@ -131,9 +141,14 @@ impl State {
     /// Changes anything about an instance but its carrier, serial and effect.
     pub(crate) fn update_instance(&mut self, slot: Slot, change: impl FnOnce(&mut Instance)) {
         let Some(mut instance) = self.instance(slot).cloned() else { return };
-        let identity = (instance.order(), instance.effect);
         change(&mut instance);
-        debug_assert_eq!(identity, (instance.order(), instance.effect));
+        self.replace_instance(slot, instance);
+    }
+
+    /// The new one has the carrier, serial and effect of the old.
+    pub(crate) fn replace_instance(&mut self, slot: Slot, instance: Instance) {
+        let identity = |it: &Instance| (it.order(), it.effect);
+        debug_assert!(self.instance(slot).is_none_or(|old| identity(old) == identity(&instance)));
         let new = hash(self.rules.tables(), &instance);
         if let Some(old) = self.swap(slot, instance) {
             self.rehash(hash(self.rules.tables(), &old), new);
@@ -143,7 +158,7 @@ impl State {
     }
 
     /// The commonest change to an instance, without copying it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_landing(&mut self, slot: Slot, lands: Tick) {
         let Some(instance) = &mut self.instances.slab[slot.0 as usize] else { return };
         let (old_hash, old) = (landing_hash(instance), instance.lands);
@@ -152,6 +167,25 @@ impl State {
         self.rehash(old_hash, new_hash);
         self.instances.landings.reschedule(self.clock.tick, slot, old, lands);
         self.instances.log.push(Undo::Landed(slot, old));
+    }
+
+    /// The next commonest, likewise.
+    pub(crate) fn set_ending(&mut self, slot: Slot, ends: Tick) {
+        let Some(instance) = self.instance(slot) else { return };
+        let (old, digest) = (instance.ends, digest_without_landing(self.rules.tables(), instance));
+        let others = digest.wrapping_sub(clock_term(Instance::ENDS, old));
+        let new_digest = others.wrapping_add(clock_term(Instance::ENDS, ends));
+        self.rehash(row_hash(kind::INSTANCE, 0, digest), row_hash(kind::INSTANCE, 0, new_digest));
+        self.move_ending(slot, ends);
+        self.instances.log.push(Undo::Refreshed(slot, old));
+    }
+
+    #[inline(always)]
+    fn move_ending(&mut self, slot: Slot, ends: Tick) {
+        let Some(instance) = &mut self.instances.slab[slot.0 as usize] else { return };
+        let old = core::mem::replace(&mut instance.ends, ends);
+        self.indexes.touch(instance.carrier);
+        self.instances.endings.reschedule(self.clock.tick, slot, old, ends);
     }
 
     pub(super) fn undo_instances(&mut self) {
@@ -179,6 +213,7 @@ impl State {
                 let old = self.instances.old_rows.pop()?;
                 self.swap(slot, old);
             }
+            Undo::Refreshed(slot, ends) => self.move_ending(slot, ends),
             Undo::Landed(slot, lands) => {
                 let instance = self.instances.slab[slot.0 as usize].as_mut()?;
                 let later = core::mem::replace(&mut instance.lands, lands);

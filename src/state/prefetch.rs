@@ -110,7 +110,10 @@ impl State {
         }
         let mut seen = 0;
         for &undo in undos {
-            if let Undo::Inserted { slot, .. } | Undo::Replaced(slot) | Undo::Landed(slot, _) = undo
+            if let Undo::Inserted { slot, .. }
+            | Undo::Replaced(slot)
+            | Undo::Landed(slot, _)
+            | Undo::Refreshed(slot, _) = undo
             {
                 seen ^= self.instance(slot).map_or(0, |held| held.lands ^ held.ends);
             }

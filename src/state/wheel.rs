@@ -62,11 +62,10 @@ impl<T: Copy + Ord> Wheel<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn arm(&mut self, now: Tick, timer: T, due: Tick) {
         if due - now >= HORIZON_TICKS {
-            self.far.insert((due, timer));
-            return;
+            return self.arm_far(timer, due);
         }
         let head = self.buckets.get(bucket_of(due)).copied().unwrap_or(NO_CHUNK);
         match self.chunks.get_mut(head as usize) {
@@ -75,6 +74,12 @@ impl<T: Copy + Ord> Wheel<T> {
         }
     }
 
+    #[inline(never)]
+    fn arm_far(&mut self, timer: T, due: Tick) {
+        self.far.insert((due, timer));
+    }
+
+    #[inline(never)]
     fn start_chunk(&mut self, bucket: usize, timer: T) {
         self.buckets.resize(HORIZON_TICKS as usize, NO_CHUNK);
         if self.first_free == NO_CHUNK {

@@ -67,7 +67,9 @@ impl Num {
     /// The product of the decimals that the two stand for.
     #[inline]
     pub(crate) fn decimal_product(self, other: Self) -> Self {
-        if self.is_whole() && other.is_whole() { self * other } else { product(self, other) }
+        // Sixteenths are exact in four decimal places, and their product is exact in binary.
+        let are_sixteenths = (self.to_bits() | other.to_bits()) as u64 & (FRACTION >> 4) == 0;
+        if are_sixteenths { self * other } else { product(self, other) }
     }
 
     /// Whether it is a settled value, give or take the bit that a sum of two can be out by.
@@ -78,11 +80,12 @@ impl Num {
     }
 
     #[inline]
-    fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         self.to_bits() as u32 == 0
     }
 }
 
+#[inline(never)]
 fn product(left: Num, right: Num) -> Num {
     if left.is_decimal_step() && right.is_decimal_step() {
         // With a constant denominator, the divisions compile to multiplications.

@@ -47,6 +47,7 @@ impl Exact {
     }
 
     /// Settled, then rounded to the nearest whole number, with ties away from zero.
+    #[inline]
     pub(crate) fn round(self) -> Self {
         self.whole_after_adding(STEPS / 2)
     }

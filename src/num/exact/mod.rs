@@ -136,7 +136,7 @@ impl Neg for Exact {
 impl Add for Exact {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         let (left, right, denominator) = self.aligned(other);
         Self::new(left + right, denominator)
@@ -155,7 +155,7 @@ impl Sub for Exact {
 impl Mul for Exact {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let denominator = self.denominator.checked_mul(other.denominator);
         match product(self.numerator, other.numerator).zip(denominator) {
@@ -168,10 +168,13 @@ impl Mul for Exact {
 impl Div for Exact {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn div(self, other: Self) -> Self {
         if other.is_zero() {
             return Self::ZERO;
+        }
+        if self.denominator == 1 && other.denominator == 1 {
+            return Self::new(self.numerator, other.size() as u64).negated_if(other.is_negative());
         }
         let (ours, theirs) = match (self.denominator, other.denominator) {
             (ours, theirs) if ours == theirs => (1, 1),

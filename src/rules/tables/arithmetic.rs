@@ -6,7 +6,7 @@ use crate::vocabulary::Operation;
 
 impl Edition {
     /// The product, not settled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn multiply(&self, value: Num, factor: Num) -> Num {
         if self.decimal_arithmetic { value.decimal_product(factor) } else { value * factor }
     }
@@ -20,7 +20,7 @@ impl Edition {
     }
 
     /// `value` after an operation, not settled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&self, operation: Operation, value: Num, magnitude: Num) -> Num {
         match operation {
             Operation::Multiply => self.multiply(value, magnitude),
@@ -37,6 +37,13 @@ impl Edition {
         magnitude: Num,
         stacks: u16,
     ) -> Num {
+        // A sum of whole numbers has no dust.
+        if stacks == 1 && operation == Operation::Add && value.is_whole() && magnitude.is_whole() {
+            let sum = value + magnitude;
+            if !sum.is_at_limit() {
+                return sum;
+            }
+        }
         let mut running = RunningValue::new(self, value);
         running.apply(operation, magnitude, stacks);
         running.value()

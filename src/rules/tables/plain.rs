@@ -11,7 +11,7 @@ pub(crate) enum Plain {
     Instant { attribute: AttributeId, operation: Operation, magnitude: Num },
     /// From application to ending it holds one constant modifier, and does nothing else.
     Held { attribute: AttributeId, operation: Operation, magnitude: Num, duration_ticks: Tick },
-    /// A landing is one change that is not `live`, and nothing else.
+    /// A landing is one change that is not `live`, and nothing else. The period is whole ticks.
     Periodic { period_ticks: Tick },
 }
 
@@ -49,8 +49,8 @@ impl Plain {
             let [modifier] = &*period.modifiers else { return None };
             let live = matches!(modifier.magnitude, Magnitude::Captured { live: true, .. });
             let bare = !live && period.actions.is_empty() && cues.period.is_empty();
-            return bare
-                .then_some(Self::Periodic { period_ticks: effect.constant_period_ticks()? });
+            let whole = period.constant.filter(|span| span.early == Num::ZERO)?;
+            return bare.then_some(Self::Periodic { period_ticks: whole.ticks });
         }
         let &[
             Modifier {

@@ -16,48 +16,24 @@ pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
     if !budget::spend_step(sim) {
         return;
     }
-    let origin = Origin { ability: None, lineage: action.lineage.clone() };
-    if action
-        .recipient
-        .and_then(|to| try_short_cut(sim, resolved, to, action.source, &origin))
-        .is_none()
+    if let (ResolvedAction::Apply { effect, stacks: 1, duration: None }, Some(carrier)) =
+        (*resolved, action.recipient)
+        && sim.rules.effects[effect].plain.is_some()
     {
-        run_resolved(
-            sim,
-            *resolved,
-            &mut Context::of_host(action.source, action.recipient, origin.lineage),
-        );
+        let origin = Origin { ability: None, lineage: action.lineage.clone() };
+        if quick::quick_apply(sim, carrier, effect, action.source, &origin).is_some() {
+            return;
+        }
     }
-}
-
-/// Takes the short cut, if it has one that applies.
-#[inline]
-fn try_short_cut(
-    sim: &mut Sim<'_>,
-    resolved: &ResolvedAction,
-    recipient: Entity,
-    source: Option<Entity>,
-    origin: &Origin,
-) -> Option<()> {
-    match *resolved {
-        ResolvedAction::Apply { effect, stacks: 1, duration: None } => {
-            quick::quick_apply(sim, recipient, effect, source, origin)
-        }
-        ResolvedAction::Damage { amount, kind: None } => {
-            quick::quick_damage(sim, recipient, amount, source, origin)
-        }
-        ResolvedAction::Modify { attribute, operation, magnitude } => {
-            quick::quick_modify(sim, recipient, (attribute, operation, magnitude), origin)
-        }
-        _ => None,
-    }
+    let mut context = Context::of_host(action.source, action.recipient, action.lineage.clone());
+    run_resolved(sim, resolved, &mut context);
 }
 
 /// Runs an action of the host's on the context's target.
-#[inline(never)]
-pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: ResolvedAction, context: &mut Context) {
+#[inline(always)]
+pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: &ResolvedAction, context: &mut Context) {
     let recipient = context.target;
-    match (resolved, recipient) {
+    match (*resolved, recipient) {
         (_, Some(recipient)) if !sim.state().exists(recipient) => {}
         (ResolvedAction::Spawn { unit, at }, _) => entities::summon(sim, unit, Some(at), context),
         (ResolvedAction::Cue { name, amount }, _) => {
@@ -74,10 +50,10 @@ pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: ResolvedAction, context:
     }
 }
 
-#[inline]
-fn run_on(sim: &mut Sim<'_>, resolved: ResolvedAction, recipient: Entity, context: &mut Context) {
+#[inline(always)]
+fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, context: &mut Context) {
     let index = recipient.index();
-    match resolved {
+    match *resolved {
         ResolvedAction::Remove { effect, stacks, own } => {
             effects::remove_effect(sim, recipient, effect, stacks, own, context)
         }

@@ -29,7 +29,7 @@ pub(crate) fn run_job(sim: &mut Sim<'_>, mut job: Job) {
     match &job.work {
         Work::Plain { resolved } => {
             if budget::spend_step(sim) {
-                resolved::run_resolved(sim, *resolved, &mut job.context);
+                resolved::run_resolved(sim, resolved, &mut job.context);
             }
         }
         Work::Compiled { action } => drop(run_action(sim, action, &job.context, job.is_repeat)),

@@ -124,32 +124,41 @@ pub(crate) fn living_value_of(
 
 #[inline(never)]
 fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
-    let summed = state.summed(index, id, base).map(Num::settled);
-    let quick = summed.or_else(|| fold_bare(state, index, id, base));
-    quick.unwrap_or_else(|| fold(state, index, id, base, |_, _, _| {}))
+    if let Some(sum) = state.summed(index, id, base) {
+        return sum.settled();
+    }
+    match state.rules().tables().attributes[id].priorities.as_deref() {
+        Some([_]) => fold_in_order(state, index, id, base),
+        _ => fold(state, index, id, base, |_, _, _| {}),
+    }
 }
 
-/// The fold, if the attribute has one priority and every instance is one stack of a plain effect.
-#[inline]
-fn fold_bare(state: &State, index: u32, id: AttributeId, base: Num) -> Option<Num> {
+/// The fold, for an attribute whose modifiers all have one priority.
+#[inline(always)]
+fn fold_in_order(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
     let rules = state.rules().tables();
-    (rules.attributes[id].priorities.as_ref()?.len() == 1).then_some(())?;
     let mut value = RunningValue::new(&rules.edition, base);
-    for effect in state.bare_effects_modifying(index, id) {
-        let Some(Plain::Held { attribute, operation, magnitude, .. }) =
-            &rules.effects[effect?].plain
-        else {
-            return None;
-        };
-        if *attribute == id {
-            value.apply(*operation, *magnitude, 1);
+    for (effect, slot) in state.effects_modifying(index, id) {
+        let effect = &rules.effects[effect];
+        if let (None, Some(Plain::Held { attribute, operation, magnitude, .. })) =
+            (slot, &effect.plain)
+        {
+            if *attribute == id {
+                value.apply(*operation, *magnitude, 1);
+            }
+        } else if let Some(held) = slot.and_then(|slot| state.instance(slot))
+            && held.is_active()
+        {
+            for modifier in effect.modifiers.iter().filter(|it| it.attribute == id) {
+                value.apply(modifier.operation, held.magnitude_of(modifier), held.stacks);
+            }
         }
     }
-    Some(value.settled())
+    value.settled()
 }
 
 /// Puts `base` through the held modifiers, and shows `note` the settled value after each.
-#[inline]
+#[inline(never)]
 pub(super) fn fold(
     state: &State,
     index: u32,

@@ -4,7 +4,7 @@ use super::{shields, trace};
 use crate::num::Num;
 use crate::rules::tables::{DamageType, EffectMask, InterceptKind};
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
-use crate::sim::{Sim, listeners, step};
+use crate::sim::{Sim, listeners, quick, step};
 use crate::state::Event;
 use crate::state::rows::{Context, EventNumbers};
 use crate::vocabulary::{AttributeId, DamageId, Entity, EventKind, Reason, Subject};
@@ -97,6 +97,16 @@ fn lose_attribute(
     let (recipient, index) = (pending.recipient, pending.recipient.index());
     let shielded = sim.state().mask(index).overlaps(EffectMask::SHIELD);
     let amount = pending.amount.settled();
+    let damaged = Event {
+        name: kind.map(Subject::Damage),
+        link: context.link,
+        crit,
+        ..Event::new(EventKind::Damaged, Some(recipient), context.source).with_amount(amount)
+    };
+    if !shielded && quick::quick_loss(sim, recipient, attribute, damaged, &context.origin).is_some()
+    {
+        return;
+    }
     let rest = if shielded { shields::absorb(sim, pending, amount, kind) } else { amount };
     let absorbed = if shielded { (amount - rest).settled() } else { Num::ZERO };
     let before = sim.state().value(index, attribute).base;
@@ -109,12 +119,9 @@ fn lose_attribute(
             if rest == needed { Num::ZERO } else { (rest - needed).settled().max(Num::ZERO) };
         trace::note_in_trace(sim, pending, |hit| (hit.lost, hit.overkill) = (lost, overkill));
 
-        let event =
-            Event::new(EventKind::Damaged, Some(recipient), context.source).with_amount(lost);
-        let (name, link) = (kind.map(Subject::Damage), context.link);
         listeners::emit(
             sim,
-            Event { name, link, absorbed, overkill, crit, ..event },
+            Event { amount: lost, absorbed, overkill, ..damaged },
             &context.origin,
         );
         if shielded {

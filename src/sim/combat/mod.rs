@@ -37,6 +37,7 @@ pub(crate) fn immunities<'s>(
 #[inline]
 pub(crate) fn is_immune(sim: &Sim<'_>, entity: Entity, tags: &[TagId]) -> bool {
     !tags.is_empty()
+        && sim.state().mask(entity.index()).overlaps(EffectMask::IMMUNITY)
         && immunities(sim.state(), entity.index(), tags).next().is_some()
         && sim.state().exists(entity)
 }

@@ -26,6 +26,22 @@ pub(crate) enum Ownership {
     By(Holder),
 }
 
+/// What letting an application in has worked out.
+pub(super) struct Admission {
+    pub duration: TimeSpan,
+    /// Unless an intercept or a formula could make them come out differently now.
+    pub stacks: Option<Stacks>,
+}
+
+/// What an application does to the stacks.
+#[derive(Clone, Copy)]
+pub(super) struct Stacks {
+    /// The instance that it joins.
+    pub joined: Option<Slot>,
+    pub after: u16,
+    pub most: u16,
+}
+
 impl Application {
     pub(crate) fn of(effect: EffectId, ownership: Ownership) -> Self {
         Self { effect, stacks: 1, duration: None, ownership }
@@ -68,8 +84,8 @@ pub(crate) fn apply_effect(
         return None;
     }
     let mut pending = PendingHit::new(recipient, Num::ZERO);
-    let duration = match admit(sim, &mut pending, &application, effect, context) {
-        Ok(duration) => duration,
+    let admission = match admit(sim, &mut pending, &application, effect, context) {
+        Ok(admission) => admission,
         Err(reason) => {
             let silent = matches!(application.ownership, Ownership::By(Holder::Aura { .. }));
             if !silent && sim.state().exists(pending.recipient) {
@@ -88,7 +104,7 @@ pub(crate) fn apply_effect(
     if effect.is_instant() {
         apply_instant(sim, carrier, &application, effect, context);
     } else {
-        capture::apply_lasting(sim, carrier, &application, effect, duration, context)?;
+        capture::apply_lasting(sim, carrier, &application, effect, admission, context)?;
     }
     Some(carrier)
 }
@@ -101,14 +117,15 @@ fn admit(
     application: &Application,
     effect: &Effect,
     context: &mut Context,
-) -> Result<TimeSpan, Reason> {
+) -> Result<Admission, Reason> {
     let inherited = (!effect.lets.is_empty()).then(|| context.origin.lineage.clone());
     let mut duration = TimeSpan::FOREVER;
     loop {
         let carrier = pending.recipient;
         context.enter(carrier);
         check_carrier(sim, carrier, application, effect)?;
-        context.stacks = stacks_after(sim, carrier, application, effect, context).1;
+        let stacks = stacks_after(sim, carrier, application, effect, context);
+        context.stacks = stacks.after;
         if let Some(inherited) = &inherited {
             context.origin.lineage = inherited.clone();
             context.origin.lineage = sim.query().bind(&effect.lets, context);
@@ -120,11 +137,13 @@ fn admit(
             duration = duration_of(sim, application, effect, context);
         }
         if !listeners::may_intercept(&sim.query(), carrier.index(), InterceptKind::Apply) {
-            return Ok(duration);
+            let is_fixed = effect.stacking.as_ref().is_none_or(|it| it.max.constant().is_some());
+            return Ok(Admission { duration, stacks: is_fixed.then_some(stacks) });
         }
         match intercept_application(sim, pending, application, &mut duration, context) {
             InterceptOutcome::Passed => {
-                return check_life(sim, carrier, application, effect).map(|()| duration);
+                check_life(sim, carrier, application, effect)?;
+                return Ok(Admission { duration, stacks: None });
             }
             InterceptOutcome::Blocked => return Err(Reason::Intercepted),
             InterceptOutcome::Redirected => {}
@@ -173,6 +192,7 @@ fn duration_of(
     }
 }
 
+#[inline(never)]
 fn intercept_application(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
@@ -193,17 +213,16 @@ fn intercept_application(
     passed
 }
 
-/// The instance that this would join, its stacks afterwards, and the most that it can have.
-#[inline]
+#[inline(always)]
 pub(super) fn stacks_after(
     sim: &mut Sim<'_>,
     carrier: Entity,
     application: &Application,
     effect: &Effect,
     context: &Context,
-) -> (Option<Slot>, u16, u16) {
+) -> Stacks {
     let Some(stacking) = effect.stacking.as_ref().filter(|_| !application.is_maintained()) else {
-        return (None, application.stacks, u16::MAX);
+        return Stacks { joined: None, after: application.stacks, most: u16::MAX };
     };
     let most = u16::try_from(sim.number(&stacking.max, context).count()).unwrap_or(u16::MAX).max(1);
     let joins = |held: &Instance| {
@@ -214,9 +233,10 @@ pub(super) fn stacks_after(
     let joined =
         sim.state().held_of(carrier.index(), application.effect).find(|(_, held)| joins(held));
     let stacks = joined.map_or(0, |(_, held)| held.stacks).saturating_add(application.stacks);
-    (joined.map(|(slot, _)| slot), stacks.min(most), most)
+    Stacks { joined: joined.map(|(slot, _)| slot), after: stacks.min(most), most }
 }
 
+#[inline(never)]
 fn apply_instant(
     sim: &mut Sim<'_>,
     carrier: Entity,
@@ -239,7 +259,7 @@ fn apply_instant(
     });
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn announce_application(
     sim: &mut Sim<'_>,
     id: EffectId,

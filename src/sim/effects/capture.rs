@@ -1,6 +1,6 @@
 //! Making an instance, or joining the one that is there, with all that it captures.
 
-use super::apply::{Application, Ownership};
+use super::apply::{Admission, Application, Ownership, Stacks};
 use super::{apply, periods};
 use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
@@ -14,13 +14,14 @@ pub(super) fn apply_lasting(
     carrier: Entity,
     application: &Application,
     effect: &Effect,
-    span: TimeSpan,
+    Admission { duration: span, stacks }: Admission,
     context: &mut Context,
 ) -> Option<()> {
     // The fraction of its last tick can show only in what repeats.
     let repeats = effect.period.is_some() || effect.sheds_stacks();
     let (index, span) = (carrier.index(), if repeats { span } else { TimeSpan::whole(span.ticks) });
-    let (joined, stacks, most) = apply::stacks_after(sim, carrier, application, effect, context);
+    let Stacks { joined, after: stacks, most } =
+        stacks.unwrap_or_else(|| apply::stacks_after(sim, carrier, application, effect, context));
     context.stacks = stacks;
     let earlier = joined.and_then(|slot| sim.state().instance(slot)).cloned();
     let was_full = earlier.as_ref().is_some_and(|earlier| earlier.stacks >= most);
@@ -43,7 +44,7 @@ pub(super) fn apply_lasting(
     let serial = instance.serial;
     step::run(sim, carrier, &*context, |step| {
         match joined {
-            Some(slot) => step.update_instance(slot, |held| *held = instance),
+            Some(slot) => step.replace_instance(slot, instance),
             None => step.insert_instance(instance),
         }
         let sim = step.refreshed();
@@ -116,7 +117,7 @@ fn refresh(
 }
 
 /// Takes the context's source and lineage, and evaluates all that an instance keeps.
-#[inline]
+#[inline(always)]
 pub(crate) fn capture_values(
     sim: &mut Sim<'_>,
     instance: &mut Instance,
@@ -154,7 +155,7 @@ fn capture_magnitudes(
     context: &Context,
 ) {
     let modifiers = effect.modifiers.iter().chain(effect.period_modifiers());
-    for number in modifiers.flat_map(Modifier::numbers) {
+    modifiers.flat_map(Modifier::numbers).for_each(|number| {
         if let Magnitude::Captured { formula, slot, live } = number {
             let value = match live {
                 true => sim.number(formula, &watching_context(instance, context)),
@@ -162,7 +163,7 @@ fn capture_magnitudes(
             };
             instance.capture(*slot, value);
         }
-    }
+    });
 }
 
 /// What is evaluated again later can read only what the instance keeps, so it does now too.

@@ -25,6 +25,7 @@ impl Scope for InContext<'_, '_, '_> {
     fn read(&mut self, read: &Read) -> Num {
         match *read {
             Read::Current(who, id) => self.query.current(who, id, self.context),
+            Read::Event(EventNumber::Amount) => self.context.event.amount,
             _ => self.query.read(read, self.context),
         }
     }

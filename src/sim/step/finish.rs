@@ -11,7 +11,9 @@ use crate::vocabulary::{Entity, EventKind, Reason, TagId};
 
 #[inline]
 pub(super) fn finish(sim: &mut Sim<'_>, entity: Entity, cause: Cause<'_>) {
-    report_moves(sim, entity, cause.origin);
+    if !sim.scratch.step.moved.is_empty() {
+        report_moves(sim, entity, cause.origin);
+    }
     let step = &sim.scratch.step;
     if step.life_touched || !step.tags.is_empty() || !step.abilities.is_empty() {
         apply_consequences(sim, entity, cause);
@@ -37,6 +39,10 @@ fn report_moves(sim: &mut Sim<'_>, entity: Entity, origin: &Origin) {
 }
 
 fn apply_consequences(sim: &mut Sim<'_>, entity: Entity, cause: Cause<'_>) {
+    let state = &sim.view.state;
+    let has_flipped =
+        |&(tag, was_held): &(TagId, bool)| state.has_exactly(entity.index(), tag) != was_held;
+    sim.scratch.step.tags.retain(has_flipped);
     report_tags(sim, entity, EventKind::TagLost, cause.origin);
     report_tags(sim, entity, EventKind::TagGained, cause.origin);
     let interruption = interruption(sim, entity.index());
@@ -50,11 +56,12 @@ fn apply_consequences(sim: &mut Sim<'_>, entity: Entity, cause: Cause<'_>) {
     follow_ups::run(sim);
 }
 
+#[inline(always)]
 fn report_tags(sim: &mut Sim<'_>, entity: Entity, kind: EventKind, origin: &Origin) {
     let gained = kind == EventKind::TagGained;
     for at in 0..sim.scratch.step.tags.len() {
         let (tag, was_held) = sim.scratch.step.tags[at];
-        if was_held != gained && sim.state().has_exactly(entity.index(), tag) == gained {
+        if was_held != gained {
             listeners::emit(sim, Event::new(kind, Some(entity), None).named(tag), origin);
         }
     }
@@ -66,8 +73,7 @@ fn interruption(sim: &Sim<'_>, index: u32) -> Option<Reason> {
     let id = state.get::<Cast>(index)?.ability;
     let ability = &sim.rules.abilities[id];
     let gained_any = |wanted: &[TagId]| {
-        let mut gained =
-            step.tags.iter().filter(|&&(tag, was_held)| !was_held && state.has_exactly(index, tag));
+        let mut gained = step.tags.iter().filter(|&&(_, was_held)| !was_held);
         gained.any(|&(tag, _)| sim.rules.any_tag_matches(wanted, &[tag]))
     };
     if !ability.while_disabled && gained_any(&sim.rules.game.disabled_by) {

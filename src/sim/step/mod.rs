@@ -8,7 +8,7 @@ mod unclamped;
 
 use alloc::vec::Vec;
 
-pub(crate) use unclamped::{resume_clamping, suspend_clamping};
+pub(crate) use unclamped::{clamps_at_once, resume_clamping, suspend_clamping};
 
 use crate::command::Origin;
 use crate::num::Num;
@@ -39,6 +39,15 @@ struct Stale {
     attribute: AttributeId,
     /// Its new base, not yet clamped.
     base: Option<Num>,
+}
+
+/// Keeps the list in descending rank, with each attribute once.
+fn place_among(stale: &mut Vec<Stale>, new: Stale) -> &mut Stale {
+    let at = stale.iter().position(|other| other.rank <= new.rank).unwrap_or(stale.len());
+    if stale.get(at).is_none_or(|other| other.rank != new.rank) {
+        stale.insert(at, new);
+    }
+    &mut stale[at]
 }
 
 impl Scratch {
@@ -171,6 +180,19 @@ impl<'a> Step<'_, 'a> {
         self.sim.view.state.update_instance(slot, change);
     }
 
+    /// Most refreshes only move the end, which leaves every value and tag as it is.
+    #[inline]
+    pub(crate) fn replace_instance(&mut self, slot: Slot, instance: Instance) {
+        let grants = !self.sim.rules.effects[instance.effect].grants_abilities.is_empty();
+        if !grants
+            && self.state().instance(slot).is_some_and(|it| it.is_same_but_for_end(&instance))
+        {
+            return self.sim.view.state.set_ending(slot, instance.ends);
+        }
+        self.note_instance(slot);
+        self.sim.view.state.replace_instance(slot, instance);
+    }
+
     #[inline]
     pub(crate) fn remove_instance(&mut self, slot: Slot) {
         self.note_instance(slot);
@@ -208,17 +230,15 @@ impl<'a> Step<'_, 'a> {
         self.sim.scratch.step.life_touched = !dead;
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_stale(&mut self, attribute: AttributeId) -> &mut Stale {
-        let rank = self.sim.rules.attributes[attribute].rank;
+        let new = Stale { rank: self.sim.rules.attributes[attribute].rank, attribute, base: None };
         let stale = &mut self.sim.scratch.step.stale;
-        let at = stale.iter().position(|other| other.rank <= rank).unwrap_or(stale.len());
-        if at == stale.len() {
-            stale.push(Stale { rank, attribute, base: None });
-        } else if stale[at].rank != rank {
-            stale.insert(at, Stale { rank, attribute, base: None });
+        if !stale.is_empty() {
+            return place_among(stale, new);
         }
-        &mut stale[at]
+        stale.push(new);
+        &mut stale[0]
     }
 
     #[inline]

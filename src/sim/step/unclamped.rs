@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Cause;
 use crate::command::Origin;
 use crate::num::Num;
-use crate::sim::{Sim, attributes};
+use crate::sim::{Sim, attributes, entities};
 use crate::vocabulary::{AttributeId, Entity};
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,12 @@ impl Unclamped {
         !self.entities.is_empty()
             && self.entities.binary_search_by_key(&index, |it| it.index()).is_ok()
     }
+}
+
+/// Whether a step on this entity works as usual: it is neither spawning nor left unclamped.
+#[inline]
+pub(crate) fn clamps_at_once(sim: &Sim<'_>, index: u32) -> bool {
+    !sim.scratch.step.unclamped.contains(index) && !entities::is_spawning(sim, index)
 }
 
 /// Until [`resume_clamping`], a moving bound changes none of its bases, and it does not die.

@@ -101,7 +101,8 @@ impl Blank for InstanceExtras {
 }
 
 impl Instance {
-    /// The number of the field `lands`.
+    /// The numbers of the fields `ends` and `lands`.
+    pub(crate) const ENDS: u64 = 7;
     pub(crate) const LANDS: u64 = 8;
 
     /// One stack, from nobody, that has captured nothing.
@@ -128,6 +129,29 @@ impl Instance {
         if self.extras.lineage != origin.lineage {
             self.extras.edit().lineage = origin.lineage.clone();
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_same_but_for_end(&self, other: &Self) -> bool {
+        // Naming every field makes a new one a compile error here.
+        let Self {
+            carrier,
+            serial,
+            effect,
+            source,
+            ability,
+            stacks,
+            ends: _,
+            lands,
+            flags,
+            magnitude,
+            ref extras,
+        } = *self;
+        (stacks, magnitude, lands, flags)
+            == (other.stacks, other.magnitude, other.lands, other.flags)
+            && (source, ability) == (other.source, other.ability)
+            && (carrier, serial, effect) == (other.carrier, other.serial, other.effect)
+            && *extras == other.extras
     }
 
     /// Sorts in entity order, and then oldest first.
@@ -197,6 +221,7 @@ impl Instance {
         }
     }
 
+    #[inline]
     pub(crate) fn capture(&mut self, slot: usize, value: Num) {
         let Some(at) = slot.checked_sub(1) else {
             self.magnitude = value;
