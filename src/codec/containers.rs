@@ -80,8 +80,8 @@ impl<T: Field> Field for Option<T> {
 }
 
 macro_rules! list {
-    ($type:ident) => {
-        impl<T: Field + Clone> Field for $type<T> {
+    ($type:ident $(, $size:ident)?) => {
+        impl<T: Field + Clone $(, const $size: usize)?> Field for $type<T $(, $size)?> {
             fn absent() -> Option<Self> {
                 Some(Self::default())
             }
@@ -127,6 +127,10 @@ macro_rules! list {
 
 list!(Vec);
 list!(SmallList);
+list!(InlineList, N);
+
+/// A list that can be edited, and allocates nothing for up to `N` items.
+pub(crate) type InlineList<T, const N: usize> = smallvec::SmallVec<[T; N]>;
 
 /// A list that is cheap to clone, and allocates nothing for the usual single item.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -156,85 +160,5 @@ impl<T> FromIterator<T> for SmallList<T> {
         let Some(first) = items.next() else { return Self::Empty };
         let Some(second) = items.next() else { return Self::One(first) };
         Self::Many([first, second].into_iter().chain(items).collect())
-    }
-}
-
-/// A type with one very common value, which [`Shared`] stores without allocating.
-pub(crate) trait Blank: Clone + PartialEq + 'static {
-    fn blank() -> &'static Self;
-}
-
-/// A `T` that clones share, and that is only a null pointer while it is blank.
-#[derive(Clone, Debug)]
-pub(crate) struct Shared<T>(Option<Arc<T>>);
-
-impl<T> Shared<T> {
-    pub(crate) const BLANK: Self = Self(None);
-}
-
-impl<T: Blank> Shared<T> {
-    #[inline]
-    pub(crate) fn new(value: T) -> Self {
-        Self((value != *T::blank()).then(|| Arc::new(value)))
-    }
-
-    /// Copies the value first, if anything else shares it.
-    pub(crate) fn edit(&mut self) -> &mut T {
-        Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(T::blank().clone())))
-    }
-}
-
-impl<T> Default for Shared<T> {
-    fn default() -> Self {
-        Self::BLANK
-    }
-}
-
-impl<T: Blank> Deref for Shared<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        self.0.as_deref().unwrap_or(T::blank())
-    }
-}
-
-impl<T: Blank> PartialEq for Shared<T> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq::<T>(&**self, &**other) || **self == **other
-    }
-}
-
-impl<T: Blank + Field> Field for Shared<T> {
-    fn absent() -> Option<Self> {
-        Some(Self::BLANK)
-    }
-
-    #[inline]
-    fn is_absent(&self) -> bool {
-        self.0.as_deref().is_none_or(T::is_absent)
-    }
-
-    fn renumber(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
-        if self.0.is_some() {
-            self.edit().renumber(map);
-        }
-    }
-
-    fn digest(&self, rules: &Tables) -> u64 {
-        T::digest(self, rules)
-    }
-
-    fn write(&self, out: &mut Writer<'_>) {
-        T::write(self, out);
-    }
-
-    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        T::read(input).map(Self::new)
-    }
-
-    fn show(&self, rules: &Tables, out: &mut String) {
-        T::show(self, rules, out);
     }
 }

@@ -8,15 +8,17 @@ mod bytes;
 mod containers;
 mod leaves;
 mod record;
+mod shared;
 
 use alloc::string::String;
 
 pub(crate) use bytes::{Malformed, Reader, Writer};
-pub(crate) use containers::{Blank, Shared, SmallList};
+pub(crate) use containers::{InlineList, SmallList};
 pub(crate) use leaves::{read_id, write_id};
 pub(crate) use record::{
     check_field_numbers, field_absent, field_is_absent, record, show_field, variants,
 };
+pub(crate) use shared::{Blank, Pool, Shared};
 
 use crate::rules::tables::Tables;
 use crate::vocabulary::Entity;

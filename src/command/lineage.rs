@@ -1,8 +1,6 @@
 //! What passes from a cast or a command to everything that it causes.
 
-use alloc::vec::Vec;
-
-use crate::codec::{Blank, Shared, SmallList, record};
+use crate::codec::{Blank, InlineList, Shared, record};
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, ListenerId, Name, Tick};
 
@@ -19,23 +17,25 @@ record! {
     pub(crate) struct Lineage {
         1 => level: Num = Num::ONE,
         /// Sorted by name, with none that is 0.
-        2 => params: Vec<(Name, Num)>,
+        2 => params: InlineList<(Name, Num), 4>,
         3 => request: Option<u32>,
         4 => elapsed: Tick,
         /// The triggers and intercepts that this descends from, oldest first.
-        5 => descent: SmallList<ListenerId>,
+        5 => descent: Descent,
     }
 }
+
+pub(crate) type Descent = InlineList<ListenerId, 4>;
 
 impl Blank for Lineage {
     #[inline]
     fn blank() -> &'static Self {
         static BLANK: Lineage = Lineage {
             level: Num::ONE,
-            params: Vec::new(),
+            params: InlineList::new_const(),
             request: None,
             elapsed: 0,
-            descent: SmallList::Empty,
+            descent: Descent::new_const(),
         };
         &BLANK
     }
@@ -58,26 +58,6 @@ impl Shared<Lineage> {
     pub(crate) fn set_request(&mut self, request: Option<u32>) {
         if self.request != request {
             self.edit().request = request;
-        }
-    }
-
-    pub(crate) fn set_elapsed(&mut self, elapsed: Tick) {
-        if self.elapsed != elapsed {
-            self.edit().elapsed = elapsed;
-        }
-    }
-
-    pub(crate) fn set_descent(&mut self, descent: SmallList<ListenerId>) {
-        if self.descent != descent {
-            self.edit().descent = descent;
-        }
-    }
-
-    /// Makes this descend from all that `cause` does too.
-    pub(crate) fn descend_from(&mut self, cause: &Lineage) {
-        if !cause.descent.is_empty() {
-            let more = cause.descent.iter().filter(|id| !self.descent.contains(id));
-            self.set_descent(self.descent.iter().chain(more).copied().collect());
         }
     }
 

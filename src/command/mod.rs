@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 pub use action::Action;
 pub(crate) use group::Group;
-pub(crate) use lineage::{Lineage, Origin};
+pub(crate) use lineage::{Descent, Lineage, Origin};
 pub use order::Order;
 pub(crate) use order::{Activation, Aim, Intent};
 pub(crate) use resolved::{ActionRef, ResolvedAction, Work};

@@ -33,6 +33,8 @@ pub use combat::{Hit, HitIntercept};
 pub(crate) use query::{evaluate, evaluate_noting};
 pub(crate) use tick::tick;
 
+use crate::codec::Pool;
+use crate::command::Lineage;
 use crate::formula::Formula;
 use crate::host::{Game, View};
 use crate::num::Num;
@@ -69,6 +71,7 @@ pub(crate) struct Scratch {
     projectiles: projectiles::Scratch,
     search: search::Scratch,
     turns: turns::Scratch,
+    lineages: Pool<Lineage>,
     pub trace: combat::Trace,
     pub saturations: saturation::Saturations,
 }
@@ -103,6 +106,7 @@ impl<'a> Sim<'a> {
         let now = self.now();
         Query::new(self.rules, self.view, self.game, &mut self.scratch.draws, now)
             .noting(&mut self.scratch.saturations)
+            .recycling(&mut self.scratch.lineages)
     }
 
     #[inline]

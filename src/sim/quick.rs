@@ -5,6 +5,7 @@
 //! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
 
 use super::{attributes, listeners, step};
+use crate::codec::Field;
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::{EffectMask, InterceptKind, Plain, TriggerEvent};
@@ -137,6 +138,8 @@ pub(crate) fn quick_apply(
         }
         Plain::Held { attribute, duration_ticks, .. } => {
             stands_alone(sim, attribute)?;
+            // A lineage needs extras, which the full step recycles.
+            origin.lineage.is_absent().then_some(())?;
             (sim.state().held_count(index) < sim.rules.game.limits.instances as usize)
                 .then_some(())?;
             let mut instance = Instance::new(

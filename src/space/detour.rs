@@ -2,13 +2,17 @@
 
 use crate::num::{Direction, Num, Point};
 use crate::space::{Wall, Walls};
-use alloc::vec::Vec;
+use arrayvec::ArrayVec;
 
 /// How far from the end of a wall the way turns.
 const CLEARANCE: Num = Num::ratio(3, 4);
 
 /// Bounds the search, at four turns to a wall. A game with mazes routes its units itself.
 const MAX_TURNS: usize = 96;
+
+/// The start, and the places where the way may turn.
+type Turns = ArrayVec<Turn, { MAX_TURNS + 1 }>;
+type Way = ArrayVec<Point, MAX_TURNS>;
 
 /// A place where the way may turn.
 struct Turn {
@@ -22,8 +26,9 @@ struct Turn {
 ///
 /// This is A* over the ends of walls. It learns of a wall only on running into it, so its cost
 /// follows what is in the way, and not the size of the map.
-pub(crate) fn detour(walls: &Walls, from: Point, to: Point) -> Option<Vec<Point>> {
-    let mut turns = Vec::from([Turn { at: from, way: Some((Num::ZERO, 0)), explored: false }]);
+pub(crate) fn detour(walls: &Walls, from: Point, to: Point) -> Option<Way> {
+    let mut turns =
+        Turns::from_iter([Turn { at: from, way: Some((Num::ZERO, 0)), explored: false }]);
     loop {
         let open = turns.iter().enumerate().filter(|(_, turn)| !turn.explored);
         let (_, current, length) = open
@@ -51,24 +56,23 @@ pub(crate) fn detour(walls: &Walls, from: Point, to: Point) -> Option<Vec<Point>
 }
 
 /// Adds a turn on either side of each end of a wall.
-fn learn(turns: &mut Vec<Turn>, wall: Wall) {
+fn learn(turns: &mut Turns, wall: Wall) {
     let Some(along) = Direction::between(wall.from, wall.to) else { return };
     let beside = |end: Point, outward: Direction| {
         let sides = [45, -45].map(|degrees| Direction::from_degrees(degrees.into()));
         sides.map(|side| end.offset(outward.rotated(side), CLEARANCE).clamped())
     };
     for at in beside(wall.to, along).into_iter().chain(beside(wall.from, along.reversed())) {
-        if turns.len() <= MAX_TURNS && turns.iter().all(|turn| turn.at != at) {
+        if !turns.is_full() && turns.iter().all(|turn| turn.at != at) {
             turns.push(Turn { at, way: None, explored: false });
         }
     }
 }
 
 /// Without the start.
-fn way_to(turns: &[Turn], last: usize) -> Vec<Point> {
+fn way_to(turns: &[Turn], last: usize) -> Way {
     let back = core::iter::successors(Some(last), |&index| Some(turns[index].way?.1));
-    let mut way: Vec<Point> =
-        back.take_while(|&index| index != 0).map(|index| turns[index].at).collect();
+    let mut way: Way = back.take_while(|&index| index != 0).map(|index| turns[index].at).collect();
     way.reverse();
     way
 }

@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use super::effect_lists::{AURA_HELD, EffectLists, Entry, PLAIN, attribute_bit};
 use super::log::Log;
 use super::modifier_totals::{ModifierTotals, TOTALS_FROM};
-use super::rows::Instance;
+use super::rows::{Instance, InstanceExtras};
 use super::wheel::Wheel;
 use super::{IndexSet, State, kind, reserve_total};
-use crate::codec::{Field, row_hash, term};
+use crate::codec::{Field, Pool, row_hash, term};
 use crate::rules::tables::{Effect, EffectMask, Plain, Tables};
 use crate::vocabulary::{NEVER, Tick};
 
@@ -46,6 +46,7 @@ pub(super) struct Instances {
     pub(super) volatile_auras: IndexSet,
     /// Every entity that an aura holds an instance on, and perhaps some that it used to.
     pub(super) covered: IndexSet,
+    extras: Pool<InstanceExtras>,
     pub(super) log: Log<Undo>,
     /// The old row of each [`Undo::Removed`] and [`Undo::Replaced`]. Kept apart, they leave the
     /// commoner entries small.
@@ -111,6 +112,10 @@ impl State {
         self.instances.slab.get(slot.0 as usize)?.as_ref()
     }
 
+    pub(crate) fn extras_pool(&mut self) -> &mut Pool<InstanceExtras> {
+        &mut self.instances.extras
+    }
+
     /// Its serial must be one that its carrier does not have.
     #[inline]
     pub(crate) fn insert_instance(&mut self, instance: Instance) -> Slot {
@@ -141,7 +146,9 @@ impl State {
     /// Changes anything about an instance but its carrier, serial and effect.
     pub(crate) fn update_instance(&mut self, slot: Slot, change: impl FnOnce(&mut Instance)) {
         let Some(mut instance) = self.instance(slot).cloned() else { return };
+        self.instances.extras.open(&mut instance.extras);
         change(&mut instance);
+        self.instances.extras.close(&mut instance.extras);
         self.replace_instance(slot, instance);
     }
 

@@ -68,7 +68,7 @@ impl Behaviour for Apply {
         let mut inner = context.clone();
         inner.origin.lineage = sim.query().bind(&self.params, context);
         if let Some(level) = sim.optional(self.level.as_ref(), context) {
-            inner.origin.lineage.set_level(level);
+            sim.query().set_level(&mut inner.origin.lineage, level);
         }
         let carrier = effects::apply_effect(sim, recipient, application, &mut inner);
         if let Some(carrier) = carrier.filter(|_| self.while_casting) {

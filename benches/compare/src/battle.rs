@@ -1,13 +1,15 @@
 //! The arena's bots, with everything in use.
 
-use lockcast::{Action, Capacity, Entity, Point, Rules, Spawn, UnitId, Wall, World};
+#[path = "../../workloads/battle.rs"]
+mod workload;
+
+use lockcast::Rules;
+pub use workload::{Battle, heroes};
 
 use crate::counting;
 use crate::timing::{median, microseconds, print_table, quantile};
 use crate::{Figure, SIZES};
 
-/// Each square of the field has five against five and a wall, and is in sight of its neighbours.
-const SQUARE: i32 = 30;
 const WARM_UP_TICKS: usize = 40;
 const ROUNDS: usize = 9;
 const ROUND_TICKS: usize = 20;
@@ -17,61 +19,12 @@ pub fn arena() -> Rules {
     Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/frozen/arena")).unwrap()
 }
 
-pub fn heroes(rules: &Rules) -> [UnitId; 5] {
-    HEROES.map(|name| rules.unit(name).unwrap())
-}
-
-const HEROES: [&str; 5] = ["Knight", "Mage", "Ranger", "Cleric", "Warlock"];
-
-pub struct Battle {
-    pub world: World,
-    /// Square by square: five of one team, and then the five that face them.
-    pub heroes: Vec<Entity>,
-}
-
 impl Battle {
-    fn new(units: usize) -> Self {
-        let (rules, squares) = (arena(), units as i32 / 10);
-        let (mut world, across) = (World::new(rules.clone(), 1), squares.isqrt());
-        let corners = (0..squares).map(|at| (at % across * SQUARE, at / across * SQUARE));
-        world
-            .set_walls(
-                corners.clone().map(|(x, y)| {
-                    Wall::new(Point::new(x + 15, y + 12), Point::new(x + 15, y + 16))
-                }),
-            )
-            .unwrap();
-        let mut spawned = Vec::new();
-        for (x, y) in corners {
-            for (team, column) in [(1, 7), (2, 23)] {
-                for (row, hero) in (0..).zip(heroes(&rules)) {
-                    spawned.push(
-                        world
-                            .spawn(Spawn::unit(hero).team(team).at([x + column, y + 8 + 3 * row]))
-                            .unwrap(),
-                    );
-                }
-            }
-        }
-        Self { world, heroes: spawned }
-    }
-
     /// A battle that has been fought until the sides have met.
     pub fn joined(units: usize) -> Self {
         let mut battle = Self::new(units);
         (0..WARM_UP_TICKS).for_each(|_| battle.tick());
         battle
-    }
-
-    /// Revives the dead by turns, so that the density of the living holds.
-    pub fn tick(&mut self) {
-        let turn = self.world.tick() as usize % 100;
-        for &hero in self.heroes.iter().skip(turn).step_by(100) {
-            if !self.world.is_alive(hero) {
-                self.world.submit(Action::revive(10_000).to(hero)).unwrap();
-            }
-        }
-        self.world.step().unwrap();
     }
 }
 
@@ -94,13 +47,7 @@ pub fn grow() -> Vec<Figure> {
 pub fn allocations() -> f64 {
     const UNITS: usize = 1_000;
     const TICKS: usize = 600;
-    let mut capacity = Capacity::default();
-    capacity.entities = 3 * UNITS;
-    capacity.instances = 10 * UNITS;
-    capacity.commands_per_tick = UNITS;
-    capacity.steps_per_tick = 4 * UNITS;
-    let mut battle = Battle::new(UNITS);
-    battle.world.reserve_capacity(capacity);
+    let mut battle = Battle::reserved(UNITS);
     let mut play = || (0..TICKS).for_each(|_| battle.tick());
     play();
     counting::count(play).1.calls as f64 / TICKS as f64

@@ -7,13 +7,13 @@ use crate::codec::SmallList;
 use crate::num::Num;
 use crate::rules::tables::{Ability, Channel};
 use crate::sim::{Sim, actions};
-use crate::state::rows::{Cast, Context, Delivery, Job, Stage};
+use crate::state::rows::{Cast, Context, Deliveries, Job, Stage};
 use crate::vocabulary::{Entity, NEVER, Reason, Tick, TimeSpan};
 
 pub(super) fn released_stage(
     sim: &mut Sim<'_>,
     ability: &Ability,
-    deliveries: Vec<Delivery>,
+    deliveries: Deliveries,
     context: &Context,
 ) -> Stage {
     let (mut channel_ends, mut duration, mut period) = (0, TimeSpan::ZERO, TimeSpan::ZERO);

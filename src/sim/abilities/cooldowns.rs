@@ -177,7 +177,7 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
     let Some(ability) = sim.rules.ability_of(id) else {
         return sim.view.state.remove::<Cooldown>(key);
     };
-    while let Some(row) = cooldown_row(sim, caster, id) {
+    while let Some(row) = cooldown_row(sim, caster, id).cloned() {
         let next = (row.spent > 1).then(|| recharge_context(sim, caster, ability, &row.lineage));
         let charge =
             next.map_or(TimeSpan::ZERO, |context| charge_span(sim, caster, ability, &context));
@@ -192,7 +192,7 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
             sim.view.state.remove::<Cooldown>(key);
         }
         let mut origin = Origin { ability: Some(ability), lineage: Shared::BLANK };
-        origin.lineage.descend_from(&cause.lineage);
+        sim.query().descend_from(&mut origin.lineage, &cause.lineage);
         listeners::emit(
             sim,
             Event::new(EventKind::Recharged, Some(caster), None).named(ability),
@@ -205,7 +205,7 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
 }
 
 fn recharge_context(
-    sim: &Sim<'_>,
+    sim: &mut Sim<'_>,
     caster: Entity,
     ability: AbilityId,
     lineage: &Shared<Lineage>,
@@ -213,7 +213,7 @@ fn recharge_context(
     let mut context =
         Context::of(caster, Origin { ability: Some(ability), lineage: lineage.clone() });
     if let Some(level) = sim.state().level(caster.index(), ability) {
-        context.origin.lineage.set_level(level);
+        sim.query().set_level(&mut context.origin.lineage, level);
     }
     context
 }

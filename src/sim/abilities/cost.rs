@@ -7,9 +7,8 @@ use crate::sim::attributes::minimum;
 use crate::sim::listeners;
 use crate::sim::listeners::Occurrence;
 use crate::sim::query::Query;
-use crate::state::rows::{Context, Cost, EventNumbers};
+use crate::state::rows::{Context, Cost, Costs, EventNumbers};
 use crate::vocabulary::{AttributeId, Entity};
-use alloc::vec::Vec;
 
 pub(super) fn price_cast<'r>(
     query: &mut Query<'r, '_>,
@@ -46,7 +45,7 @@ pub(super) fn price_effect(
     caster: Entity,
     ability: &Ability,
     context: &Context,
-    costs: &mut Vec<Cost>,
+    costs: &mut Costs,
 ) {
     let Some(effect) = ability.cost_effect.map(|effect| &query.rules.effects[effect]) else {
         return;

@@ -1,14 +1,14 @@
 //! Whether an activation may start, and every reason why not.
 
 use super::{aim, cost};
-use crate::codec::Shared;
+use crate::codec::{InlineList, Shared};
 use crate::command::{Activation, Aim, Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::{Ability, InterceptKind};
 use crate::sim::listeners;
 use crate::sim::listeners::{InterceptMatch, Occurrence};
 use crate::sim::query::Query;
-use crate::state::rows::{Cast, Context, Cost, Sender, Targets};
+use crate::state::rows::{Cast, Context, Costs, Sender, Targets};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
@@ -42,9 +42,9 @@ pub(crate) struct Plan<'r> {
     pub lacking: Option<AttributeId>,
     pub aim: Aim,
     pub context: Context,
-    pub costs: Vec<Cost>,
+    pub costs: Costs,
     /// The `activate` and `cost` intercepts that stepped in.
-    pub firings: Vec<InterceptMatch<'r>>,
+    pub firings: InlineList<InterceptMatch<'r>, 1>,
     /// The `activate` intercept that blocks it.
     pub blocker: Option<InterceptMatch<'r>>,
     /// Whether it interrupts the running cast.
@@ -126,18 +126,18 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
         lacking: None,
         context: Context::of_cast(caster, id, activation.lineage.clone(), &aim),
         aim,
-        costs: Vec::new(),
-        firings: Vec::new(),
+        costs: Costs::new(),
+        firings: InlineList::new(),
         blocker: None,
         cancels: false,
         too_far: None,
     };
-    plan.context.origin.lineage.set_request(request);
+    query.set_request(&mut plan.context.origin.lineage, request);
     if plan.reasons.contains(Reason::NoCaster) {
         return plan;
     }
     let level = query.state().level(index, id);
-    plan.context.origin.lineage.set_level(level.unwrap_or(Num::ONE));
+    query.set_level(&mut plan.context.origin.lineage, level.unwrap_or(Num::ONE));
     plan.context.origin.lineage = query.bind(&ability.lets, &plan.context);
     plan.cancels = would_cancel(query, index, ability);
 

@@ -1,6 +1,7 @@
 //! Releasing a cast, and what it delivers afterwards.
 
 use super::{aim, channel, commit, cost, ending, start};
+use crate::codec::InlineList;
 use crate::command::{ActionRef, Aim};
 use crate::num::Num;
 use crate::rules::tables::{Ability, InterceptKind, TargetKind};
@@ -8,9 +9,8 @@ use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::orders::Refusal;
 use crate::sim::query::Query;
 use crate::sim::{Sim, actions, listeners, orders};
-use crate::state::rows::{Cast, Context, Delivery, Job, Stage};
+use crate::state::rows::{Cast, Context, Deliveries, Delivery, Job, Stage};
 use crate::vocabulary::{Entity, EventKind, Reason, Reasons};
-use alloc::vec::Vec;
 
 /// What is wrong with a `release` order's aim, and the cast as the order would leave it.
 /// `None` if nothing is being held.
@@ -57,7 +57,8 @@ pub(crate) fn order_release(
 
 pub(super) fn release_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
     let ability = &sim.rules.abilities[cast.ability];
-    cast.lineage.set_elapsed(sim.now().saturating_sub(cast.started));
+    let elapsed = sim.now().saturating_sub(cast.started);
+    sim.query().set_elapsed(&mut cast.lineage, elapsed);
     let waited = cast.started < sim.now();
     if waited
         && !(recheck(sim, caster, ability, &mut cast)
@@ -108,7 +109,7 @@ fn intercept_targets(sim: &mut Sim<'_>, caster: Entity, cast: &mut Cast) -> bool
     }) {
         return true;
     }
-    let (context, mut targets) = (cast.context(caster), Vec::new());
+    let (context, mut targets) = (cast.context(caster), InlineList::<_, 4>::new());
     for &target in cast.aim.targets.iter() {
         if let Some(pending) = intercept_target(sim, target, &context) {
             cast.credits.extend(pending.redirected.then_some((targets.len() as u32, target)));
@@ -142,8 +143,8 @@ fn intercept_target(sim: &mut Sim<'_>, target: Entity, context: &Context) -> Opt
 }
 
 /// Queues `on_release`, and gives the delayed part that keeps the cast running.
-fn queue_release(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Vec<Delivery> {
-    let mut deliveries = Vec::new();
+fn queue_release(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Deliveries {
+    let mut deliveries = Deliveries::new();
     for action in ability.on_release.iter().copied().map(ActionRef::in_rules) {
         let detached = action.get(sim.rules).detached;
         actions::each_delay(sim, &action, context, |sim, delay_ticks, context, is_repeat| {

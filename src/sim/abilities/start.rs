@@ -50,7 +50,7 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
         started: sim.now(),
         costs: plan.costs,
         committed: false,
-        carriers: Vec::new(),
+        carriers: Default::default(),
     };
     if ability.stationary {
         sim.view.state.stand_still(index);

@@ -1,6 +1,7 @@
 //! Running one action: its repeats, its recipients, and lists that run at once.
 
 use super::resolved;
+use crate::codec::InlineList;
 use crate::command::{ActionRef, Work};
 use crate::formula::{EntityRef, Formula, Role};
 use crate::rules::tables::{Action, Selector, Shape, To};
@@ -9,7 +10,6 @@ use crate::state::rows::{Context, Job};
 use crate::verbs::Call;
 use crate::vocabulary::{ActionId, Entity, Limit};
 use alloc::borrow::Cow;
-use alloc::vec::Vec;
 
 /// How many lists may run inside one another, whatever `game.limits.depth` is. Each takes room on
 /// the stack.
@@ -86,7 +86,7 @@ fn run_on_targets(sim: &mut Sim<'_>, running: Running<'_>, context: &Context) ->
     let present = (0..)
         .zip(targets.entities.iter().copied())
         .filter(|&(_, target)| sim.state().exists(target));
-    let present: Vec<(u32, Entity)> = present.collect();
+    let present: InlineList<(u32, Entity), 8> = present.collect();
     let mut each = context.clone();
     (1..).zip(&present).all(|(number, &(position, target))| {
         running.number(&mut each, target, number, present.len());

@@ -115,9 +115,9 @@ fn search_for(
 }
 
 /// `None` if the unit lacks the ability.
-fn rule_context(query: &Query<'_, '_>, unit: Entity, rule: &BotRule) -> Option<Context> {
+fn rule_context(query: &mut Query<'_, '_>, unit: Entity, rule: &BotRule) -> Option<Context> {
     let mut origin = Origin { ability: Some(rule.ability), ..Origin::default() };
-    origin.lineage.set_level(query.state().level(unit.index(), rule.ability)?);
+    query.set_level(&mut origin.lineage, query.state().level(unit.index(), rule.ability)?);
     Some(Context::of(unit, origin))
 }
 

@@ -69,7 +69,8 @@ pub(super) fn end_spent_shields(
     while let Some((rank, slot, shield)) = next_shield(step.state(), carrier.index(), kind, after) {
         after = Some(rank);
         if shield.extras.shield <= Num::ZERO {
-            let (effect, context) = (shield.effect, shield.ending_context(carrier, Some(cause)));
+            let (effect, mut context) = (shield.effect, shield.context(carrier));
+            step.query().descend_from(&mut context.origin.lineage, &cause.lineage);
             effects::end_within_step(step, slot, effect, Reason::Spent, &context);
         }
     }

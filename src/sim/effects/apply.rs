@@ -5,7 +5,7 @@ use crate::codec::Shared;
 use crate::num::Num;
 use crate::rules::tables::{Duration, Effect, InterceptKind, by_priority};
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
-use crate::sim::{Sim, actions, combat, entities, listeners, step};
+use crate::sim::{Sim, actions, combat, entities, listeners, quick, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::state::{Event, Slot};
 use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, TimeSpan};
@@ -78,6 +78,14 @@ pub(crate) fn apply_effect(
     let effect = &sim.rules.effects[application.effect];
     if application.stacks == 0 {
         return None;
+    }
+    if effect.plain.is_some()
+        && application == Application::of(application.effect, Ownership::Free)
+        && step::clamps_at_once(sim, recipient.index())
+        && quick::quick_apply(sim, recipient, application.effect, context.source, &context.origin)
+            .is_some()
+    {
+        return Some(recipient);
     }
     if effect.is_instant() && entities::is_spawning(sim, recipient.index()) {
         entities::defer_instant(sim, application, context.clone());

@@ -6,7 +6,7 @@ use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
 use crate::sim::{Sim, actions, budget, listeners, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
-use crate::vocabulary::{CuePhase, Entity, Limit, NEVER, TimeSpan};
+use crate::vocabulary::{CuePhase, EffectId, Entity, Limit, NEVER, TimeSpan};
 
 #[inline]
 pub(super) fn apply_lasting(
@@ -29,16 +29,24 @@ pub(super) fn apply_lasting(
     let restarts =
         earlier.is_none() || effect.stacking.as_ref().is_some_and(|stacking| stacking.reset_period);
     let mut instance = match earlier {
-        Some(mut earlier) => {
-            refresh(sim, &mut earlier, effect.stacking.as_ref()?, span, context);
-            earlier
-        }
-        None => new_instance(sim, index, application, effect, span)?,
+        Some(earlier) => earlier,
+        None => new_instance(sim, index, application.effect)?,
     };
+    let has_extras = has_extras(&instance, application, effect, span, context);
+    if has_extras {
+        sim.view.state.extras_pool().open(&mut instance.extras);
+    }
+    match effect.stacking.as_ref().filter(|_| joined.is_some()) {
+        Some(stacking) => refresh(sim, &mut instance, stacking, span, context),
+        None => start(sim, &mut instance, effect, span),
+    }
     capture_values(sim, &mut instance, effect, context);
     instance.hold(application.ownership, effect, span);
     if restarts && effect.period.is_some() {
         instance.land_after(sim.now(), instance.period(effect));
+    }
+    if has_extras {
+        sim.view.state.extras_pool().close(&mut instance.extras);
     }
 
     let serial = instance.serial;
@@ -69,24 +77,40 @@ pub(super) fn apply_lasting(
     Some(())
 }
 
-/// `None` if the carrier has no room for another.
+/// Whether applying it is likely to write the instance's extras. A wrong guess only costs time.
 #[inline]
-fn new_instance(
-    sim: &mut Sim<'_>,
-    index: u32,
+fn has_extras(
+    instance: &Instance,
     application: &Application,
     effect: &Effect,
-    duration: TimeSpan,
-) -> Option<Instance> {
+    span: TimeSpan,
+    context: &Context,
+) -> bool {
+    effect.captures > 1
+        || effect.absorb.is_some()
+        || effect.aura.is_some()
+        || effect.period.is_some()
+        || span.early != Num::ZERO
+        || Some(span.ticks) != effect.constant_duration_ticks()
+        || matches!(application.ownership, Ownership::By(_))
+        || instance.extras.lineage != context.origin.lineage
+}
+
+/// `None` if the carrier has no room for another.
+#[inline]
+fn new_instance(sim: &mut Sim<'_>, index: u32, effect: EffectId) -> Option<Instance> {
     let has_room = sim.state().held_count(index) < sim.rules.game.limits.instances as usize;
     let serial = sim.state().next_instance_serial(index).filter(|_| has_room);
     budget::check(sim, serial.is_some(), Limit::Instances);
-    let mut instance = Instance::new(index, serial?, application.effect, NEVER);
+    Some(Instance::new(index, serial?, effect, NEVER))
+}
+
+#[inline]
+fn start(sim: &mut Sim<'_>, instance: &mut Instance, effect: &Effect, duration: TimeSpan) {
     instance.end_after(sim.now(), duration);
     if effect.aura.is_some() {
         instance.extras.edit().age = sim.view.state.next_serial();
     }
-    Some(instance)
 }
 
 fn refresh(

@@ -1,6 +1,5 @@
 //! Changing and ending instances.
 
-use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::sim::step::{Cause, Step};
@@ -26,8 +25,11 @@ fn end_with_cause(
     cause: Option<&Context>,
 ) {
     let Some(instance) = sim.state().instance(slot) else { return };
-    let context = instance.ending_context(carrier, cause.map(|cause| &cause.origin));
-    let (effect, source) = (instance.effect, cause.unwrap_or(&context).source);
+    let (effect, mut context) = (instance.effect, instance.context(carrier));
+    if let Some(cause) = cause {
+        sim.query().descend_from(&mut context.origin.lineage, &cause.origin.lineage);
+    }
+    let source = cause.unwrap_or(&context).source;
     step::run(sim, carrier, Cause { source, origin: &context.origin }, |step| {
         end_within_step(step, slot, effect, reason, &context)
     });
@@ -45,17 +47,6 @@ pub(crate) fn end_within_step(
     let sim = step.refreshed();
     sim.scratch.budget.steps = sim.scratch.budget.steps.saturating_add(1);
     announce_ending(sim, effect, reason, context);
-}
-
-impl Instance {
-    #[inline]
-    pub(crate) fn ending_context(&self, carrier: Entity, cause: Option<&Origin>) -> Context {
-        let mut context = self.context(carrier);
-        if let Some(cause) = cause {
-            context.origin.lineage.descend_from(&cause.lineage);
-        }
-        context
-    }
 }
 
 #[inline]
@@ -93,7 +84,7 @@ fn change_with_cause(
     let (mut source, mut origin) = (instance.source, instance.origin());
     if let Some(cause) = cause {
         source = cause.source;
-        origin.lineage.descend_from(&cause.origin.lineage);
+        sim.query().descend_from(&mut origin.lineage, &cause.origin.lineage);
     }
     step::run(sim, carrier, Cause { source, origin: &origin }, |step| {
         step.update_instance(slot, change)

@@ -1,6 +1,7 @@
 //! Death, revival and leaving the world.
 
 use super::departed;
+use crate::codec::InlineList;
 use crate::command::Origin;
 use crate::num::Num;
 use crate::rules::tables::Effect;
@@ -11,7 +12,6 @@ use crate::sim::{
 use crate::state::Event;
 use crate::state::rows::{Birth, Cast, Context, Flags, Instance};
 use crate::vocabulary::{Entity, EventKind, Reason, Subject};
-use alloc::vec::Vec;
 
 pub(crate) fn end_lifetimes(sim: &mut Sim<'_>) {
     let mut due = core::mem::take(&mut sim.scratch.entities.expiring);
@@ -89,7 +89,7 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, entity: Entity, source: Option<Entity>,
     let cast = sim.state().get::<Cast>(index).cloned();
     let held =
         sim.state().held(index).map(|(_, instance)| (instance.effect, instance.context(entity)));
-    let held: Vec<_> = held.collect();
+    let held: InlineList<_, 8> = held.collect();
     let dropped = orders::take_waiting(sim, index, |_| true);
     departed::remember(sim, entity);
     sim.view.state.remove_entity(index);

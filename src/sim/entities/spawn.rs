@@ -1,8 +1,8 @@
 //! Bringing an entity into the world.
 
 use super::life;
-use crate::codec::{Field, SmallList};
-use crate::command::{Origin, Spawn};
+use crate::codec::{Field, InlineList};
+use crate::command::{Descent, Origin, Spawn};
 use crate::num::{Num, Point, chance};
 use crate::rules::tables::Unit;
 use crate::sim::attributes::recompute;
@@ -14,7 +14,6 @@ use crate::state::{Event, State};
 use crate::vocabulary::{
     AttributeId, EffectId, Entity, EventKind, Limit, NEVER, Name, Subject, UnitId,
 };
-use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 /// An entity that is taking on its starting effects. Until it has them all, its values are worked
@@ -23,11 +22,13 @@ use core::num::NonZeroU32;
 pub(crate) struct Spawning {
     index: u32,
     /// In place of the defaults. The last for an attribute stands.
-    bases: Vec<(AttributeId, Num)>,
-    deferred: Vec<Deferred>,
+    bases: Bases,
+    deferred: InlineList<Deferred, 2>,
     /// Until the listed effects are all on, the passives of what they grant wait.
     takes_passives: bool,
 }
+
+type Bases = InlineList<(AttributeId, Num), 12>;
 
 /// A change to a base, which has to wait for the defaults.
 #[derive(Clone, Debug)]
@@ -67,13 +68,13 @@ fn spawn_entity(sim: &mut Sim<'_>, spawn: &Spawn, cause: &Context) -> Option<Ent
     budget::check(sim, has_room, Limit::Entities).then_some(())?;
     let unit = spawn.unit.map(|unit| &sim.rules.units[unit]);
     let stated = unit.into_iter().flat_map(|unit| &unit.attributes);
-    let mut bases: Vec<_> =
+    let mut bases: Bases =
         stated.map(|(attribute, formula)| (*attribute, sim.number(formula, cause))).collect();
-    bases.extend(&spawn.attributes);
+    bases.extend_from_slice(&spawn.attributes);
     let entity = write_rows(sim, spawn, unit, cause);
 
     let mut origin = cause.origin.clone();
-    origin.lineage.set_descent(SmallList::Empty);
+    sim.query().set_descent(&mut origin.lineage, Descent::new());
     let event = Event::new(EventKind::Spawned, Some(entity), cause.source).at(spawn.position);
     let event = Event { name: spawn.unit.map(Subject::Unit), ..event }.descending_from(&origin);
     sim.view.events.push(event);
@@ -121,12 +122,16 @@ fn write_rows(sim: &mut Sim<'_>, spawn: &Spawn, unit: Option<&Unit>, cause: &Con
 fn initialize(
     sim: &mut Sim<'_>,
     entity: Entity,
-    bases: Vec<(AttributeId, Num)>,
+    bases: Bases,
     effects: impl Iterator<Item = EffectId>,
     context: &Context,
 ) {
-    let spawning =
-        Spawning { index: entity.index(), bases, deferred: Vec::new(), takes_passives: false };
+    let spawning = Spawning {
+        index: entity.index(),
+        bases,
+        deferred: InlineList::new(),
+        takes_passives: false,
+    };
     let outer = sim.scratch.entities.spawning.replace(spawning);
     refresh_spawning(sim);
     for effect in effects {
@@ -155,7 +160,7 @@ fn initialize(
 fn apply_starting_passives(sim: &mut Sim<'_>, entity: Entity) {
     sim.scratch.entities.spawning.iter_mut().for_each(|spawning| spawning.takes_passives = true);
     let granted = sim.state().grants(entity.index()).map(|(ability, _)| ability);
-    let mut abilities: Vec<_> =
+    let mut abilities: InlineList<_, 8> =
         granted.filter(|&ability| !sim.rules.abilities[ability].passive.is_empty()).collect();
     abilities.sort_unstable();
     abilities.dedup();

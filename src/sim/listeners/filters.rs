@@ -1,6 +1,5 @@
 //! Which triggers and intercepts answer to something that happens.
 
-use crate::codec::SmallList;
 use crate::command::Origin;
 use crate::num::Point;
 use crate::rules::tables::{EffectMask, Filter};
@@ -118,9 +117,8 @@ fn match_listener<'r>(
     if !query.holds(filter.when.as_ref(), &context) {
         return None;
     }
-    let descent: SmallList<_> =
-        descent.iter().copied().chain((!descends).then_some(filter.id)).collect();
-    context.origin.lineage.set_descent(descent);
+    let descent = descent.iter().copied().chain((!descends).then_some(filter.id)).collect();
+    query.set_descent(&mut context.origin.lineage, descent);
     Some(ListenerMatch {
         filter,
         carrier,

@@ -2,14 +2,13 @@
 
 use super::filters::{ListenerCursor, ListenerMatch, Occurrence};
 use super::{filters, triggers};
-use crate::codec::SmallList;
+use crate::codec::InlineList;
 use crate::num::Num;
 use crate::rules::tables::{EffectMask, Intercept, InterceptKind};
 use crate::sim::query::Query;
 use crate::sim::{Sim, actions, combat};
 use crate::state::rows::EventNumbers;
 use crate::vocabulary::Entity;
-use alloc::vec::Vec;
 
 /// Something on its way to a recipient, through the intercepts.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +66,7 @@ fn run_intercepts(
     let mut cursor =
         if pending.redirected { ListenerCursor::INSTANCES_ONLY } else { ListenerCursor::default() };
     occurrence.numbers.amount = pending.amount;
-    let mut at_the_start: Option<SmallList<_>> = None;
+    let mut at_the_start: Option<InlineList<_, 4>> = None;
     while let Some(firing) = next_firing(&mut sim.query(), kind, &occurrence, &mut cursor) {
         // What a `do` applies comes too late for the very thing that set it off.
         let instance = firing.listener_match.instance;
@@ -142,7 +141,7 @@ pub(crate) fn preview_intercepts<'r>(
     query: &mut Query<'r, '_>,
     kind: InterceptKind,
     mut occurrence: Occurrence<'_>,
-    firings: &mut Vec<InterceptMatch<'r>>,
+    firings: &mut InlineList<InterceptMatch<'r>, 1>,
 ) -> Option<Num> {
     let mut cursor = ListenerCursor::default();
     while let Some(firing) = next_firing(query, kind, &occurrence, &mut cursor) {

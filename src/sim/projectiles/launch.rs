@@ -9,7 +9,6 @@ use crate::sim::{Sim, actions, listeners};
 use crate::state::Event;
 use crate::state::rows::{Context, Flight, Projectile, Steering};
 use crate::vocabulary::{CuePhase, Entity, EventKind, ProjectileId};
-use alloc::vec::Vec;
 
 /// The `launch` verb, with its `at` and `toward`.
 pub(crate) fn launch_projectile(
@@ -105,6 +104,6 @@ fn capture_projectile(
             .max(Num::ZERO),
         pierce: sim.optional(definition.pierce.as_ref(), context).map_or(0, Num::count),
         aimed_at,
-        struck: Vec::new(),
+        struck: Default::default(),
     }
 }

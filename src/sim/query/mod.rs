@@ -1,5 +1,6 @@
 //! Read access to a world: formulas, roles, relations and places.
 
+mod lineage;
 mod reads;
 mod space;
 mod walls;
@@ -7,12 +8,12 @@ mod walls;
 pub(crate) use space::Side;
 pub(crate) use walls::Passer;
 
-use crate::codec::Shared;
+use crate::codec::Pool;
 use crate::command::Lineage;
 use crate::formula::{EntityRef, Formula, Role};
 use crate::host::{Game, View};
 use crate::num::Num;
-use crate::rules::tables::{Bindings, Gate, Magnitude, Tables};
+use crate::rules::tables::{Gate, Magnitude, Tables};
 use crate::sim::saturation::Saturations;
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
@@ -45,6 +46,7 @@ pub(crate) struct Query<'r, 's> {
     pub now: Tick,
     counting_charges: bool,
     saturations: Option<&'s mut Saturations>,
+    lineages: Option<&'s mut Pool<Lineage>>,
 }
 
 impl<'r, 's> Query<'r, 's> {
@@ -56,13 +58,28 @@ impl<'r, 's> Query<'r, 's> {
         draws: &'s mut Draws,
         now: Tick,
     ) -> Self {
-        Self { rules, view, game, draws, now, counting_charges: false, saturations: None }
+        Self {
+            rules,
+            view,
+            game,
+            draws,
+            now,
+            counting_charges: false,
+            saturations: None,
+            lineages: None,
+        }
     }
 
     /// Has it note the formulas that saturate.
     #[inline]
     pub(crate) fn noting(self, saturations: &'s mut Saturations) -> Self {
         Self { saturations: Some(saturations), ..self }
+    }
+
+    /// Has it take the lineages that it makes from a pool.
+    #[inline]
+    pub(crate) fn recycling(self, lineages: &'s mut Pool<Lineage>) -> Self {
+        Self { lineages: Some(lineages), ..self }
     }
 
     #[inline]
@@ -114,15 +131,6 @@ impl<'r, 's> Query<'r, 's> {
             (0..who.summoners)
                 .fold(entity, |entity, _| self.state().summoner(entity).unwrap_or(entity)),
         )
-    }
-
-    /// The context's lineage with these params added. They cannot see each other.
-    pub(crate) fn bind(&mut self, bindings: &Bindings, context: &Context) -> Shared<Lineage> {
-        let mut lineage = context.origin.lineage.clone();
-        for (name, formula) in bindings {
-            lineage.set_param(*name, self.number(formula, context));
-        }
-        lineage
     }
 
     /// What a gate's tags have against the entity at `index`.

@@ -180,7 +180,8 @@ impl<'s> Query<'_, 's> {
             return Num::ONE;
         }
         let mut origin = Origin { ability: Some(ability), ..Origin::default() };
-        origin.lineage.set_level(self.state().level(caster.index(), ability).unwrap_or(Num::ONE));
+        let level = self.state().level(caster.index(), ability).unwrap_or(Num::ONE);
+        self.set_level(&mut origin.lineage, level);
         self.counting_charges = true;
         let most = self.number(formula, &Context::of(caster, origin));
         self.counting_charges = false;

@@ -177,6 +177,6 @@ fn intervals(held: &Instance, effect: &Effect) -> Fit<Instance> {
     };
     let own = held.extras.intervals.iter().all(is_own);
     repair_unless(own, "it waits out a `min_interval` that its effect lacks", held, |it| {
-        it.extras.edit().intervals.retain(is_own);
+        it.extras.edit().intervals.retain(|interval| is_own(interval));
     })
 }

@@ -72,7 +72,7 @@ fn channel(state: &mut State, deliveries: Vec<Delivery>, pulse_ticks: u32, compl
         period_early: Num::ZERO,
         pulse_early: Num::ZERO,
         end_early: Num::ZERO,
-        deliveries,
+        deliveries: deliveries.into(),
         next_pulse: 4,
         pulse_ticks,
         channel_ends: completes,
@@ -180,7 +180,7 @@ fn impossible_casts_and_cooldowns_are_refused_with_the_reason() {
         }),
         ("its params are repeated", |state| {
             first(state, |it: &mut Cast| {
-                it.lineage.edit().params = vec![("x".into(), Num::ONE); 2]
+                it.lineage.edit().params = vec![("x".into(), Num::ONE); 2].into()
             });
         }),
         ("waiting order: it began", |state| first(state, |it: &mut WaitingOrder| it.since = 4)),

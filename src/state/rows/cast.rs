@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Walk;
-use crate::codec::{Shared, record, variants};
+use crate::codec::{InlineList, Shared, record, variants};
 use crate::command::{ActionRef, Activation, Aim, Intent, Lineage};
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, Entity, NEVER, Player, Tick};
@@ -39,11 +39,11 @@ record! {
         5 => credits: Vec<(u32, Entity)>,
         6 => started: Tick,
         /// Reserved until it commits, and paid from then on.
-        7 => costs: Vec<Cost>,
+        7 => costs: Costs,
         8 => committed: bool,
         9 => stage: Stage,
         /// The carriers of the instances that end with it.
-        10 => carriers: Vec<Entity>,
+        10 => carriers: InlineList<Entity, 2>,
     }
 }
 
@@ -58,6 +58,9 @@ record! {
     }
 }
 
+pub(crate) type Costs = InlineList<Cost, 2>;
+pub(crate) type Deliveries = InlineList<Delivery, 2>;
+
 impl Cost {
     pub(crate) fn total(self) -> Num {
         self.direct + self.by_effect
@@ -70,7 +73,7 @@ variants! {
         2 => Holding { 1 => earliest: Tick, 2 => releases: Tick = NEVER },
         3 => Released {
             /// In order of time, and then as listed.
-            1 => deliveries: Vec<Delivery>,
+            1 => deliveries: Deliveries,
             2 => next_pulse: Tick = NEVER,
             3 => pulse_ticks: Tick,
             /// 0 if it has no channel.

@@ -1,8 +1,6 @@
 //! An effect that lasts, on its carrier.
 
-use alloc::vec::Vec;
-
-use crate::codec::{Blank, Shared, record, variants};
+use crate::codec::{Blank, InlineList, Shared, record, variants};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::{Absorb, Effect, Magnitude, Modifier};
@@ -45,7 +43,7 @@ record! {
     pub(crate) struct InstanceExtras {
         1 => lineage: Shared<Lineage>,
         /// The magnitudes captured in slot 1 and on.
-        2 => magnitudes: Vec<Num>,
+        2 => magnitudes: InlineList<Num, 3>,
         /// As captured, unless that is the effect's own constant.
         3 => duration: Option<Tick>,
         4 => period: Option<Tick>,
@@ -55,7 +53,7 @@ record! {
         /// The world's serial when it was applied, if it has an aura: the oldest aura wins.
         7 => age: u64,
         /// When each trigger or intercept with a `min_interval` may next fire.
-        8 => intervals: Vec<(ListenerId, Tick)>,
+        8 => intervals: InlineList<(ListenerId, Tick), 2>,
         /// How far the exact captured period, next landing and end fall short of their whole
         /// ticks. Only an effect that lands or sheds stacks keeps them.
         9 => period_early: Num,
@@ -83,13 +81,13 @@ impl Blank for InstanceExtras {
     fn blank() -> &'static Self {
         static BLANK: InstanceExtras = InstanceExtras {
             lineage: Shared::BLANK,
-            magnitudes: Vec::new(),
+            magnitudes: InlineList::new_const(),
             duration: None,
             period: None,
             shield: Num::ZERO,
             holder: None,
             age: 0,
-            intervals: Vec::new(),
+            intervals: InlineList::new_const(),
             period_early: Num::ZERO,
             landing_early: Num::ZERO,
             end_early: Num::ZERO,

@@ -7,14 +7,14 @@ mod instance;
 mod motion;
 
 pub(crate) use cast::{
-    AttackMove, Cast, Cooldown, Cost, Delivery, Grant, OrderQueue, QueuedOrder, Sender, SideOrders,
+    AttackMove, Cast, Cooldown, Cost, Costs, Deliveries, Delivery, Grant, OrderQueue, QueuedOrder, Sender, SideOrders,
     Stage, WaitingOrder,
 };
 pub(crate) use context::{Context, EventNumbers, Job, Targets};
 pub(crate) use entity::{
     Birth, BotState, Departed, Identity, InterceptCooldown, LooseTag, Reservation, UserData,
 };
-pub(crate) use instance::{Flags, Holder, Instance};
+pub(crate) use instance::{Flags, Holder, Instance, InstanceExtras};
 pub(crate) use motion::{
     Blocker, Body, Course, Flight, Goal, Path, Progress, Projectile, Push, Steering, Terrain, Walk,
 };

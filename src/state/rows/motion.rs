@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::codec::{Field, Malformed, Reader, SmallList, Writer, record, variants};
+use crate::codec::{Field, InlineList, Malformed, Reader, SmallList, Writer, record, variants};
 use crate::command::ActionRef;
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::Tables;
@@ -151,7 +151,7 @@ record! {
         8 => radius: Num,
         9 => pierce: u32,
         10 => aimed_at: Option<Entity>,
-        11 => struck: Vec<Entity>,
+        11 => struck: InlineList<Entity, 4>,
     }
 }
 
