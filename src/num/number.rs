@@ -72,12 +72,17 @@ impl Num {
     }
 
     /// Rounded to the nearest 0.0001, alike on both sides of zero.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn settled(self) -> Self {
         if self.to_bits() as u32 == 0 && self.to_bits() != i64::MIN {
             return self;
         }
+        self.nearest_step()
+    }
+
+    #[inline]
+    const fn nearest_step(self) -> Self {
         let size = self.to_bits().unsigned_abs();
         let fraction = ((steps_in(size) << 32) + STEPS / 2) / STEPS;
         let size = (size & !FRACTION) + fraction;

@@ -253,6 +253,7 @@ impl State {
             self.set_mask(index, self.mask(index) | mask);
         }
         self.reschedule(slot, None, Some(&instance));
+        self.count_tags(&instance, true);
         self.count(&instance, true);
         self.instances.slab[slot.0 as usize] = Some(instance);
         slot
@@ -271,6 +272,7 @@ impl State {
         self.instances.free.push(slot);
         self.instances.effect_lists.remove(index, position);
         self.reschedule(slot, Some(&instance), None);
+        self.count_tags(&instance, false);
         self.count(&instance, false);
         if self.held_count(index) == TOTALS_FROM / 2 {
             self.instances.modifier_totals.remove(&index);
@@ -311,6 +313,10 @@ impl State {
         }
         let old = self.instances.slab[slot.0 as usize].take()?;
         self.reschedule(slot, Some(&old), Some(&instance));
+        if old.is_active() != instance.is_active() {
+            self.count_tags(&instance, true);
+            self.count_tags(&old, false);
+        }
         self.count(&instance, true);
         self.count(&old, false);
         self.instances.slab[slot.0 as usize] = Some(instance);
@@ -326,13 +332,20 @@ impl State {
         self.instances.endings.reschedule(now, slot, old.1, new.1);
     }
 
-    /// Counts an instance in to, or out of, its carrier's tags, totals and what it watches.
+    /// Counts an instance in to, or out of, its carrier's tags.
+    #[inline(always)]
+    fn count_tags(&mut self, instance: &Instance, held: bool) {
+        if instance.is_active() {
+            for &tag in &self.rules.tables().effects[instance.effect].grants_tags {
+                self.indexes.count_tag(instance.carrier, tag, held);
+            }
+        }
+    }
+
+    /// Likewise its carrier's totals, and what it watches.
     #[inline(always)]
     fn count(&mut self, instance: &Instance, held: bool) {
         let (index, effect) = (instance.carrier, &self.rules.tables().effects[instance.effect]);
-        if instance.is_active() {
-            effect.grants_tags.iter().for_each(|&tag| self.indexes.count_tag(index, tag, held));
-        }
         if effect.mask.overlaps(EffectMask::WATCHES) {
             let watched = instance.source.map(|source| source.index()).into_iter().chain([index]);
             watched.for_each(|watched| self.indexes.watch.count(watched, index, held));

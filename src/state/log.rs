@@ -22,7 +22,7 @@ impl<T> Default for Log<T> {
 }
 
 impl<T> Log<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, entry: T) {
         if !self.marks.is_empty() {
             self.entries.push_back(entry);

@@ -9,19 +9,20 @@ const BILLION: u64 = 1_000_000_000;
 
 /// The decimal of up to nine places that it stands for, or else its own binary value.
 impl From<Num> for Exact {
-    #[inline]
+    #[inline(always)]
     fn from(number: Num) -> Self {
-        if number.is_whole() {
-            return Self::whole(number.to_bits() >> 32);
-        }
-        if !number.is_decimal_step() {
-            return unsettled(number);
-        }
-        // Small denominators keep a chain of products within 64 bits.
-        match number.steps() {
-            steps if steps % 100 == 0 => Self { numerator: (steps / 100).into(), denominator: 100 },
-            steps => Self { numerator: steps.into(), denominator: STEPS },
-        }
+        if number.is_whole() { Self::whole(number.to_bits() >> 32) } else { fractional(number) }
+    }
+}
+
+fn fractional(number: Num) -> Exact {
+    if !number.is_decimal_step() {
+        return unsettled(number);
+    }
+    // Small denominators keep a chain of products within 64 bits.
+    match number.steps() {
+        steps if steps % 100 == 0 => Exact { numerator: (steps / 100).into(), denominator: 100 },
+        steps => Exact { numerator: steps.into(), denominator: STEPS },
     }
 }
 

@@ -39,15 +39,18 @@ impl Exact {
     }
 
     /// Saturates. `denominator` is not 0.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(numerator: i128, denominator: u64) -> Self {
         let value = Self { numerator, denominator };
         if value.is_at_limit() { Self::MAX.negated_if(numerator < 0) } else { value }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_at_limit(self) -> bool {
-        self.size() >> LIMIT_BITS >= u128::from(self.denominator)
+        // Most numerators are too small to reach it over any denominator, which is quick to see.
+        const SAFE: i128 = (1 << LIMIT_BITS) - 1;
+        !(-SAFE..=SAFE).contains(&{ self.numerator })
+            && self.size() >> LIMIT_BITS >= u128::from(self.denominator)
     }
 
     /// The same value, which leaves the most room for what is done with it.

@@ -34,12 +34,15 @@ pub(crate) fn immunities<'s>(
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn is_immune(sim: &Sim<'_>, entity: Entity, tags: &[TagId]) -> bool {
     !tags.is_empty()
         && sim.state().mask(entity.index()).overlaps(EffectMask::IMMUNITY)
-        && immunities(sim.state(), entity.index(), tags).next().is_some()
-        && sim.state().exists(entity)
+        && has_immunity(sim.state(), entity, tags)
+}
+
+fn has_immunity(state: &State, entity: Entity, tags: &[TagId]) -> bool {
+    immunities(state, entity.index(), tags).next().is_some() && state.exists(entity)
 }
 
 pub(crate) fn reject(

@@ -182,6 +182,9 @@ fn check_carrier(
     if combat::is_immune(sim, carrier, &effect.tags) {
         return Err(Reason::Immune);
     }
+    if effect.gate.requires.is_empty() && effect.gate.blocked_by.is_empty() {
+        return Ok(());
+    }
     let objections = sim.query().tag_objections(&effect.gate, carrier.index());
     objections.first().map_or(Ok(()), Err)
 }

@@ -3,7 +3,7 @@
 use super::apply::{Admission, Application, Ownership, Stacks};
 use super::{apply, periods};
 use crate::num::Num;
-use crate::rules::tables::{Effect, Magnitude, Modifier, Refresh, Stacking};
+use crate::rules::tables::{Effect, Magnitude, Refresh, Stacking};
 use crate::sim::{Sim, actions, budget, listeners, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::vocabulary::{CuePhase, EffectId, Entity, Limit, NEVER, TimeSpan};
@@ -178,16 +178,28 @@ fn capture_magnitudes(
     effect: &Effect,
     context: &Context,
 ) {
-    let modifiers = effect.modifiers.iter().chain(effect.period_modifiers());
-    modifiers.flat_map(Modifier::numbers).for_each(|number| {
-        if let Magnitude::Captured { formula, slot, live } = number {
-            let value = match live {
-                true => sim.number(formula, &watching_context(instance, context)),
-                false => sim.number(formula, context),
-            };
-            instance.capture(*slot, value);
+    for modifiers in [&*effect.modifiers, effect.period_modifiers()] {
+        for modifier in modifiers {
+            capture_number(sim, instance, &modifier.magnitude, context);
+            capture_number(sim, instance, &modifier.priority, context);
         }
-    });
+    }
+}
+
+#[inline(always)]
+fn capture_number(
+    sim: &mut Sim<'_>,
+    instance: &mut Instance,
+    number: &Magnitude,
+    context: &Context,
+) {
+    if let Magnitude::Captured { formula, slot, live } = number {
+        let value = match live {
+            true => sim.number(formula, &watching_context(instance, context)),
+            false => sim.number(formula, context),
+        };
+        instance.capture(*slot, value);
+    }
 }
 
 /// What is evaluated again later can read only what the instance keeps, so it does now too.

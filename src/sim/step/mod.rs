@@ -12,6 +12,7 @@ pub(crate) use unclamped::{clamps_at_once, resume_clamping, suspend_clamping};
 
 use crate::command::Origin;
 use crate::num::Num;
+use crate::rules::tables::Effect;
 use crate::sim::query::Query;
 use crate::sim::saturation::Saturation;
 use crate::sim::{Sim, attributes, entities};
@@ -180,16 +181,18 @@ impl<'a> Step<'_, 'a> {
         self.sim.view.state.update_instance(slot, change);
     }
 
-    /// Most refreshes only move the end, which leaves every value and tag as it is.
+    /// Most refreshes change no tag, and many change no value either.
     #[inline]
     pub(crate) fn replace_instance(&mut self, slot: Slot, instance: Instance) {
-        let grants = !self.sim.rules.effects[instance.effect].grants_abilities.is_empty();
-        if !grants
-            && self.state().instance(slot).is_some_and(|it| it.is_same_but_for_end(&instance))
-        {
+        let Some(old) = self.state().instance(slot) else { return };
+        let effect = &self.sim.rules.effects[instance.effect];
+        if old.is_active() != instance.is_active() || !effect.grants_abilities.is_empty() {
+            self.note_effect(instance.effect);
+        } else if old.is_same_but_for_end(&instance) {
             return self.sim.view.state.set_ending(slot, instance.ends);
+        } else {
+            self.note_modifiers(effect);
         }
-        self.note_instance(slot);
         self.sim.view.state.replace_instance(slot, instance);
     }
 
@@ -252,11 +255,16 @@ impl<'a> Step<'_, 'a> {
     #[inline]
     fn note_effect(&mut self, effect: EffectId) {
         let effect = &self.sim.rules.effects[effect];
+        self.note_modifiers(effect);
+        effect.grants_tags.iter().for_each(|&tag| self.note_tag(tag));
+        effect.grants_abilities.iter().for_each(|&ability| self.note_ability(ability));
+    }
+
+    #[inline(always)]
+    fn note_modifiers(&mut self, effect: &Effect) {
         for modifier in &effect.modifiers {
             self.mark_stale(modifier.attribute);
         }
-        effect.grants_tags.iter().for_each(|&tag| self.note_tag(tag));
-        effect.grants_abilities.iter().for_each(|&ability| self.note_ability(ability));
     }
 
     fn note_tag(&mut self, tag: TagId) {
