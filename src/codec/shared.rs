@@ -151,22 +151,27 @@ impl<T: Blank> Pool<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::command::Lineage;
 
-    fn lend(pool: &mut Pool<Lineage>, elapsed: u32) -> Shared<Lineage> {
-        let mut lineage = Shared::<Lineage>::BLANK;
-        pool.open(&mut lineage);
-        lineage.edit().elapsed = elapsed;
-        pool.close(&mut lineage);
-        lineage
+    impl Blank for u32 {
+        fn blank() -> &'static Self {
+            &0
+        }
+    }
+
+    fn lend(pool: &mut Pool<u32>, value: u32) -> Shared<u32> {
+        let mut shared = Shared::BLANK;
+        pool.open(&mut shared);
+        *shared.edit() = value;
+        pool.close(&mut shared);
+        shared
     }
 
     #[test]
     fn a_pool_reuses_only_what_nothing_holds() {
         let mut pool = Pool::default();
         let kept = lend(&mut pool, 7);
-        (1..1000).for_each(|elapsed| assert_eq!(lend(&mut pool, elapsed).elapsed, elapsed));
-        assert_eq!(kept.elapsed, 7);
+        (1..1000).for_each(|value| assert_eq!(*lend(&mut pool, value), value));
+        assert_eq!(*kept, 7);
         assert!(pool.free.len() + pool.lent.len() < 10);
     }
 

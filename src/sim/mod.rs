@@ -52,7 +52,7 @@ pub(crate) struct Sim<'a> {
     pub game: &'a dyn Game,
 }
 
-/// Working memory. Nothing in it outlasts a tick: its lists are kept only to avoid allocating.
+/// Working memory. Nothing in it matters after a tick: its lists and pool are kept only to avoid allocating.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     in_tick: bool,

@@ -59,6 +59,9 @@ pub(crate) mod kind {
     pub(crate) const LANDING: u64 = 5;
 }
 
+/// How many tags, and how many cooldowns, an entity has room reserved for.
+const USUAL_ROWS: usize = 8;
+
 record! {
     /// The few numbers that belong to the whole world.
     #[derive(Copy, Default)]
@@ -144,6 +147,10 @@ impl State {
         self.values.reserve(entities);
         self.instances.reserve(entities, instances);
         self.tables.identities.store.reserve(entities);
+        let rules = self.rules.tables();
+        let entities = entities.min(rules.game.limits.entities as usize);
+        self.indexes.tags.reserve(entities, rules.tags.len().min(USUAL_ROWS));
+        self.tables.cooldowns.store.reserve(entities, rules.cooldowns.len().min(USUAL_ROWS));
     }
 }
 

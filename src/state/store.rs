@@ -103,6 +103,14 @@ impl<K, T> Default for Keyed<K, T> {
 }
 
 impl<K, T> Keyed<K, T> {
+    /// Makes room for `each` rows of each entity, which would otherwise allocate for its first.
+    pub(super) fn reserve(&mut self, entities: usize, each: usize) {
+        if each > 0 && self.0.try_reserve_exact(entities.saturating_sub(self.0.len())).is_ok() {
+            self.0.resize_with(entities.max(self.0.len()), Vec::new);
+            self.0.iter_mut().for_each(|rows| reserve_total(rows, each));
+        }
+    }
+
     /// One entity's rows, by key.
     #[inline]
     pub(crate) fn of(&self, index: u32) -> &[(K, T)] {

@@ -172,6 +172,7 @@ pub(crate) fn capture_values(
     }
 }
 
+#[inline(always)]
 fn capture_magnitudes(
     sim: &mut Sim<'_>,
     instance: &mut Instance,

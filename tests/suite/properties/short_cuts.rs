@@ -20,6 +20,10 @@ Mana = { default = 5, min = -3, max = 9.5 }
 Armor = { default = 1.1, max = 4 }
 Heard = {}
 
+[damage]
+Cut = { tags = "Bad", crit = "amount > 9", amount = "amount * 3 / (2 + target.Armor)" }
+Sap = { attribute = "Mana" }
+
 [effects]
 Prick = { tags = "Bad", modifiers = { attribute = "Health", add = -7.3 } }
 Sip = { modifiers = { attribute = "Mana", multiply = 1.7 } }
@@ -30,6 +34,8 @@ Shrunk = { duration = "2t", modifiers = { attribute = "Cap", multiply = 0.5 } }
 Bleed = { duration = "6t", period = "2t", period_modifiers = { attribute = "Health", add = "-4 * level" } }
 Flow = { duration = "5t", period = "1t", period_modifiers = { attribute = "Mana", add = -0.7 }, active_when = "self.Health > 20" }
 Wilt = { duration = "4t", period = "2t", period_modifiers = { attribute = "Cap", add = -1 } }
+Drip = { duration = "5.5t", period = "1.5t", period_modifiers = { attribute = "Mana", add = 1 } }
+Trickle = { duration = "3.5t", period = "2t", period_modifiers = { attribute = "Health", add = 1 } }
 Relay = { on_apply = [{ apply = "Plate" }, { damage = 2 }, { modify = "Mana", add = 1 }, { damage = 1, to = { jumps = 1, relation = "any" } }] }
 Shield = { duration = "2t", absorb = { amount = 3 } }
 Immune = { duration = "2t", immune_to = "Bad" }
@@ -37,7 +43,7 @@ Soften = { duration = "2t", intercepts = { on = "damage", amount = "amount / 2" 
 Hasten = { duration = "2t", intercepts = { on = "apply", amount = "amount - 1" } }
 "#;
 
-fn rules() -> Rules {
+fn rules(edition: u32) -> Rules {
     let listener = |on| {
         format!(
             "On_{on} = {{ duration = \"3t\", triggers = {{ on = \"{on}\", do = {{ modify = \"Heard\", add = 1 }} }} }}\n"
@@ -45,7 +51,8 @@ fn rules() -> Rules {
     };
     let listeners =
         ["changed", "damaged", "dealt_damage", "applied", "period", "ended"].map(listener);
-    Rules::from_toml(&(RULES.to_owned() + &listeners.concat())).unwrap()
+    let text = RULES.replace("[game]", &format!("[game]\nedition = {edition}"));
+    Rules::from_toml(&(text + &listeners.concat())).unwrap()
 }
 
 fn action(rules: &Rules, units: &[Entity], dice: &mut Dice) -> Action {
@@ -58,6 +65,10 @@ fn action(rules: &Rules, units: &[Entity], dice: &mut Dice) -> Action {
             dice.between(-1, 30),
         ),
         3 => Action::apply_stacks(dice.one_of(rules.effects()), 2),
+        4 => Action::typed_damage(
+            rules.damage_type(dice.pick(&["Cut", "Sap"])).unwrap(),
+            dice.between(0, 12),
+        ),
         _ => Action::apply(dice.one_of(rules.effects())),
     };
     let action = if dice.chance(30) { action.with_level(2).with_request(5) } else { action };
@@ -78,8 +89,8 @@ proptest! {
     #![proptest_config(config(16))]
 
     #[test]
-    fn a_plain_step_gives_what_the_full_one_does(seed in seed()) {
-        let (rules, mut dice) = (rules(), Dice(seed));
+    fn a_plain_step_gives_what_the_full_one_does(seed in seed(), edition in 1..=2_u32) {
+        let (rules, mut dice) = (rules(edition), Dice(seed));
         let mut quick = World::new(rules.clone(), seed);
         let units = [(); 3].map(|()| quick.spawn(Spawn::new()).unwrap());
         let mut full = quick.clone();
