@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::num::Point;
+use crate::rules::VALUE_LIMIT;
 use crate::vocabulary::Entity;
 
 /// A call that a world could not carry out. Unless a variant says otherwise, nothing changed.
@@ -32,6 +33,9 @@ pub enum Error {
     /// The world has `game.limits.entities` already.
     #[error("the world is at its limit of {0} entities")]
     TooManyEntities(u32),
+    /// The world has this many entities, and the attributes of one more would not fit.
+    #[error("the world is at its limit of {0} entities: {VALUE_LIMIT}")]
+    TooManyValues(u32),
     /// The rules call a `calc` that [`Game::supplies`](crate::Game::supplies) denies.
     #[error("the rules call calc('{0}'), which the game does not supply")]
     MissingCalc(String),

@@ -2,6 +2,7 @@
 
 mod builder;
 mod canonical;
+mod capacity;
 mod compile;
 mod declared;
 mod graph;
@@ -20,6 +21,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use builder::RulesBuilder;
+pub(crate) use capacity::VALUE_LIMIT;
 pub(crate) use compile::{Compiler, Use, magnitude_use};
 pub(crate) use load::Additions;
 

@@ -77,8 +77,8 @@ impl World {
     /// the tick just run, and their actions run on the next.
     ///
     /// # Errors
-    /// [`Error::TooManyEntities`], [`Error::OutOfBounds`], [`Error::Derived`],
-    /// [`Error::OtherRules`] or [`Error::MissingCalc`].
+    /// [`Error::TooManyEntities`], [`Error::TooManyValues`], [`Error::OutOfBounds`],
+    /// [`Error::Derived`], [`Error::OtherRules`] or [`Error::MissingCalc`].
     pub fn spawn(&mut self, spawn: Spawn) -> Result<Entity, Error> {
         self.spawn_with(spawn, &())
     }
@@ -92,8 +92,7 @@ impl World {
         check_game(&self.rules, game)?;
         spawn.check(rules)?;
         let mut sim = Sim { rules, view: &mut self.view, scratch: &mut self.scratch, game };
-        sim::entities::spawn_between_ticks(&mut sim, &spawn)
-            .ok_or(Error::TooManyEntities(rules.game.limits.entities))
+        sim::entities::spawn_between_ticks(&mut sim, &spawn).ok_or_else(|| no_room(&self.rules))
     }
 
     /// Queues an [`Order`](crate::Order) or an [`Action`](crate::Action) for the next tick.
@@ -159,7 +158,38 @@ impl Deref for World {
     }
 }
 
+/// Why a full world takes no more entities.
+fn no_room(rules: &Rules) -> Error {
+    let limit = rules.tables().game.limits.entities;
+    if rules.is_limited_by_values() {
+        Error::TooManyValues(limit)
+    } else {
+        Error::TooManyEntities(limit)
+    }
+}
+
 fn check_game(rules: &Rules, game: &impl Game) -> Result<(), Error> {
     let missing = rules.tables().calcs.iter().find(|calc| !game.supplies(calc));
     missing.map_or(Ok(()), |calc| Err(Error::MissingCalc(calc.clone())))
+}
+
+#[cfg(all(test, feature = "toml"))]
+mod tests {
+    use alloc::format;
+    use alloc::string::String;
+
+    use super::*;
+
+    // Filling such a world would take 2 GB.
+    #[test]
+    fn many_attributes_lower_the_limit_that_every_spawn_obeys() {
+        let attributes: String =
+            (0..1_000).map(|at| format!("attributes.A{at} = {{}}\n")).collect();
+        let error = |limit: u32| {
+            let text = format!("{attributes}game.limits.entities = {limit}");
+            no_room(&Rules::from_toml(&text).unwrap())
+        };
+        assert_eq!(error(u32::MAX), Error::TooManyValues(125_000));
+        assert_eq!(error(124_999), Error::TooManyEntities(124_999));
+    }
 }

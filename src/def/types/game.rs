@@ -66,7 +66,8 @@ record! {
         steps: u32 = 1_000_000,
         /// The depth of causes in a tick. Default 64.
         depth: u32 = 64,
-        /// Entities in the world. Default 1,000,000.
+        /// Entities in the world. Default 1,000,000. It counts as 125,000,000 over the number of
+        /// attributes, if that is less.
         entities: u32 = 1_000_000,
         /// Effect instances on one entity. Default 4,096.
         instances: u32 = 4096,

@@ -8,6 +8,7 @@ use super::Compiler;
 use super::numbers::Use;
 use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
+use crate::rules::capacity::max_entities;
 use crate::rules::tables::{DamageType, EffectMask, LATEST_EDITION, Limits, Settings};
 
 const FASTEST_TICK_RATE: u32 = 10_000;
@@ -58,10 +59,11 @@ impl Compiler<'_> {
     fn limits(&mut self, limits: &def::Limits) -> Limits {
         let &def::Limits { steps, depth, entities, instances, waiting, orders, candidates, queue } =
             limits;
+        let storable = max_entities(self.declarations.attributes.len());
         Limits {
             steps: self.positive("steps", steps, u32::MAX),
             depth: self.positive("depth", depth, u32::MAX),
-            entities: self.positive("entities", entities, u32::MAX),
+            entities: self.positive("entities", entities, u32::MAX).min(storable),
             instances,
             waiting,
             orders,

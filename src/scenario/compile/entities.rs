@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 use super::Compiler;
 use crate::command::{Spawn, check_stored};
@@ -10,7 +11,7 @@ use crate::def::Record;
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::host::Game;
 use crate::num::{Num, Point};
-use crate::rules::Rules;
+use crate::rules::{Rules, VALUE_LIMIT};
 use crate::scenario::names::EntityNames;
 use crate::scenario::table::EntityTable;
 use crate::vocabulary::Entity;
@@ -37,10 +38,18 @@ impl Compiler<'_> {
     pub(super) fn entities(&mut self, tables: &[EntityTable]) -> (Vec<Spawn>, EntityNames) {
         let mut world = World::new(self.rules.clone(), 0);
         let (mut spawns, mut entity_names) = (Vec::new(), EntityNames::default());
+        let wanted: u64 = tables.iter().map(|table| u64::from(table.count.unwrap_or(1))).sum();
+        let fits = wanted <= u64::from(self.max_entities());
         self.each("entities", tables, |this, table| {
             let block = this.block(table, spawns.len());
-            let spawned = block.iter().map(|spawn| world.spawn_with(spawn.clone(), &AnyGame));
-            let members = this.report_world_error(spawned.collect())?;
+            let members = if fits {
+                let spawned = block.iter().map(|spawn| world.spawn_with(spawn.clone(), &AnyGame));
+                this.report_world_error(spawned.collect())?
+            } else {
+                // It will be refused, so the blocks that come first need not fill memory.
+                let indices = (spawns.len() as u32..).take(block.len());
+                indices.map(|index| Entity::new(index, NonZeroU32::MIN)).collect()
+            };
             spawns.extend(block);
             this.optional("name", &table.name, |this, name| {
                 this.add_names(name, table, members, &mut entity_names)
@@ -95,13 +104,19 @@ impl Compiler<'_> {
         (0..count).map(|member| spawn.clone().at(place(member).clamped())).collect()
     }
 
+    fn max_entities(&self) -> u32 {
+        self.rules.tables().game.limits.entities.min(MAX_ENTITIES)
+    }
+
     /// `wanted`, or 1 at most if there is no room for so many.
     fn count(&mut self, wanted: u32, spawn: &Spawn, already: usize) -> u32 {
-        let most = self.rules.tables().game.limits.entities.min(MAX_ENTITIES);
+        let most = self.max_entities();
         let room = (most as usize).saturating_sub(already);
         if wanted as usize > room {
             let message = format!("this scenario can start with {most} entities at most");
-            self.raise(Problem::new(Code::TooLarge, message));
+            let mut problem = Problem::new(Code::TooLarge, message);
+            problem.help = (most == self.rules.storable_entities()).then(|| VALUE_LIMIT.into());
+            self.raise(problem);
             return u32::from(room > 0);
         }
         let Spawn { attributes, tags, effects, abilities, .. } = spawn;

@@ -172,7 +172,7 @@ impl<'a> Compiler<'a> {
         let code = match error {
             Error::OutOfBounds(_) => Code::OutOfRange,
             Error::Derived(_) => Code::DerivedChange,
-            Error::TooManyEntities(_) => Code::TooLarge,
+            Error::TooManyEntities(_) | Error::TooManyValues(_) => Code::TooLarge,
             _ => Code::Meaningless,
         };
         self.fail(Problem::new(code, format!("{error}")))
