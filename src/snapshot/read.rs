@@ -8,7 +8,7 @@ use super::report::{Findings, Remedy, impossible};
 use super::{SnapshotError, label};
 use crate::codec::{Field, Reader};
 use crate::num::Num;
-use crate::rules::Rules;
+use crate::rules::{Rules, VALUE_LIMIT};
 use crate::state::rows::Instance;
 use crate::state::{Inbox, Indexed, Row, RowVisitor, State, Store, Value, kind};
 use crate::vocabulary::{AttributeId, Id};
@@ -124,6 +124,9 @@ impl Sections<'_> {
 
     fn values(&mut self) -> Read {
         let indices = u32::try_from(self.input.length()?).unwrap_or(u32::MAX);
+        if indices > self.input.rules.storable_entities() {
+            return Err(impossible(None, &format!("{indices} entities"), VALUE_LIMIT));
+        }
         let attributes = self.list::<AttributeId>("attribute")?;
         for attribute in attributes.iter().flatten() {
             if core::mem::replace(&mut self.draft.has_attribute[attribute.index()], true) {

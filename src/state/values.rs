@@ -81,7 +81,14 @@ impl State {
 
     #[cold]
     fn grow_values(&mut self, index: u32) {
-        self.values.cells.resize((index as usize + 1) * self.values.per_entity, Value::default());
+        let Values { cells, per_entity, .. } = &mut self.values;
+        let needed = (index as usize + 1) * *per_entity;
+        if needed > cells.capacity() {
+            // Doubling past the limit would ask a 32-bit peer for more than it can address.
+            let most = self.rules.storable_entities() as usize * *per_entity;
+            reserve_total(cells, (2 * cells.capacity()).min(most).max(needed));
+        }
+        cells.resize(needed, Value::default());
     }
 
     pub(super) fn undo_values(&mut self) {

@@ -1,5 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
+#[cfg(feature = "toml")]
+mod capacity;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod cases;
 #[cfg(all(feature = "std", feature = "toml"))]
