@@ -5,9 +5,11 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::members::Members;
 use super::{Entry, Format, Node, Table, Value, mismatch};
 use crate::diagnostic::{
-    Code, Diagnostic, Focus, LoadError, Location, Problem, Report, Reporting, SourceFile, Span,
+    Code, Diagnostic, Focus, LoadError, Location, PathSegment, Problem, Report, Reporting,
+    SourceFile, Span,
 };
 
 /// Adding a source never fails: its problems collect in `report`, so that all are reported
@@ -115,8 +117,8 @@ impl Document {
 
     /// Finds where a problem is. If its path is not all in the tree, that is the deepest value on
     /// the path.
-    fn locate(&self, problem: Problem) -> Diagnostic {
-        let location = self.span_of(&problem).and_then(|span| self.location(span));
+    fn locate<'a>(&'a self, problem: Problem, members: &mut Members<'a>) -> Diagnostic {
+        let location = self.span_of(&problem, members).and_then(|span| self.location(span));
         let related = problem.related.and_then(|span| self.location(span));
         Diagnostic { problem: problem.into(), location, related }
     }
@@ -126,8 +128,9 @@ impl Document {
         &self,
         problems: impl IntoIterator<Item = Problem>,
     ) -> Vec<Diagnostic> {
+        let mut members = Members::default();
         let mut diagnostics: Vec<_> =
-            problems.into_iter().map(|problem| self.locate(problem)).collect();
+            problems.into_iter().map(|problem| self.locate(problem, &mut members)).collect();
         Diagnostic::sort(&mut diagnostics);
         diagnostics
     }
@@ -139,10 +142,14 @@ impl Document {
         })
     }
 
-    fn span_of(&self, problem: &Problem) -> Option<Span> {
+    fn span_of<'a>(&'a self, problem: &Problem, members: &mut Members<'a>) -> Option<Span> {
         let (mut node, mut key_span) = (&self.root, None);
         for step in &problem.path.0 {
-            let Some((inner, inner_key)) = node.follow(step) else { break };
+            let next = match step {
+                PathSegment::Member(text) => members.find(node, text).map(|item| (item, None)),
+                _ => node.follow(step),
+            };
+            let Some((inner, inner_key)) = next else { break };
             // One item without brackets is still the value of its key.
             key_span = if core::ptr::eq(node, inner) { key_span } else { inner_key };
             node = inner;

@@ -21,6 +21,7 @@ mod document;
 #[cfg(feature = "std")]
 mod files;
 mod format;
+mod members;
 mod name;
 mod node;
 mod record;

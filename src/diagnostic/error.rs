@@ -15,14 +15,34 @@ pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
     line_starts: Vec<usize>,
+    /// The characters before each block, so that a column costs no scan of a long line.
+    block_starts: Vec<usize>,
 }
 
 impl SourceFile {
+    const BLOCK_BYTES: usize = 256;
+
     pub(crate) fn new(name: String, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = [0].into_iter().chain(breaks).collect();
-        Self { name, text, line_starts }
+        let totals = text.as_bytes().chunks(Self::BLOCK_BYTES).scan(0, |total, block| {
+            *total += count_characters(block);
+            Some(*total)
+        });
+        let block_starts = [0].into_iter().chain(totals).collect();
+        Self { name, text, line_starts, block_starts }
     }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let block = offset / Self::BLOCK_BYTES;
+        let rest = &self.text.as_bytes()[block * Self::BLOCK_BYTES..offset];
+        self.block_starts[block] + count_characters(rest)
+    }
+}
+
+/// Those that start in these bytes of UTF-8.
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 impl fmt::Debug for SourceFile {
@@ -67,7 +87,8 @@ impl Location {
 
     /// The column at which the span starts, in characters from 1.
     pub fn column(&self) -> usize {
-        self.text()[self.file.line_starts[self.line() - 1]..self.span.start].chars().count() + 1
+        let line_start = self.file.line_starts[self.line() - 1];
+        self.file.characters_before(self.span.start) - self.file.characters_before(line_start) + 1
     }
 
     /// The empty stretch just past this one, for its line and column.

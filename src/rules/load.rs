@@ -45,6 +45,8 @@ impl Rules {
         let mut tables = compiler.tables(&definitions, fingerprint);
         let mut found = compiler.report;
         if report.has_errors() || found.has_errors() {
+            // Warnings have no limit, and each would be compared with every error.
+            found.problems.retain(|problem| !problem.code.is_warning());
             found
                 .problems
                 .retain(|problem| !is_echo(problem, &report.problems, document.is_partial));

@@ -20,6 +20,17 @@ impl Rules {
         action: &def::Action,
         entities: &[(&str, Entity)],
     ) -> Result<Script, LoadError> {
+        let mut entities = entities.to_vec();
+        entities.sort_by_key(|&(name, _)| name);
+        self.compile_script_among(action, &entities)
+    }
+
+    /// The same, for `entities` that are sorted by name already, however many they are.
+    pub(crate) fn compile_script_among(
+        &self,
+        action: &def::Action,
+        entities: &[(&str, Entity)],
+    ) -> Result<Script, LoadError> {
         let as_typed = action.write(Spelling::AsTyped);
         if as_typed.is_deeper_than(Node::MAX_DEPTH) {
             return Err(Node::too_deep().into());
@@ -59,7 +70,8 @@ impl Rules {
         Ok(script)
     }
 
-    /// A formula whose only entities are `entities`, and whether a constant in it saturated.
+    /// A formula whose only entities are `entities`, which are sorted by name, and whether a
+    /// constant in it saturated.
     pub(crate) fn compile_formula(
         &self,
         text: &str,

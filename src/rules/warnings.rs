@@ -1,13 +1,13 @@
 //! What is valid, but only makes sense as a mistake when the rules are seen whole.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::declared::{Declarations, Declared, given_tags, with_parents};
-use super::tables::{Ability, Base, InterceptKind, Magnitude, Tables};
+use super::tables::{Base, InterceptKind, Magnitude, Tables};
 use crate::def::{Definitions, Node, Value};
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report};
 use crate::formula::{Formula, Read};
@@ -93,39 +93,53 @@ impl Survey<'_> {
             return;
         }
         let highest = self.highest_values(outside);
+        // Any number of abilities may share one effect.
+        let mut by_effect = BTreeMap::new();
         for ((_, ability), name) in tables.abilities.iter().zip(self.definitions.abilities.keys()) {
-            for (key, attribute, cost) in self.constant_costs(ability) {
-                let floor = tables.attributes[attribute]
-                    .min
-                    .as_ref()
-                    .map_or(Some(Num::ZERO), Formula::constant);
-                let spare = highest[attribute.index()]
-                    .zip(floor)
-                    .map(|(highest, floor)| (highest - floor).settled());
-                let Some(spare) = spare.filter(|&spare| cost.settled() > spare.max(Num::ZERO))
-                else {
-                    continue;
-                };
-                let resource = tables.text(attribute.into()).unwrap_or_default();
-                let message = format!(
-                    "no unit can pay {cost} `{resource}`: none ever has more than {spare} to spend"
-                );
-                let mut path = Path(["abilities".into(), name.into(), key.into()].into());
-                path.0.extend((key == "cost").then(|| PathSegment::key(resource)));
-                report.raise_on(path, Problem::new(Code::UnpayableCost, message));
+            let path =
+                |keys: &[PathSegment]| Path([&["abilities".into(), name.into()], keys].concat());
+            for (attribute, cost) in &ability.cost {
+                if let Some(problem) = self.unpayable(*attribute, cost.constant(), &highest) {
+                    let resource = tables.text((*attribute).into()).unwrap_or_default();
+                    report.raise_on(path(&["cost".into(), PathSegment::key(resource)]), problem);
+                }
+            }
+            let Some(effect) = ability.cost_effect else { continue };
+            let find = || self.unpayable_modifiers(effect, &highest);
+            for problem in by_effect.entry(effect).or_insert_with(find).iter() {
+                report.raise_on(path(&["cost_effect".into()]), problem.clone());
             }
         }
     }
 
-    fn constant_costs(&self, ability: &Ability) -> Vec<(&'static str, AttributeId, Num)> {
-        let direct =
-            ability.cost.iter().filter_map(|(id, cost)| Some(("cost", *id, cost.constant()?)));
-        let modifiers =
-            ability.cost_effect.iter().flat_map(|&id| &self.tables.effects[id].modifiers);
-        let through_effect = modifiers.filter_map(|modifier| {
-            Some(("cost_effect", modifier.attribute, -modifier.magnitude.constant()?))
+    /// The first for each attribute.
+    fn unpayable_modifiers(&self, effect: EffectId, highest: &[Option<Num>]) -> Vec<Problem> {
+        let mut warned = BTreeSet::new();
+        let problems = self.tables.effects[effect].modifiers.iter().filter_map(|modifier| {
+            let cost = modifier.magnitude.constant().map(|change| -change);
+            self.unpayable(modifier.attribute, cost, highest)
+                .filter(|_| warned.insert(modifier.attribute))
         });
-        direct.chain(through_effect).collect()
+        problems.collect()
+    }
+
+    /// `cost` is `None` unless it is constant.
+    fn unpayable(
+        &self,
+        attribute: AttributeId,
+        cost: Option<Num>,
+        highest: &[Option<Num>],
+    ) -> Option<Problem> {
+        let min = self.tables.attributes[attribute].min.as_ref();
+        let (cost, floor) = (cost?, min.map_or(Some(Num::ZERO), Formula::constant)?);
+        let spare = (highest[attribute.index()]? - floor).settled();
+        (cost.settled() > spare.max(Num::ZERO)).then(|| {
+            let resource = self.tables.text(attribute.into()).unwrap_or_default();
+            let message = format!(
+                "no unit can pay {cost} `{resource}`: none ever has more than {spare} to spend"
+            );
+            Problem::new(Code::UnpayableCost, message)
+        })
     }
 
     /// The most that each attribute can ever be, where that is plain to see.

@@ -1,6 +1,6 @@
 //! `lockcast check`: load rules and scenarios, and report all that is wrong with them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use lockcast::def::source_files;
@@ -112,11 +112,13 @@ impl Findings {
             }
             Err(error) => error.diagnostics(),
         };
+        let mut canonical = HashMap::new();
         for diagnostic in diagnostics {
             let at = diagnostic.location();
-            let file = at
-                .map(|at| Path::new(at.file()))
-                .map(|file| file.canonicalize().unwrap_or(file.into()));
+            let file = at.map(|at| Path::new(at.file())).map(|file| {
+                let resolve = || file.canonicalize().unwrap_or(file.into());
+                canonical.entry(file).or_insert_with(resolve).clone()
+            });
             let place = format!("{:?} {}", at.map(Location::span), diagnostic.path());
             if self.seen.insert((file, place, diagnostic.message().into())) {
                 self.diagnostics.push(diagnostic.clone());

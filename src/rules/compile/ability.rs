@@ -170,6 +170,9 @@ impl Compiler<'_> {
 
     fn cost_effect(&mut self, name: &str, effects: &Catalog<EffectId, Effect>) -> Option<EffectId> {
         let id = self.find(name)?;
+        if self.cost_effects.contains(&id) || self.report.is_full() {
+            return Some(id);
+        }
         let effect = &effects[id];
         if !effect.is_instant() || effect.modifiers.iter().any(|it| it.operation != Operation::Add)
         {
@@ -191,6 +194,7 @@ impl Compiler<'_> {
                 format!("`{name}` uses chance, which a cost may not"),
             ));
         }
+        self.cost_effects.insert(id);
         Some(id)
     }
 
@@ -207,7 +211,9 @@ impl Compiler<'_> {
             );
             return self.fail(Problem::new(Code::Meaningless, message));
         }
-        self.used.extend(effect.grants_tags.iter().map(|&tag| Subject::Tag(tag)));
+        if self.cooldown_effects.insert(id) {
+            self.used.extend(effect.grants_tags.iter().map(|&tag| Subject::Tag(tag)));
+        }
         Some(id)
     }
 

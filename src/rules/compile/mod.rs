@@ -31,7 +31,7 @@ use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::num::Num;
 use crate::rules::tables::Aura;
-use crate::vocabulary::{ActionId, Entity, ListenerId, Name, Subject};
+use crate::vocabulary::{ActionId, EffectId, Entity, ListenerId, Name, Subject};
 
 pub(crate) struct Compiler<'a> {
     declarations: &'a Declarations,
@@ -46,6 +46,10 @@ pub(crate) struct Compiler<'a> {
     words: HashMap<Name, Box<str>>,
     calcs: BTreeSet<String>,
     reads_beyond_roles: bool,
+    /// Effects that have passed as a `cost_effect`, since any number of abilities may share one.
+    cost_effects: BTreeSet<EffectId>,
+    /// Likewise, as a `cooldown_effect`.
+    cooldown_effects: BTreeSet<EffectId>,
     /// Every definition that is referred to, and every tag that is tested.
     pub used: BTreeSet<Subject>,
     /// Those of the outside's entities that are referred to.
@@ -56,8 +60,9 @@ pub(crate) struct Compiler<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Outside<'a> {
+    /// Sorted by name.
     pub entities: &'a [(&'a str, Entity)],
-    /// The only ones that the game is known to supply.
+    /// The only ones that the game is known to supply, sorted.
     pub calcs: &'a [String],
     /// A formula on its own has no `source` or `target`.
     pub has_roles: bool,
@@ -82,6 +87,8 @@ impl<'a> Compiler<'a> {
             words: HashMap::new(),
             calcs: BTreeSet::new(),
             reads_beyond_roles: false,
+            cost_effects: BTreeSet::new(),
+            cooldown_effects: BTreeSet::new(),
             used: BTreeSet::new(),
             named: BTreeMap::new(),
             saturated_constants: BTreeSet::new(),

@@ -159,7 +159,9 @@ impl Symbols for Compiler<'_> {
             if self.outside.is_none_or(|outside| outside.has_roles) { &ROLES[..] } else { &[] };
         let named = entities.iter().map(|&(name, entity)| (name, Role::Fixed(entity)));
         let all = named.chain(roles.iter().copied());
-        match all.clone().find(|&(known, _)| known == name) {
+        let first = entities.partition_point(|&(known, _)| known < name);
+        let entity = entities.get(first).map(|&(known, entity)| (known, Role::Fixed(entity)));
+        match entity.into_iter().chain(roles.iter().copied()).find(|&(known, _)| known == name) {
             _ if self.selecting && name == "target" => Ok(Role::Target),
             Some((_, role)) => {
                 if let Role::Fixed(entity) = role {
@@ -200,9 +202,9 @@ impl Symbols for Compiler<'_> {
     }
 
     fn calc(&mut self, name: &str) -> Lookup<Name> {
-        if let Some(outside) =
-            self.outside.filter(|outside| !outside.calcs.iter().any(|calc| calc == name))
-        {
+        if let Some(outside) = self.outside.filter(|outside| {
+            outside.calcs.binary_search_by(|calc| calc.as_str().cmp(name)).is_err()
+        }) {
             let problem = Problem::unknown(
                 Code::UnknownName,
                 "calc",

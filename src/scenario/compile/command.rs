@@ -141,7 +141,8 @@ impl<'a> Compiler<'a> {
             written.source.as_ref().and_then(bare_name).and_then(|name| entity_names.entity(name));
         action.to.take_if(|_| recipients.is_some());
         action.source.take_if(|_| source.is_some());
-        let compiled = Action::compile(self.rules, &action, &self.named);
+        let compiled =
+            self.rules.compile_script_among(&action, &self.named).map(Action::from_script);
         let Some(action) = as_action(self, |this| this.merge_errors(compiled)) else {
             return Vec::new();
         };

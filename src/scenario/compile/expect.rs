@@ -60,7 +60,7 @@ impl Compiler<'_> {
             .chain(rules.cooldowns().map(Subject::from))
             .chain(Limit::ALL.iter().copied().map(Subject::from))
             .filter_map(|subject| rules.name(subject));
-        if names.clone().any(|known| known == name) {
+        if self.subjects.get_or_insert_with(|| names.clone().collect()).contains(name) {
             return Some(name.into());
         }
         self.fail(Problem::unknown(Code::UnknownName, "name", name, names))

@@ -5,7 +5,7 @@ mod command;
 mod entities;
 mod expect;
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -46,6 +46,7 @@ pub(super) fn scenario(
         report,
         entity_names: &no_names,
         named: Vec::new(),
+        subjects: None,
         items: 0,
         moment: CheckTime::After(0),
         saturated_constants: Vec::new(),
@@ -53,8 +54,9 @@ pub(super) fn scenario(
     let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
     let (spawns, entity_names) = compiler.entities(&table.entities);
 
-    let mut compiler =
-        Compiler { entity_names: &entity_names, named: entity_names.iter().collect(), ..compiler };
+    let mut named: Vec<_> = entity_names.iter().collect();
+    named.sort_unstable_by_key(|&(name, _)| name);
+    let mut compiler = Compiler { entity_names: &entity_names, named, ..compiler };
     let (mut commands, mut expectations) = (BTreeMap::new(), BTreeMap::new());
     compiler.each("script", &table.script, |this, line| {
         this.moment = line.moment();
@@ -99,8 +101,10 @@ struct Compiler<'a> {
     document: &'a Document,
     report: Report,
     entity_names: &'a EntityNames,
-    /// The named entities, as formulas and actions take them.
+    /// The named entities, sorted by name, as formulas and actions take them.
     named: Vec<(&'a str, Entity)>,
+    /// Every name that an event can have, once one is wanted.
+    subjects: Option<BTreeSet<&'a str>>,
     /// How many entities, commands and parts of them it has made.
     items: u64,
     /// When what it is compiling is used.
@@ -122,9 +126,17 @@ impl<'a> Compiler<'a> {
         mut compile: impl FnMut(&mut Self, &D) -> Option<T>,
     ) -> Vec<T> {
         self.at(key, |this| {
-            let compiled = |(index, item)| this.at(index, |this| compile(this, item));
+            let compiled = |(index, item)| {
+                this.still_listing()?;
+                this.at(index, |this| compile(this, item))
+            };
             items.iter().enumerate().filter_map(compiled).collect()
         })
+    }
+
+    /// `None` once no more errors will be listed. Each unknown name is compared with every name.
+    fn still_listing(&self) -> Option<()> {
+        (!self.report.is_full()).then_some(())
     }
 
     fn optional<D, T>(
@@ -183,11 +195,13 @@ impl<'a> Compiler<'a> {
         name: &str,
         look_up: fn(&Rules, &str) -> Result<I, UnknownName>,
     ) -> Option<I> {
+        self.still_listing()?;
         look_up(self.rules, name).map_or_else(|unknown| self.fail(unknown.into()), Some)
     }
 
     /// The entity or the block with this name.
     fn members(&mut self, name: &str) -> Option<&'a [Entity]> {
+        self.still_listing()?;
         let entity_names = self.entity_names;
         let unknown = || Problem::unknown(Code::UnknownName, "entity", name, entity_names.words());
         entity_names.members(name).or_else(|| self.fail(unknown()))
@@ -202,6 +216,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn formula(&mut self, text: &def::Formula) -> Option<Formula> {
+        self.still_listing()?;
         let (formula, saturated) =
             self.merge_errors(self.rules.compile_formula(text.as_str(), &self.named))?;
         if saturated {

@@ -4,6 +4,7 @@ mod bytes;
 mod errors;
 mod files;
 mod fingerprint;
+mod many;
 mod size;
 mod sources;
 mod warnings;
