@@ -10,6 +10,8 @@ mod report;
 mod run;
 mod schema;
 mod sweep;
+#[cfg(target_os = "linux")]
+mod sweep_memory;
 mod test;
 
 use std::fs;

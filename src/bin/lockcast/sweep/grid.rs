@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::scenario::assignment;
 
-/// Each is compiled before the first run, so they must all fit in memory.
+/// Each is compiled before the first run, which should not be long in coming.
 const MAX_COMBINATIONS: usize = 10_000;
 
 /// One value for each key, in the order given.
@@ -44,23 +44,29 @@ fn split(values: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Every combination, with the last key changing fastest. With no keys there is one, which sets
-/// nothing.
-pub fn combinations(axes: &[Axis]) -> Result<Vec<Settings<'_>>, String> {
-    let mut all = vec![Settings::new()];
+/// Every combination, made on demand, with the last key changing fastest. With no keys there is
+/// one, which sets nothing.
+pub fn combinations(
+    axes: &[Axis],
+) -> Result<impl ExactSizeIterator<Item = Settings<'_>> + Clone, String> {
+    let mut count = 1_usize;
     for (position, Axis { key, values }) in axes.iter().enumerate() {
         if axes[..position].iter().any(|earlier| earlier.key == *key) {
             return Err(format!("`{key}` is set twice; list its values once, as in {key}=A,B"));
         }
-        if all.len().saturating_mul(values.len()) > MAX_COMBINATIONS {
+        count = count.saturating_mul(values.len());
+        if count > MAX_COMBINATIONS {
             return Err(format!("a sweep takes {MAX_COMBINATIONS} combinations at most"));
         }
-        let extended = all.iter().flat_map(|settings| {
-            values.iter().map(|value| [&settings[..], &[(key.as_str(), value.as_str())]].concat())
-        });
-        all = extended.collect();
     }
-    Ok(all)
+    Ok((0..count).map(move |number| {
+        let mut stride = count;
+        let settings = axes.iter().map(|Axis { key, values }| {
+            stride /= values.len();
+            (key.as_str(), values[number / stride % values.len()].as_str())
+        });
+        settings.collect()
+    }))
 }
 
 /// Reads `A..B` or `A..=B`, which must hold a seed.

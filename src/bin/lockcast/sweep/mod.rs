@@ -57,6 +57,8 @@ pub struct Args {
 #[derive(Debug)]
 struct Combination<'a> {
     settings: Settings<'a>,
+    is_first: bool,
+    is_last: bool,
     runs: u64,
     rows: Vec<Row>,
 }
@@ -66,27 +68,35 @@ impl Args {
         let combinations = grid::combinations(&self.set).map_err(Fault::bad_input)?;
         let source = Source::load(&self.scenario);
         let compile = |settings: &Settings<'_>| compile_with(source.clone(), settings);
-        // All are compiled first, so that a typo in the last value is found before any run.
-        let scenarios = combinations.iter().map(compile).collect::<Result<Vec<_>, _>>()?;
-        if !scenarios.iter().all(Scenario::has_ending) {
+        // All are checked first, so that a typo in the last value is found before any run. Only the
+        // first is kept, so that memory does not grow with their number.
+        let (mut first, mut all_end) = (None, true);
+        for settings in combinations.clone() {
+            let scenario = compile(&settings)?;
+            all_end &= scenario.has_ending();
+            first.get_or_insert(scenario);
+        }
+        if !all_end {
             out.note("note: nobody wins a scenario that has no `until`; try \"one_team_left\"");
         }
         let threads = self.threads.map_or(0, usize::from);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|error| Fault::bad_input(format!("cannot start threads: {error}")))?;
-        let progress = self.progress_bar(scenarios.len());
-        let mut results = Vec::new();
-        for (settings, scenario) in combinations.into_iter().zip(&scenarios) {
-            let measures = pool.install(|| self.measure(scenario, &progress))?;
-            results.push(Combination {
+        let count = combinations.len();
+        let progress = self.progress_bar(count);
+        for (position, settings) in combinations.enumerate() {
+            let scenario = first.take().map_or_else(|| compile(&settings), Ok)?;
+            let measures = pool.install(|| self.measure(&scenario, &progress))?;
+            let combination = Combination {
                 settings,
+                is_first: position == 0,
+                is_last: position + 1 == count,
                 runs: measures.runs(),
-                rows: measures.rows(scenario),
-            });
+                rows: measures.rows(&scenario),
+            };
+            progress.suspend(|| self.format.print(&combination, out))?;
         }
-        drop(progress);
-        self.format.print(&results, out)?;
         Ok(Exit::Success)
     }
 

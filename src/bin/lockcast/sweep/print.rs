@@ -23,20 +23,24 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn print(self, results: &[Combination<'_>], out: &mut Output) -> Result<(), Fault> {
+    /// Prints one combination's part of the whole, at once.
+    pub(super) fn print(
+        self,
+        combination: &Combination<'_>,
+        out: &mut Output,
+    ) -> Result<(), Fault> {
         if self.csv {
-            let bytes = csv(results).map_err(Fault::bad_input)?;
+            let bytes = csv(combination).map_err(Fault::bad_input)?;
             out.line(String::from_utf8_lossy(&bytes).trim_end_matches('\n'));
         } else if self.json {
-            out.line(json(results).map_err(Fault::bad_input)?);
+            out.line(json(combination).map_err(Fault::bad_input)?);
         } else {
-            for (position, combination) in results.iter().enumerate() {
-                if position > 0 {
-                    out.line("");
-                }
-                print_table(combination, out);
+            if !combination.is_first {
+                out.line("");
             }
+            print_table(combination, out);
         }
+        out.flush();
         Ok(())
     }
 }
@@ -100,32 +104,36 @@ impl<'a> Record<'a> {
     }
 }
 
-fn json(results: &[Combination<'_>]) -> serde_json::Result<String> {
+/// An item of the list, with the bracket or comma that goes with it.
+fn json(combination: &Combination<'_>) -> serde_json::Result<String> {
     #[derive(Serialize)]
     struct Entry<'a> {
         settings: BTreeMap<&'a str, &'a str>,
         runs: u64,
         results: Vec<Record<'a>>,
     }
-    let entries = results.iter().map(|combination| Entry {
+    let entry = Entry {
         settings: combination.settings.iter().copied().collect(),
         runs: combination.runs,
         results: combination.rows.iter().map(Record::of).collect(),
-    });
-    serde_json::to_string_pretty(&entries.collect::<Vec<_>>())
+    };
+    let item = serde_json::to_string_pretty(&entry)?.replace('\n', "\n  ");
+    let before = if combination.is_first { "[\n" } else { "" };
+    let after = if combination.is_last { "\n]" } else { "," };
+    Ok(format!("{before}  {item}{after}"))
 }
 
-fn csv(results: &[Combination<'_>]) -> csv::Result<Vec<u8>> {
+fn csv(combination: &Combination<'_>) -> csv::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    let keys = results.iter().take(1).flat_map(|combination| &combination.settings);
-    writer.write_record(keys.map(|&(key, _)| key).chain(Record::COLUMNS).map(escape_formulas))?;
-    for combination in results {
-        let values: Vec<String> =
-            combination.settings.iter().map(|(_, value)| escape_formulas(value)).collect();
-        for row in &combination.rows {
-            let ability = row.ability.as_deref().map(escape_formulas);
-            writer.serialize((&values, Record { ability, ..Record::of(row) }))?;
-        }
+    if combination.is_first {
+        let keys = combination.settings.iter().map(|&(key, _)| key);
+        writer.write_record(keys.chain(Record::COLUMNS).map(escape_formulas))?;
+    }
+    let values: Vec<String> =
+        combination.settings.iter().map(|(_, value)| escape_formulas(value)).collect();
+    for row in &combination.rows {
+        let ability = row.ability.as_deref().map(escape_formulas);
+        writer.serialize((&values, Record { ability, ..Record::of(row) }))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }
