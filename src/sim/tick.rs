@@ -9,17 +9,20 @@ use crate::error::Error;
 use crate::host::{Game, Phase, View};
 use crate::rules::tables::Tables;
 
-/// Runs every phase in order, with the game's systems between them.
+/// Runs every phase in order, with the game's systems between them. `on_phase` is told of each
+/// ahead of the systems that come just before it.
 pub(crate) fn tick<G: Game>(
     rules: &Tables,
     view: &mut View,
     scratch: &mut Scratch,
     game: &mut G,
+    mut on_phase: impl FnMut(Phase),
 ) -> Result<(), Error> {
     let systems = game.systems();
     let mut outcome = Ok(());
     begin(&mut Sim { rules, view, scratch, game });
     for &phase in Phase::ALL {
+        on_phase(phase);
         for system in systems.before(phase) {
             outcome = outcome.and(game::run_system(rules, view, scratch, game, system));
         }

@@ -9,7 +9,7 @@ use core::ops::Deref;
 
 use crate::command::{Command, Spawn};
 use crate::error::Error;
-use crate::host::{Game, View};
+use crate::host::{Game, Phase, View};
 use crate::rules::Rules;
 use crate::rules::tables::Corrections;
 use crate::sim::saturation::Saturations;
@@ -123,8 +123,30 @@ impl World {
     /// After [`Error::MissingCalc`] or [`Error::OutOfTicks`] nothing has run. Any other error is
     /// the first that a hook or a system gave, and the tick has run to its end without its writes.
     pub fn step_with(&mut self, game: &mut impl Game) -> Result<(), Error> {
+        self.step_profiled_with(game, |_| {})
+    }
+
+    /// [`step`](Self::step), calling `on_phase` as each phase begins, so that the caller can time
+    /// them by its own clock. The last ends when this returns. It changes no result.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_profiled(&mut self, on_phase: impl FnMut(Phase)) -> Result<(), Error> {
+        self.step_profiled_with(&mut (), on_phase)
+    }
+
+    /// [`step_profiled`](Self::step_profiled), with the game. A system counts as part of the phase
+    /// that follows it.
+    ///
+    /// # Errors
+    /// As for [`step_with`](Self::step_with).
+    pub fn step_profiled_with(
+        &mut self,
+        game: &mut impl Game,
+        on_phase: impl FnMut(Phase),
+    ) -> Result<(), Error> {
         self.check_next_tick(game)?;
-        sim::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game)
+        sim::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game, on_phase)
     }
 
     fn check_next_tick(&self, game: &impl Game) -> Result<(), Error> {

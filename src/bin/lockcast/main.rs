@@ -12,6 +12,7 @@ mod migrate;
 mod new;
 mod output;
 mod peer;
+mod profile;
 mod recording;
 mod replay;
 mod report;

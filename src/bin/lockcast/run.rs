@@ -10,6 +10,7 @@ use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::match_output::{self, MatchOutput};
 use crate::output::Output;
+use crate::profile::Profile;
 use crate::recording::Recording;
 use crate::scenario::Overrides;
 
@@ -30,6 +31,9 @@ pub struct Args {
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Then play it again alone, and print the time in each phase on standard error
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     match_output: match_output::Options,
 }
@@ -51,6 +55,9 @@ impl Args {
         }
         for failure in play.failures() {
             out.note(diagnostics::render_failure(failure));
+        }
+        if self.profile {
+            Profile::measure(&scenario, seed, play.world().tick())?.print(out);
         }
         let result = play.outcome().and_then(|outcome| result(&scenario, outcome));
         match_output.finish(play.world(), result.as_deref(), out)?;

@@ -43,8 +43,12 @@ pub fn compile_with<S: AsRef<str>>(
 
 /// Runs the next tick with the script's commands, and no checks.
 pub fn advance(scenario: &Scenario, world: &mut World) -> Result<(), Error> {
-    for command in scenario.commands(world.tick() + 1) {
-        world.submit(command.clone())?;
-    }
+    submit_script(scenario, world)?;
     world.step()
+}
+
+/// Submits the script's commands for the next tick.
+pub fn submit_script(scenario: &Scenario, world: &mut World) -> Result<(), Error> {
+    let commands = scenario.commands(world.tick() + 1);
+    commands.iter().try_for_each(|command| world.submit(command.clone()))
 }

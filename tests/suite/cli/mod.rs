@@ -5,6 +5,7 @@ mod explain;
 mod migrate;
 mod new;
 mod peer;
+mod profile;
 mod replay;
 mod report;
 mod run;

@@ -6,6 +6,7 @@ mod crowds;
 mod game;
 mod limits;
 mod players;
+mod profile;
 mod reads;
 mod rollback;
 mod space;
