@@ -73,7 +73,8 @@ impl<T: Blank + Field> Field for Shared<T> {
         }
     }
 
-    fn digest(&self, rules: &Tables) -> u64 { T::digest(self, rules)
+    fn digest(&self, rules: &Tables) -> u64 {
+        T::digest(self, rules)
     }
 
     fn write(&self, out: &mut Writer<'_>) {

@@ -28,7 +28,7 @@ pub fn compare() -> Vec<Figure> {
         println!("  {name:<42}{ours:>12.2}{theirs:>12.2}{longest:>14.4}");
         (time, length) = (time.max(ours / theirs), length.max(longest));
     }
-    vec![("path_vs_polyanya", time), ("path_length_vs_polyanya", length)]
+    vec![("path_vs_polyanya".into(), time), ("path_length_vs_polyanya".into(), length)]
 }
 
 /// The time of a search in each, and the greatest ratio of our length to theirs.

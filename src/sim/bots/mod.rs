@@ -15,7 +15,8 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
         let Some(unit) = sim.state().entity_at(index) else { return };
         let order = search::with_found(sim, |sim, found| {
             draws.restart(sim.state().clock.seed, sim.now());
-            let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now()).recycling(&mut sim.scratch.lineages);
+            let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now())
+                .recycling(&mut sim.scratch.lineages);
             choose_order(&mut query.noting(&mut sim.scratch.saturations), unit, found)
         });
         if let Some(order) = order {

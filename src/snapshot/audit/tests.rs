@@ -238,7 +238,8 @@ fn impossible_queues_are_refused_with_the_reason() {
             state.inbox.from_actions.push(Order::move_along(stop(state).unit(), [[0, 0]; 0]));
         }),
         ("delayed action (3, 1): it was due", |state| {
-            state.put((3, 1), state.store::<Job>().unsorted().next().unwrap().1.clone());
+            let job = state.store::<Job>().unsorted().next().unwrap().1.clone();
+            state.put((3, 1), job);
         }),
     ]);
 }

@@ -12,8 +12,8 @@ fn a_wall_blocks_what_reaches_it_from_off_its_line() {
     assert!(blocks([0, 0], [9, 0]) && blocks([9, 0], [5, 0]) && blocks([0, 0], [10, 4]));
     assert!(!blocks([0, 0], [4, 0]) && !blocks([0, 0], [10, 5]));
     assert!(!blocks([5, 0], [9, 0]) && !blocks([5, -9], [5, 9]));
-    assert_eq!(walls.stop_short(at("0", "0"), at("9", "0")).to_string(), "[4.999, 0]");
-    assert_eq!(walls.stop_short(at("4.9995", "0"), at("9", "0")), at("4.9995", "0"));
+    assert_eq!(stop_short(&walls, at("0", "0"), at("9", "0")).to_string(), "[4.999, 0]");
+    assert_eq!(stop_short(&walls, at("4.9995", "0"), at("9", "0")), at("4.9995", "0"));
 }
 
 #[test]
@@ -46,7 +46,7 @@ proptest! {
             let blocking: Vec<Wall> = walls.as_slice().iter().copied().filter(blocks).collect();
             prop_assert_eq!(walls.blocks(from, to), !blocking.is_empty());
             prop_assert_eq!(walls.first_hit(from, to), Walls::new(blocking).first_hit(from, to));
-            let stop = walls.stop_short(from, to);
+            let stop = stop_short(&walls, from, to);
             prop_assert!(!walls.blocks(from, stop));
             prop_assert_eq!(stop == to, !walls.blocks(from, to));
             from = stop;
@@ -100,4 +100,9 @@ proptest! {
             prop_assert_eq!([&first[..], &next].concat(), expected);
         }
     }
+}
+
+fn stop_short(walls: &Walls, from: Point, to: Point) -> Point {
+    let Some((share, _)) = walls.first_crossing(from, to) else { return to };
+    crate::space::stop_short_of(from, to, share, |stop| walls.blocks(from, stop))
 }

@@ -7,8 +7,8 @@ mod instance;
 mod motion;
 
 pub(crate) use cast::{
-    AttackMove, Cast, Cooldown, Cost, Costs, Deliveries, Delivery, Grant, OrderQueue, QueuedOrder, Sender, SideOrders,
-    Stage, WaitingOrder,
+    AttackMove, Cast, Cooldown, Cost, Costs, Deliveries, Delivery, Grant, OrderQueue, QueuedOrder,
+    Sender, SideOrders, Stage, WaitingOrder,
 };
 pub(crate) use context::{Context, EventNumbers, Job, Targets};
 pub(crate) use entity::{
