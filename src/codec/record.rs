@@ -50,6 +50,7 @@ macro_rules! record {
                 Ok(Self { $($field,)* })
             }
 
+            #[allow(unused_variables, reason = "no variant need have a field")]
             fn show(&self, rules: &$crate::rules::tables::Tables, out: &mut alloc::string::String) {
                 $crate::codec::record!(@show rules, out; $($field, &self.$field $(, $default)?;)*);
             }
@@ -119,6 +120,7 @@ macro_rules! variants {
                 )*}
             }
 
+            #[allow(unused_variables, reason = "no variant need have a field")]
             fn digest(&self, rules: &$crate::rules::tables::Tables) -> u64 {
                 match self {$(
                     Self::$variant $({ $($field,)* })? => $crate::codec::term(
@@ -147,6 +149,7 @@ macro_rules! variants {
                 }
             }
 
+            #[allow(unused_variables, reason = "no variant need have a field")]
             fn show(&self, rules: &$crate::rules::tables::Tables, out: &mut alloc::string::String) {
                 match self {$(
                     Self::$variant $({ $($field,)* })? => {

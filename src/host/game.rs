@@ -86,8 +86,8 @@ pub trait Game {
     }
 
     /// The waypoints by which `walker` should go to `goal`, or `None` to leave that to the world. In
-    /// edition 1 only an approach asks. In edition 2 every walk does: for each waypoint, and again
-    /// when the walls change or its quarry has moved on.
+    /// edition 1 only an approach asks. In edition 2 every walk does: on each tick until it is given
+    /// a route, and again for the next waypoint, when the walls change, or when its quarry moves on.
     fn route(&self, walker: Entity, goal: Site, world: &View) -> Option<Vec<Point>> {
         None
     }

@@ -1,7 +1,7 @@
 //! Reads and writes about one entity that take more than one row, or a rule about rows.
 
 use super::rows::{
-    Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, WaitingOrder, Walk,
+    Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, WaitingOrder,
 };
 use super::{Slot, State, Value};
 use crate::num::{Direction, Num, Point};

@@ -9,8 +9,8 @@ use crate::timing::{median, microseconds};
 
 const RADIUS: f32 = 0.25;
 /// Each map is a square of this many rooms a side, and each room is this wide.
-const ROOMS: usize = 32;
-const ROOM: f32 = 4.0;
+pub const ROOMS: usize = 32;
+pub const ROOM: f32 = 4.0;
 const ROUTES: usize = 60;
 const ROUNDS: usize = 3;
 
@@ -55,12 +55,16 @@ fn race(blocks: &[Block]) -> [f64; 3] {
     [ours, theirs, longest]
 }
 
-fn world(blocks: &[Block]) -> World {
-    let mut world = World::new(Rules::from_toml("game.edition = 2").unwrap(), 0);
+pub fn walls(blocks: &[Block]) -> impl Iterator<Item = Wall> {
     let sides = |block: Block| {
         (0..4).map(move |at| Wall::new(point(block[at]), point(block[(at + 1) % 4])))
     };
-    world.set_walls(blocks.iter().copied().flat_map(sides)).unwrap();
+    blocks.iter().copied().flat_map(sides)
+}
+
+fn world(blocks: &[Block]) -> World {
+    let mut world = World::new(Rules::from_toml("game.edition = 2").unwrap(), 0);
+    world.set_walls(walls(blocks)).unwrap();
     world.prepare_paths(number(RADIUS));
     world
 }
@@ -79,7 +83,7 @@ fn mesh(blocks: &[Block]) -> Mesh {
 }
 
 /// A depth-first maze, with one in ten of its other walls left out so that it has loops.
-fn maze() -> Vec<Block> {
+pub fn maze() -> Vec<Block> {
     // For each room, whether its east and its north wall stand.
     let mut stands = vec![[true; 2]; ROOMS * ROOMS];
     let (mut seen, mut trail) = (vec![false; ROOMS * ROOMS], vec![0]);
@@ -123,7 +127,7 @@ fn upright([left, bottom]: Xy, [right, top]: Xy) -> Block {
     [[left, bottom], [right, bottom], [right, top], [left, top]]
 }
 
-fn middle(room: usize) -> Xy {
+pub fn middle(room: usize) -> Xy {
     [room % ROOMS, room / ROOMS % ROOMS].map(|it| (it as f32 + 0.5) * ROOM)
 }
 
@@ -135,6 +139,6 @@ fn number(value: f32) -> Num {
     Num::from_bits((f64::from(value) * 2_f64.powi(32)) as i64)
 }
 
-fn point([x, y]: Xy) -> Point {
+pub fn point([x, y]: Xy) -> Point {
     Point::new(number(x), number(y))
 }

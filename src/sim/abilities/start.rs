@@ -6,11 +6,10 @@
 use super::judge::Plan;
 use super::{commit, ending, release};
 use crate::codec::Shared;
-use crate::num::Direction;
-use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
+use crate::rules::tables::{Ability, Commit, Delay};
 use crate::sim::{Sim, actions, listeners};
 use crate::state::Event;
-use crate::state::rows::{Cast, Context, Stage, Targets, Walk};
+use crate::state::rows::{Cast, Context, Stage, Targets};
 use crate::vocabulary::{AbilityId, Entity, EventKind, NEVER, Reason};
 use alloc::vec::Vec;
 

@@ -9,7 +9,7 @@ use crate::num::{Direction, Num, Point};
 use crate::sim::{Sim, listeners};
 use crate::space::Deflection;
 use crate::state::Event;
-use crate::state::rows::{AttackMove, BotState, Cast, Goal, Path, Progress, Walk};
+use crate::state::rows::{AttackMove, BotState, Cast, Goal, Walk};
 use crate::vocabulary::{Entity, EventKind};
 
 /// A unit that was `pushed` on this tick goes nowhere by itself, but its goal is still judged.
@@ -95,7 +95,7 @@ fn advance_move(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> bool
 
 fn announce(sim: &mut Sim<'_>, event: Event, walk: &Walk) {
     let mut origin = Origin::default();
-    origin.lineage.set_request(walk.request);
+    sim.query().set_request(&mut origin.lineage, walk.request);
     listeners::emit(sim, event, &origin);
 }
 

@@ -11,7 +11,7 @@ use crate::sim::query::{Passer, Query, Side};
 use crate::sim::search::{self, Candidate, Search};
 use crate::sim::{Sim, turns};
 use crate::space::Exclusions;
-use crate::state::rows::{AttackMove, Cast, Context, Goal, Sender, WaitingOrder, Walk};
+use crate::state::rows::{AttackMove, Cast, Context, Goal, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
 use alloc::vec::Vec;
 

@@ -1,7 +1,7 @@
 //! Carrying out one order, or leaving it to wait.
 
 use super::{activate, group, queue, waiting};
-use crate::codec::{Shared, SmallList};
+use crate::codec::Shared;
 use crate::command::{Aim, Intent, Order, Origin};
 use crate::num::{Num, Point};
 use crate::sim::abilities::Attempt;

@@ -16,6 +16,7 @@ mod motion;
 mod rare;
 mod selectors;
 mod short_cuts;
+mod ways;
 
 use proptest::test_runner::{Config, FileFailurePersistence, RngSeed};
 

@@ -11,6 +11,7 @@ mod reads;
 mod rollback;
 mod space;
 mod systems;
+mod walking;
 
 use lockcast::{Entity, Event, EventKind, Num, Rules, Spawn, World};
 

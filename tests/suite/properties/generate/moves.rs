@@ -138,15 +138,28 @@ fn loose_tag(world: &World, dice: &mut Dice) -> TagId {
 
 pub fn order(world: &World, dice: &mut Dice) -> Order {
     let unit = entity(world, dice);
-    let order = match dice.below(20) {
+    let order = match dice.below(23) {
         0 => Order::cancel(unit),
         1 => Order::stop(unit),
         2 => Order::move_to(unit, point(dice)),
         3 => Order::move_along(unit, [point(dice), point(dice), point(dice)]),
         4 => Order::chase(unit, entity(world, dice), dice.between(0, 5)),
+        20 => Order::steer(unit, [dice.between(-1, 1), dice.between(-1, 1)]),
+        21 => Order::move_along(unit, [point(dice), point(dice)]).looped(),
+        22 => {
+            let order =
+                Order::move_to(unit, point(dice)).engage(dice.one_of(world.rules().abilities()));
+            if dice.chance(50) { order.with_sight(dice.between(0, 15)) } else { order }
+        }
         5 => Order::release(unit),
         6 => aimed(Order::release(unit), world, dice),
         _ => aimed(Order::activate(unit, dice.one_of(world.rules().abilities())), world, dice),
+    };
+    let order = if dice.chance(12) { order.queue() } else { order };
+    let order = if dice.chance(6) {
+        order.group([entity(world, dice), entity(world, dice)])
+    } else {
+        order
     };
     match dice.below(10) {
         0 => order.keep(),
