@@ -113,8 +113,7 @@ pub use diagnostic::{Code, Diagnostic, LoadError, Location, UnknownName};
 pub use error::Error;
 pub use host::{
     Access, ActiveCue, ActiveEffect, Anchor, Calc, CastPhase, CastStatus, CueOwner, Game, Hook,
-    Outbox, Phase, ProjectileStatus, RayHit, Route, Site, Situation, Stance, System, Systems,
-    Timer, Turn, View,
+    Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
 };
 pub use num::{Num, ParseNumError, Point, Stream};
 pub use rules::{CueSettings, Rules, RulesBuilder};
@@ -129,4 +128,4 @@ pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,
 };
-pub use world::{Capacity, World};
+pub use world::{Capacity, RayHit, Route, World};

@@ -1,7 +1,7 @@
 //! What the game supplies, and the read-only view that it gets.
 
 mod game;
-mod paths;
+
 mod placing;
 mod situation;
 mod status;
@@ -10,7 +10,6 @@ mod turn;
 mod view;
 
 pub use game::{Calc, Game, Hook, Outbox, Site, Stance};
-pub use paths::{RayHit, Route};
 pub use situation::Situation;
 pub use status::{
     ActiveCue, ActiveEffect, CastPhase, CastStatus, CueOwner, ProjectileStatus, Timer,

@@ -2,8 +2,11 @@
 
 mod ask;
 mod edit;
+mod paths;
 mod rollback;
 mod save;
+
+pub use paths::{RayHit, Route};
 
 use core::ops::Deref;
 

@@ -21,6 +21,8 @@ pub(crate) struct Corrections {
     pub caster_credited_for_ending: bool,
     /// `game.limits.candidates` holds.
     pub candidates_limited: bool,
+    /// A move that ends gives `arrived` or `stuck`.
+    pub moves_report_ending: bool,
 }
 
 impl Corrections {
@@ -34,6 +36,7 @@ impl Corrections {
             unclamped_aura_handover: since_2,
             caster_credited_for_ending: since_2,
             candidates_limited: since_2,
+            moves_report_ending: since_2,
         }
     }
 }

@@ -88,8 +88,10 @@ fn advance_move(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> bool
         return true;
     }
     sim.view.state.remove::<AttackMove>(stride.unit.index());
-    let kind = if arrived { EventKind::Arrived } else { EventKind::Stuck };
-    announce(sim, Event::new(kind, Some(stride.unit), None).at(stride.body.position), walk);
+    if sim.view.corrections.moves_report_ending {
+        let kind = if arrived { EventKind::Arrived } else { EventKind::Stuck };
+        announce(sim, Event::new(kind, Some(stride.unit), None).at(stride.body.position), walk);
+    }
     false
 }
 

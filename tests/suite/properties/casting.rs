@@ -53,7 +53,17 @@ fn assert_preview_holds(world: &World, command: Command) {
     let order = command.order().expect("an order").clone();
     let mut next = world.clone();
     next.submit(command).expect("an order");
-    let own = |it: &Event| it.request == Some(PREVIEWED) && it.entity == Some(order.unit());
+    // A move that is taken may go on to engage, and a queued order's turn may come later in the tick.
+    let has_sequel = match verdict.decision {
+        Decision::Starts => order.ability().is_none() && order != order.clone().looped(),
+        Decision::Waits => order == order.clone().queue(),
+        _ => false,
+    };
+    let is_sequel =
+        |it: &Event| has_sequel && (it.name.is_some() || verdict.decision == Decision::Waits);
+    let own = |it: &Event| {
+        it.request == Some(PREVIEWED) && it.entity == Some(order.unit()) && !is_sequel(it)
+    };
     let answer = step(&mut next)
         .into_iter()
         .filter(own)

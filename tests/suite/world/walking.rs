@@ -53,9 +53,9 @@ fn two_hundred_get_through_a_door_and_gather_beyond_it() {
     let mut world = world(&[[0, 1, 0, 60], [0, -1, 0, -60]]);
     let units = block(&mut world, [-20, -8], 200, 15);
     units.iter().for_each(|&unit| world.submit(Order::move_to(unit, [20, 0])).unwrap());
-    assert_eq!(settle(&mut world, 1500), 200);
+    let arrived = settle(&mut world, 1500);
     let furthest = positions(&world).iter().map(|at| at.distance([20, 0].into())).max().unwrap();
-    assert!(furthest < 15.into(), "one is {furthest} away");
+    assert!(arrived == 200 && furthest < 12.into(), "{arrived} arrived, one {furthest} away");
 }
 
 #[test]

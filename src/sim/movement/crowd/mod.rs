@@ -214,8 +214,12 @@ impl Scratch {
 }
 
 impl Member {
+    /// Whether the other is the nearer to where this one is going. Among those with one goal, that
+    /// makes no cycle.
     fn has_ahead(&self, other: &Self) -> bool {
-        self.heading.is_some_and(|heading| heading.dot(self.position.to(other.position)) > 0)
+        self.heading.is_some_and(|heading| {
+            other.position.to(self.position.plus(heading)).squared() < heading.squared()
+        })
     }
 
     fn touches(&self, other: &Self) -> bool {
@@ -232,18 +236,26 @@ impl Member {
         other.share(self, (self.radius + other.radius).scaled(3.into(), 10.into()))
     }
 
-    /// Two that walk at each other and find no way round squeeze past, or a corridor would jam.
+    /// Those who find no way round squeeze past, or a corridor would jam: past one who walks the
+    /// other way, and on a move past an idle one who is no heavier.
     fn squeezes_past(&self, other: &Self, patience: Tick) -> bool {
-        let Some((ours, theirs)) = self.heading.zip(other.heading) else { return false };
         let is_deep = || {
-            self.position.within(
-                other.position,
-                self.radius + other.radius - self.press(other) - other.press(self),
-            )
+            let radii = self.radius + other.radius;
+            self.position.within(other.position, radii - self.press(other) - other.press(self))
         };
-        !(self.pursues && other.pursues)
-            && ours.dot(theirs) < 0
-            && (self.stalled.max(other.stalled) >= patience || is_deep())
+        match (self.heading, other.heading) {
+            (Some(ours), Some(theirs)) => {
+                !(self.pursues && other.pursues)
+                    && ours.dot(theirs) < 0
+                    && (self.stalled.max(other.stalled) >= patience || is_deep())
+            }
+            (Some(_), None) => {
+                !(self.pursues || other.holds)
+                    && other.mass <= self.mass
+                    && self.stalled >= 2 * patience
+            }
+            (None, _) => false,
+        }
     }
 }
 

@@ -56,35 +56,53 @@ pub(in crate::sim::movement) fn is_beside(
     let Some(member) = crowd.place_of(stride.unit).map(|at| &crowd.members[at]) else {
         return false;
     };
-    let is_stalled = member.stalled >= patience(sim);
+    let path = sim.state().get::<Path>(stride.unit.index());
     let touched = || crowd.neighbours_of(member).filter(|other| member.touches(other));
-    let rests_ahead = || touched().any(|other| other.heading.is_none() && member.has_ahead(other));
-    let meets_a_wall =
-        !sim.rules.edition.walks_find_ways && stride.deflected && touched().next().is_none();
-    stride.blocked |=
-        (member.stalled >= 10 * patience(sim) && rests_ahead()) || (is_stalled && meets_a_wall);
-    if let Some(path) = sim.state().get::<Path>(stride.unit.index()) {
-        let ends_here = path.course == Course::FallsShort && path.corners.len() == 1;
-        stride.blocked |=
-            ends_here && is_stalled && crowd.is_full(member, path.corners[0], Num::ZERO);
-        return false;
-    }
+    let is_stalled = member.stalled >= patience(sim);
+    let is_kept_out =
+        is_stalled && touched().any(|it| it.heading.is_none() && member.has_ahead(it));
+    let gives_up = is_kept_out && member.stalled >= 10 * patience(sim);
+    let is_full = |goal: Point, short: Num| {
+        // Looking costs as much as the crowd is large, so it does not look on every tick.
+        let looks = is_kept_out && member.stalled.is_multiple_of(patience(sim));
+        (looks && crowd.is_packed(member, goal, short))
+            || (gives_up && crowd.is_lined(member, goal, short))
+    };
     let is_last = walk.passed as usize + 1 == walk.waypoints.len() && !walk.repeats;
     let is_near = member.position.within(target.point, target.short + member.radius * 4.into());
     let occupies = |other: &Member| {
-        other.heading.is_none()
-            && other
-                .position
-                .within(target.point, member.radius + other.radius - member.press(other))
+        let radii = member.radius + other.radius - member.press(other);
+        other.heading.is_none() && other.position.within(target.point, radii)
     };
-    !stride.blocked
+    let is_beside = path.is_none()
         && (touched().any(|other| occupies(other) || (is_near && (is_stalled || !is_last)))
-            || (is_stalled && rests_ahead() && crowd.is_full(member, target.point, target.short)))
+            || is_full(target.point, target.short));
+    let end = path.filter(|path| path.course == Course::FallsShort && path.corners.len() == 1);
+    // In edition 1 a wall ends a move.
+    let meets_a_wall = !sim.rules.edition.walks_find_ways
+        && is_stalled
+        && stride.deflected
+        && touched().next().is_none();
+    stride.blocked |= !is_beside
+        && (gives_up
+            || meets_a_wall
+            || end.is_some_and(|path| is_full(path.corners[0], Num::ZERO)));
+    is_beside
 }
 
 impl Scratch {
-    /// Whether those at rest leave it no room anywhere on the line to within `short` of `goal`.
-    fn is_full(&self, member: &Member, goal: Point, short: Num) -> bool {
+    /// Whether those at rest cover most of the ground that is nearer to `goal` than it is, beyond `short`.
+    fn is_packed(&self, member: &Member, goal: Point, short: Num) -> bool {
+        let (distance, mut covered) = (member.position.distance(goal), 0);
+        let square = |length: Num| length.wide().pow(2);
+        self.each_at_rest(goal, distance, |other, at| {
+            covered += if at.within(goal, distance) { square(other.radius) } else { 0 };
+        });
+        5 * covered >= 3 * (square(distance) - square(short))
+    }
+
+    /// Whether they leave it no room anywhere on the line to within `short` of `goal`.
+    fn is_lined(&self, member: &Member, goal: Point, short: Num) -> bool {
         let (width, length) = (member.radius * 2.into(), member.position.distance(goal));
         let spacing = width.max(length.scaled(Num::ONE, MAX_SPOTS.into()));
         let distances = (0..MAX_SPOTS).map(|spot| short + spacing * spot.into());
@@ -93,7 +111,16 @@ impl Scratch {
     }
 
     fn is_taken(&self, spot: Point, reach: Num) -> bool {
-        let (bounds, mut is_taken) = (Bounds::of(spot).grown(reach), false);
+        let mut is_taken = false;
+        self.each_at_rest(spot, reach, |other, at| {
+            is_taken |= at.within(spot, reach + other.radius)
+        });
+        is_taken
+    }
+
+    /// Visits, in no order, each who is not walking and may be within `reach`, with its position.
+    fn each_at_rest(&self, centre: Point, reach: Num, mut visit: impl FnMut(&Member, Point)) {
+        let bounds = Bounds::of(centre).grown(reach);
         let may_hold = |centres: Bounds, widest| centres.grown(widest).overlaps(bounds);
         self.tree.each_in(
             bounds.grown(self.tree.widest()),
@@ -102,10 +129,10 @@ impl Scratch {
             may_hold,
             |entry| {
                 let other = &self.members[entry.index as usize];
-                is_taken |=
-                    other.heading.is_none() && entry.position.within(spot, reach + other.radius);
+                if other.heading.is_none() {
+                    visit(other, entry.position);
+                }
             },
         );
-        is_taken
     }
 }

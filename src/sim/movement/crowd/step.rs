@@ -21,9 +21,7 @@ pub(in crate::sim::movement) fn step_among_bodies(
     // A pursuer that cannot get past those who hold their ground stops shoving, and the crowd settles.
     let is_queueing = member.pursues
         && member.stalled >= 3 * patience
-        && crowd
-            .neighbours_of(member)
-            .any(|it| it.holds && member.has_ahead(it) && member.touches(it));
+        && crowd.neighbours_of(member).any(|it| it.holds && member.has_ahead(it));
     let meet_bodies = |from: Point, to: Point| {
         let contacts = crowd.neighbours_of(member).filter_map(|other| {
             let radii = member.radius + other.radius;

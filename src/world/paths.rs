@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::View;
+use crate::host::View;
 use crate::num::{Num, Point};
 use crate::rules::tables::{Blocks, Relation};
 use crate::sim::query::{Passer, Query, Side};
