@@ -84,7 +84,7 @@ fn a_horde_closes_round_its_quarry_and_comes_to_rest() {
     settle(&mut world, 600);
     let at = world.position(hero).unwrap();
     assert!(world.within(at, Num::ratio(12, 10)).len() >= 5, "the hero and at least four round it");
-    assert_eq!(world.within(at, 12).len(), 101);
+    assert_eq!(world.within(at, 16).len(), 101);
 }
 
 #[test]

@@ -51,10 +51,20 @@ struct Member {
     /// For how long it has made no headway.
     stalled: Tick,
     pursues: bool,
-    /// It is where it wants to be, or waits behind one who is.
-    holds: bool,
+    ground: Ground,
     turn: Turn,
     neighbours: Range<usize>,
+}
+
+/// What a member's place means to a pursuer behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Ground {
+    /// It is passing through, or idle.
+    Open,
+    /// It waits behind others.
+    Queued,
+    /// It is where it wants to be.
+    Held,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,7 +161,7 @@ fn member_at(sim: &Sim<'_>, index: u32) -> Option<Member> {
         stalled: state.get::<Progress>(index).map_or(0, |it| sim.now().saturating_sub(it.since)),
         pursues: walk
             .is_some_and(|it| matches!(it.goal, Goal::Chase { .. } | Goal::Approach { .. })),
-        holds: walk.is_none() && is_busy(),
+        ground: if walk.is_none() && is_busy() { Ground::Held } else { Ground::Open },
         turn: Turn::Over,
         neighbours: 0..0,
     })
@@ -250,7 +260,8 @@ impl Member {
                     && (self.stalled.max(other.stalled) >= patience || is_deep())
             }
             (Some(_), None) => {
-                !(self.pursues || other.holds)
+                !self.pursues
+                    && other.ground == Ground::Open
                     && other.mass <= self.mass
                     && self.stalled >= 2 * patience
             }

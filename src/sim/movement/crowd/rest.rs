@@ -1,6 +1,6 @@
 //! When a solid unit has got as far as the others will let it.
 
-use super::{Member, Scratch, patience};
+use super::{Ground, Member, Scratch, patience};
 use crate::num::{Num, Point};
 use crate::sim::Sim;
 use crate::sim::movement::stride::Stride;
@@ -16,7 +16,7 @@ const MAX_SPOTS: i32 = 64;
 pub(in crate::sim::movement) fn hold_ground(sim: &mut Sim<'_>, unit: Entity) {
     let crowd = &mut sim.scratch.movement.crowd;
     if let Some(at) = crowd.place_of(unit) {
-        crowd.members[at].holds = true;
+        crowd.members[at].ground = Ground::Held;
     }
 }
 

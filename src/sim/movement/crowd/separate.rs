@@ -28,8 +28,11 @@ pub(in crate::sim::movement) fn separate(sim: &mut Sim<'_>) {
 }
 
 fn total_push(sim: &Sim<'_>, crowd: &Scratch, member: &Member) -> Vector {
-    let (mut total, patience) = (NONE, patience(sim));
-    let mut add = |push: Vector| total = Vector { x: total.x + push.x, y: total.y + push.y };
+    let (mut total, mut count, patience) = (NONE, 0, patience(sim));
+    let mut add = |push: Vector| {
+        total = Vector { x: total.x + push.x, y: total.y + push.y };
+        count += 1;
+    };
     crowd
         .neighbours_of(member)
         .filter_map(|other| push_from(member, other, patience))
@@ -41,7 +44,8 @@ fn total_push(sim: &Sim<'_>, crowd: &Scratch, member: &Member) -> Vector {
             add(away(member, row.at, index, depth));
         }
     });
-    total
+    // Many whole pushes would overshoot, and a packed crowd would shake.
+    if count > 2 { total.scaled(2, count) } else { total }
 }
 
 fn push_from(member: &Member, other: &Member, patience: Tick) -> Option<Vector> {
@@ -57,7 +61,7 @@ fn push_from(member: &Member, other: &Member, patience: Tick) -> Option<Vector> 
 }
 
 /// An overlap of under a hundredth is left, so that a crowd comes to a full stop.
-fn overlap(first: Point, second: Point, radii: Num) -> Option<Num> {
+pub(super) fn overlap(first: Point, second: Point, radii: Num) -> Option<Num> {
     let slack = Num::from_bits(radii.to_bits() / 100);
     (radii > Num::ZERO && first.within(second, radii - slack))
         .then(|| radii - first.distance(second))
