@@ -10,13 +10,14 @@ use lockcast::{Scenario, Tick, World};
 pub const EXPECTED: &str = include_str!("checksums.txt");
 
 /// Each with its middle tick. The first three are of edition 1, and the rest of edition 2.
-pub fn scenarios() -> [(&'static str, Scenario, Tick); 5] {
+pub fn scenarios() -> [(&'static str, Scenario, Tick); 6] {
     [
         ("skirmish", Scenario::from_json(include_str!("skirmish.json")).unwrap(), 150),
         ("formulas", Scenario::from_toml(include_str!("formulas.toml")).unwrap(), 60),
         ("angles", Scenario::from_toml(include_str!("angles.toml")).unwrap(), 60),
         ("duels", Scenario::from_toml(include_str!("duels.toml")).unwrap(), 100),
         ("decimals", Scenario::from_toml(include_str!("decimals.toml")).unwrap(), 100),
+        ("crowds", Scenario::from_toml(include_str!("crowds.toml")).unwrap(), 100),
     ]
 }
 
