@@ -14,7 +14,7 @@ use crate::rules::tables::{Blocks, Relation};
 use crate::sim::Sim;
 use crate::sim::query::Passer;
 use crate::space::{Field, NavMesh, Search};
-use crate::state::rows::{Course, Path, Progress, Walk};
+use crate::state::rows::{Corners, Course, Path, Progress, Walk};
 use crate::vocabulary::Entity;
 
 /// In one tick. All who ask for one goal count as one.
@@ -176,8 +176,7 @@ fn takes_the_games_route(sim: &mut Sim<'_>, unit: Entity, from: Point, target: T
         }
         return false;
     };
-    let corners: Vec<Point> =
-        route.into_iter().take(Order::MAX_ITEMS).map(Point::clamped).collect();
+    let corners: Corners = route.into_iter().take(Order::MAX_ITEMS).map(Point::clamped).collect();
     let legs = corners.iter().zip(corners.iter().skip(1).chain([&target.point]));
     let beyond = legs.map(|(&from, &to)| from.distance(to)).sum();
     let walls = sim.state().obstacles_digest(false);

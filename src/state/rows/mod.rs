@@ -16,5 +16,6 @@ pub(crate) use entity::{
 };
 pub(crate) use instance::{Flags, Holder, Instance, InstanceExtras};
 pub(crate) use motion::{
-    Blocker, Body, Course, Flight, Goal, Path, Progress, Projectile, Push, Steering, Terrain, Walk,
+    Blocker, Body, Corners, Course, Flight, Goal, Path, Progress, Projectile, Push, Steering,
+    Terrain, Walk,
 };

@@ -55,11 +55,14 @@ variants! {
     }
 }
 
+/// A way round cover fits without allocating. One through a maze does not.
+pub(crate) type Corners = InlineList<Point, 8>;
+
 record! {
     /// The way to a walk's next waypoint, or to its quarry. A walker with a clear line has none.
     pub(crate) struct Path {
         /// Those still to come.
-        1 => corners: Vec<Point>,
+        1 => corners: Corners,
         /// The length of the way from the first corner on.
         2 => beyond: Num,
         /// Where the goal was when it was found.
@@ -88,7 +91,7 @@ variants! {
 
 impl Path {
     pub(crate) fn awaited(goal: Point) -> Self {
-        Self { corners: Vec::new(), beyond: Num::ZERO, goal, course: Course::Awaited, walls: 0 }
+        Self { corners: Corners::new(), beyond: Num::ZERO, goal, course: Course::Awaited, walls: 0 }
     }
 
     pub(crate) fn length_from(&self, from: Point) -> Num {
