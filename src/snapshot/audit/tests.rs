@@ -4,7 +4,8 @@
 mod busy;
 
 use crate::codec::SmallList;
-use crate::num::Num;
+use crate::command::Intent;
+use crate::num::{Num, Point};
 use crate::snapshot::{SnapshotError, load, save};
 use crate::state::rows::*;
 use crate::state::{Indexed, Row, State, Store, Value};
@@ -323,4 +324,107 @@ fn only_edition_2_keeps_the_team_of_the_despawned() {
     assert_eq!(refusal_of(&world_of_edition_2(), despawn_the_wisp), "");
     let refusal = refusal_of(&busy::world().0, despawn_the_wisp);
     assert!(refusal.contains("keeps nothing of the despawned"), "{refusal}");
+}
+
+fn path(state: &mut State, index: u32, change: fn(&mut Path)) {
+    let mut path = Path::awaited(Point::default());
+    change(&mut path);
+    state.put(index, path);
+}
+
+fn progress(state: &mut State, index: u32, least: i32, since: u32) {
+    state.put(index, Progress { least: least.into(), since });
+}
+
+#[test]
+fn impossible_paths_and_progress_are_refused_with_the_reason() {
+    let world = world_of_edition_2();
+    assert_eq!(refusal_of(&world, |state| path(state, SCOUT, |_| {})), "");
+    assert_eq!(refusal_of(&world, |state| progress(state, SCOUT, 1, 3)), "");
+    assert_each_refused(&[("its edition finds no ways", |state| path(state, SCOUT, |_| {}))]);
+    assert_each_refused_in(
+        &world,
+        &[
+            ("path: it has no walk", |state| path(state, MAGE, |_| {})),
+            ("path: it has a distance below 0", |state| {
+                path(state, SCOUT, |it| it.beyond = -Num::ONE)
+            }),
+            ("too many corners", |state| {
+                path(state, SCOUT, |it| it.corners.resize(Order::MAX_ITEMS + 1, Point::default()))
+            }),
+            ("progress: it has no walk", |state| progress(state, MAGE, 1, 3)),
+            ("progress: it has a distance below 0", |state| progress(state, SCOUT, -1, 3)),
+            ("yet to run", |state| progress(state, SCOUT, 1, 4)),
+        ],
+    );
+}
+
+#[test]
+fn impossible_blockers_are_refused_with_the_reason() {
+    let rules = "units.Pillar = { radius = 1, solid = true }\nunits.Gate.wall.length = 4";
+    let rules = Rules::from_toml(rules).unwrap();
+    let mut world = World::new(rules.clone(), 1);
+    for (name, at) in [("Pillar", [0, 0]), ("Gate", [9, 0])] {
+        world.spawn(Spawn::unit(rules.unit(name).unwrap()).at(at)).unwrap();
+    }
+    world.step().unwrap();
+    assert_eq!(refusal_of(&world, |_| {}), "");
+    assert_each_refused_in(
+        &world,
+        &[
+            ("it blocks nothing", |state| first(state, |it: &mut Blocker| it.body = None)),
+            ("not such a wall or body", |state| {
+                first(state, |it: &mut Blocker| it.body = Some(2.into()))
+            }),
+            ("not such a wall or body", |state| state.put(0, *state.get::<Blocker>(1).unwrap())),
+            ("not such a wall or body", |state| state.put(1, *state.get::<Blocker>(0).unwrap())),
+            ("blocker: its owner is dead", |state| {
+                first(state, |it: &mut Identity| it.dead = true)
+            }),
+        ],
+    );
+}
+
+fn queue(state: &mut State, intent: Intent, count: usize) {
+    let order = QueuedOrder { intent, request: None, sender: Sender::Host };
+    state.put(SCOUT, OrderQueue { orders: vec![order; count] });
+}
+
+#[test]
+fn impossible_order_queues_are_refused_with_the_reason() {
+    assert_eq!(refusal_of(&busy::world().0, |state| queue(state, Intent::Stop, 64)), "");
+    assert_each_refused(&[
+        ("order queue: it has no orders", |state| queue(state, Intent::Stop, 0)),
+        ("order queue: it is past its limit", |state| queue(state, Intent::Stop, 65)),
+        ("needs a waypoint", |state| {
+            let order = Order::move_along(state.entity_at(SCOUT).unwrap(), [[0, 0]; 0]);
+            queue(state, order.intent, 1)
+        }),
+    ]);
+}
+
+/// Gives the mage an attack-move that has paused for a fight.
+fn attack_move(state: &mut State, change: fn(&mut AttackMove, &mut Walk)) {
+    let ability = state.rules().ability("Bolt").unwrap();
+    let mut row = AttackMove { ability, sight: None, sender: Sender::Host, paused: None };
+    let waypoints = SmallList::One(Point::new(5, 5));
+    let mut walk = Walk { waypoints, ..Walk::new(Goal::Arrive, None) };
+    change(&mut row, &mut walk);
+    state.put(MAGE, AttackMove { paused: Some(walk), ..row });
+}
+
+#[test]
+fn impossible_attack_moves_are_refused_with_the_reason() {
+    assert_eq!(refusal_of(&busy::world().0, |state| attack_move(state, |_, _| {})), "");
+    assert_each_refused(&[
+        ("attack-move: it has a distance below 0", |state| {
+            attack_move(state, |it, _| it.sight = Some(-Num::ONE))
+        }),
+        ("it has paused no move", |state| {
+            attack_move(state, |_, walk| walk.goal = Goal::Steer { way: Point::new(1, 0) })
+        }),
+        ("attack-move: it is past its last waypoint", |state| {
+            attack_move(state, |_, walk| walk.passed = 1)
+        }),
+    ]);
 }
