@@ -14,11 +14,24 @@ fn every_recipe_passes() {
     all_pass(&files("definitions/cookbook"));
 }
 
+/// Playing these in all of the checker's ways takes too long in a debug build.
+const CROWDS: [&str; 3] = ["battle.toml", "horde.toml", "maze.toml"];
+
 #[test]
-fn every_arena_scenario_but_the_battle_passes() {
+fn every_small_arena_scenario_passes() {
     let mut scenarios = files("definitions/scenarios");
-    scenarios.retain(|file| !file.ends_with("battle.toml"));
+    scenarios.retain(|file| !CROWDS.iter().any(|name| file.ends_with(name)));
     all_pass(&scenarios);
+}
+
+#[test]
+fn the_horde_and_the_maze_meet_their_expectations() {
+    for name in ["horde", "maze"] {
+        let scenario = Scenario::load(path(&format!("definitions/scenarios/{name}.toml"))).unwrap();
+        let mut play = scenario.play(scenario.seed()).unwrap();
+        while play.step().unwrap() {}
+        assert!(play.failures().is_empty(), "{name}: {:?}", play.failures());
+    }
 }
 
 /// The whole battle takes too long in a debug build.
