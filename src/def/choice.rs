@@ -59,7 +59,6 @@ impl<T: Choice> Data for T {
         self.word().into()
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> super::Shape {
         super::Shape::Choice(Self::all().map(Self::word).collect())
     }

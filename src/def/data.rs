@@ -6,7 +6,6 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-#[cfg(feature = "schema")]
 use super::Shape;
 use super::name::{check_name, to_nfc};
 use super::{Node, Value};
@@ -21,7 +20,6 @@ pub(crate) trait Data: Sized {
     /// A tree that reads as this value. It leaves out every key that is at its default.
     fn write(&self, spelling: Spelling) -> Node;
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape;
 }
 
@@ -50,7 +48,6 @@ impl Data for bool {
         Value::Bool(*self).into()
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Bool
     }
@@ -71,7 +68,6 @@ macro_rules! whole_numbers {
                 Value::Number(self.to_string()).into()
             }
 
-            #[cfg(feature = "schema")]
             fn shape() -> Shape {
                 Shape::Whole { min: Self::MIN.into(), max: Self::MAX.into() }
             }
@@ -106,7 +102,6 @@ impl Data for String {
         self.as_str().into()
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Text
     }
@@ -121,7 +116,6 @@ impl<T: Data> Data for Option<T> {
         write_list(self, spelling)
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         T::shape()
     }
@@ -139,7 +133,6 @@ macro_rules! boxed {
                 (**self).write(spelling)
             }
 
-            #[cfg(feature = "schema")]
             fn shape() -> Shape {
                 super::$record::shape()
             }
@@ -173,7 +166,6 @@ impl<T: Data + Default> Data for Vec<T> {
         write_list(self, spelling)
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::List(T::shape().into())
     }
@@ -189,7 +181,6 @@ impl<T: Data + Ord> Data for BTreeSet<T> {
         write_list(self, spelling)
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::List(T::shape().into())
     }
@@ -208,7 +199,6 @@ impl<T: Data, const N: usize> Data for [T; N] {
         write_list(self, spelling)
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Tuple(T::shape().into(), N)
     }
@@ -239,7 +229,6 @@ impl<T: Data + Default> Data for BTreeMap<String, T> {
         Node::table(self.iter().map(|(name, value)| (name, value.write(spelling))))
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Map(T::shape().into())
     }

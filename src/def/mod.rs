@@ -28,7 +28,6 @@ mod record;
 #[cfg(feature = "schema")]
 mod schema;
 mod serial;
-#[cfg(feature = "schema")]
 mod shape;
 mod types;
 
@@ -45,12 +44,11 @@ pub(crate) use record::{Record, read_into, record, write_into};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
-#[cfg(feature = "schema")]
 pub(crate) use shape::{Field, Shape};
 pub use types::{
     Ability, Absorb, Action, Attribute, Aura, Blocks, Bot, BotPriority, BotTarget, Channel, Commit,
     Cue, Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept,
     InterceptKind, Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push,
-    Recipients, Refresh, Relation, Role, Route, Selector, StackBy, Stacking, Target, TargetKind,
-    Trigger, TriggerKind, Unit, UnitWall,
+    Recipients, Refresh, Relation, Role, Route, Selector, Sheet, StackBy, Stacking, Target,
+    TargetKind, Trigger, TriggerKind, Unit, UnitWall,
 };

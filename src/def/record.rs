@@ -188,7 +188,6 @@ macro_rules! record {
                 $crate::def::Value::Table(table).into()
             }
 
-            #[cfg(feature = "schema")]
             fn shape() -> $crate::def::Shape {
                 let fields = || alloc::vec![$($crate::def::Field {
                     key: $crate::def::record!(@key $field $($key)?),

@@ -1,4 +1,6 @@
-//! What a type reads, for the schema.
+//! What a type reads, for the schema and for expansion.
+
+#![cfg_attr(not(feature = "schema"), allow(dead_code))]
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

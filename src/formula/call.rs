@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -34,7 +35,7 @@ const fn query(min_arguments: usize, max_arguments: usize, arguments: &'static s
     Signature { maths: None, min_arguments, max_arguments, arguments }
 }
 
-const SIGNATURES: [(&str, Signature); 32] = [
+const SIGNATURES: &[(&str, Signature)] = &[
     ("min", maths(Function::Min, 1, ANY, "a, b, ...")),
     ("max", maths(Function::Max, 1, ANY, "a, b, ...")),
     ("clamp", maths(Function::Clamp, 3, 3, "x, lo, hi")),
@@ -50,6 +51,7 @@ const SIGNATURES: [(&str, Signature); 32] = [
     ("curve", maths(Function::Curve, 3, ANY, "x, x1, y1, x2, y2, ...")),
     ("roll", maths(Function::Roll, 2, 2, "lo, hi")),
     ("chance", maths(Function::Chance, 1, 1, "p")),
+    ("cell", query(3, 3, "'Sheet', n, 'Column'")),
     ("base", query(1, 1, "entity.Attribute")),
     ("has", query(2, 2, "entity, 'Tag'")),
     ("alive", query(1, 1, "entity")),
@@ -84,6 +86,7 @@ impl<S: Symbols> Compiler<'_, S> {
                 }
                 Some(Formula::Call(function, values))
             }
+            None if name == "cell" => self.cell(arguments, range),
             None if name == "calc" => {
                 let (name, values) =
                     (self.name(&arguments[0], S::calc), self.numbers(&arguments[1..]));
@@ -97,7 +100,7 @@ impl<S: Symbols> Compiler<'_, S> {
     #[inline(never)]
     fn signature(&mut self, name: &str, count: usize, range: &Range<usize>) -> Option<Signature> {
         let name_range = range.start..range.start + name.len();
-        let signature = self.found(look_up("function", name, &SIGNATURES), &name_range)?;
+        let signature = self.found(look_up("function", name, SIGNATURES), &name_range)?;
         let unpaired = signature.maths == Some(Function::Curve) && count.is_multiple_of(2);
         if count < signature.min_arguments || count > signature.max_arguments || unpaired {
             let noun = if count == 1 { "argument" } else { "arguments" };
@@ -108,6 +111,7 @@ impl<S: Symbols> Compiler<'_, S> {
         }
         let draws = matches!(signature.maths, Some(Function::Roll | Function::Chance));
         let place = match self.allowed {
+            _ if name == "cell" => return Some(signature),
             Allowed::NoChance(place) if draws => place,
             Allowed::Attributes if draws => "an attribute's formula",
             Allowed::Attributes | Allowed::Constants if draws || signature.maths.is_none() => {
@@ -132,6 +136,17 @@ impl<S: Symbols> Compiler<'_, S> {
             values.extend(self.number(argument));
         }
         (values.len() == arguments.len()).then(|| values.into())
+    }
+
+    #[inline(never)]
+    fn cell(&mut self, arguments: &[Expr<'_>], range: &Range<usize>) -> Option<Formula> {
+        let mut text = |expr| self.name(expr, |_, name| Ok(String::from(name)));
+        let (sheet, name) = (text(&arguments[0]), text(&arguments[2]));
+        let key = self.number(&arguments[1]);
+        let column = self.symbols.column(&sheet?, &name?);
+        let column = self.found(column, range)?;
+        self.has_unit |= column.has_time;
+        Some(Formula::Cell(key?.into(), column))
     }
 
     fn check_curve(&mut self, values: &[Formula], arguments: &[Expr<'_>]) -> Option<()> {

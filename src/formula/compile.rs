@@ -3,12 +3,13 @@
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use core::ops::Range;
 
 use super::fold::Folder;
 use super::literal::Literal;
 use super::parse::{Expr, ExprKind, parse};
-use super::{EntityRef, EventNumber, Formula, Read, Role};
+use super::{Column, EntityRef, EventNumber, Formula, Read, Role};
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Name, TagId};
 
@@ -20,6 +21,7 @@ pub(crate) trait Symbols: Reporting {
     /// Whether the rules have `decimal_arithmetic`.
     fn is_decimal(&self) -> bool;
     fn role(&mut self, name: &str) -> Lookup<Role>;
+    fn column(&mut self, sheet: &str, name: &str) -> Lookup<Arc<Column>>;
     fn attribute(&mut self, name: &str) -> Lookup<AttributeId>;
     fn tag(&mut self, name: &str) -> Lookup<TagId>;
     fn effect(&mut self, name: &str) -> Lookup<EffectId>;
@@ -105,7 +107,7 @@ pub(super) fn look_up<T: Copy>(noun: &str, word: &str, table: &[(&'static str, T
 pub(super) struct Compiler<'a, S> {
     pub symbols: &'a mut S,
     pub allowed: Allowed,
-    has_unit: bool,
+    pub has_unit: bool,
     is_literal: bool,
     folder: Folder,
 }

@@ -75,6 +75,10 @@ impl<S: Scope> Evaluator<'_, S> {
         match formula {
             Formula::Negate(inner) => -self.value::<N>(inner),
             Formula::Not(inner) => truth(!self.value::<N>(inner).is_true()),
+            Formula::Cell(key, column) => {
+                let key = self.value::<N>(key).to_num();
+                self.value(column.at(key))
+            }
             Formula::Calc(name, arguments) => {
                 let values: ArrayVec<Num, { Formula::MAX_CALC_ARGUMENTS }> =
                     arguments.iter().map(|argument| self.num::<N>(argument)).collect();

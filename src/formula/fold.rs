@@ -17,7 +17,9 @@ impl Folder {
     pub(super) fn part(&mut self, formula: Formula) -> Formula {
         let all = |parts: &[Formula]| parts.iter().all(|part| part.folded().is_some());
         let folds = match &formula {
-            Formula::Negate(inner) | Formula::Not(inner) => inner.folded().is_some(),
+            Formula::Negate(inner) | Formula::Not(inner) | Formula::Cell(inner, _) => {
+                inner.folded().is_some()
+            }
             Formula::Binary(_, sides) => all(&sides[..]),
             Formula::Call(_, arguments) => all(arguments) && !formula.uses_chance(),
             _ => false,

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod call;
+mod column;
 mod compile;
 mod eval;
 mod fold;
@@ -10,6 +11,7 @@ mod parse;
 mod token;
 mod tree;
 
+pub(crate) use column::{Cell, Column};
 pub(crate) use compile::{Allowed, Compiled, Lookup, Symbols, compile};
 pub(crate) use fold::AttributeValues;
 pub(crate) use token::{CURLY_QUOTES, canonical};

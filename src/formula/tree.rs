@@ -1,7 +1,9 @@
 //! The compiled form of a formula, and what it can ask of the world.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 
+use super::Column;
 use crate::num::{Exact, Num};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, Name, TagId};
 
@@ -17,6 +19,8 @@ pub(crate) enum Formula {
     Read(Read),
     Negate(Box<Formula>),
     Not(Box<Formula>),
+    /// `cell`, with the key of its row.
+    Cell(Box<Formula>, Arc<Column>),
     Binary(Operator, Box<[Formula; 2]>),
     /// The number of arguments was checked at load.
     Call(Function, Box<[Formula]>),
@@ -40,7 +44,7 @@ impl Formula {
         test(self)
             || match self {
                 Self::Constant(_) | Self::Exact(_) | Self::Read(_) => false,
-                Self::Negate(inner) | Self::Not(inner) => inner.any(test),
+                Self::Negate(inner) | Self::Not(inner) | Self::Cell(inner, _) => inner.any(test),
                 Self::Binary(_, sides) => sides.iter().any(|side| side.any(test)),
                 Self::Call(_, parts) | Self::Calc(_, parts) => {
                     parts.iter().any(|part| part.any(test))

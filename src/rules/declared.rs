@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::columns::Columns;
 use super::tables::{Names, Tag};
 use crate::def::Definitions;
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting, UnknownName};
@@ -20,6 +21,7 @@ pub(crate) struct Declarations {
     pub tick_rate: u32,
     pub edition: Edition,
     pub life: Option<String>,
+    pub columns: Columns,
     pub attributes: Names<AttributeId>,
     pub tags: Names<TagId>,
     pub damage: Names<DamageId>,
@@ -81,6 +83,7 @@ impl Declarations {
             edition: Edition::numbered(definitions.game.edition),
             tick_rate: game.tick_rate.max(1),
             life: game.life.clone(),
+            columns: Columns::new(definitions, report),
             attributes: names(attributes.keys(), report)?,
             tags: names(tags, report)?,
             damage: names(damage.keys(), report)?,

@@ -3,6 +3,7 @@
 mod builder;
 mod canonical;
 mod capacity;
+mod columns;
 mod compile;
 mod declared;
 mod graph;

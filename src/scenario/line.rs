@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use crate::def::{
     self, Data, Formula, Node, Record, Route, Spelling, Table, Value, mismatch, record,
 };
-#[cfg(feature = "schema")]
 use crate::def::{Field, Shape};
 use crate::diagnostic::{Code, PathSegment, Problem, Report, Reporting, nearest};
 use crate::vocabulary::{CuePhase, EventKind, Reason, Tick};
@@ -150,7 +149,6 @@ impl Data for CheckTime {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::AnyOf([Tick::shape(), Shape::Choice(["end"].into())].into())
     }
@@ -202,7 +200,6 @@ impl Data for Line {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         let fields = || {
             let mut fields = def::Action::shape().fields();

@@ -5,7 +5,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::line::Line;
-#[cfg(feature = "schema")]
 use crate::def::Shape;
 use crate::def::{Data, Formula, Node, Spelling, Value, mismatch, record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
@@ -87,7 +86,6 @@ impl Data for Text {
         self.0.as_str().into()
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Text
     }
@@ -109,7 +107,6 @@ impl Data for Walls {
         self.0.write(spelling)
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Vec::<[Formula; 4]>::shape()
     }

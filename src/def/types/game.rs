@@ -25,6 +25,16 @@ record! {
         units: ByName<Unit>,
         /// How presentation treats each cue. None of it touches the simulation.
         cues: ByName<Cue>,
+        /// Tables of numbers, for `cell`.
+        sheets: ByName<Sheet>,
+    }
+
+    /// The numbers of a sheet that `cell` reads, written out.
+    pub struct Sheet {
+        /// The key of each row: numbers, which rise.
+        keys: Vec<Formula>,
+        /// Each column has a number or a time for each key.
+        columns: ByName<Vec<Formula>>,
     }
 
     /// Settings for the whole game.

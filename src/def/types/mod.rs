@@ -16,7 +16,7 @@ use alloc::string::String;
 pub use ability::{Ability, Channel, Commit, Hold, Target, TargetKind};
 pub use action::Action;
 pub use effect::{Absorb, Aura, Cues, Effect, Expire, Modifier, Refresh, StackBy, Stacking};
-pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange, Measure};
+pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange, Measure, Sheet};
 pub use listener::{Intercept, InterceptKind, Trigger, TriggerKind};
 pub use space::{Offset, Place, Push, Recipients, Relation, Route, Selector};
 pub use text::{Formula, Role};

@@ -4,7 +4,6 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Action, Formula, Role};
-#[cfg(feature = "schema")]
 use crate::def::Shape;
 use crate::def::{Data, Node, Spelling, Value, choice, mismatch, record, with_serde};
 use crate::diagnostic::{Report, Reporting};
@@ -114,7 +113,6 @@ impl Data for Place {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         let point = Shape::Choice(["point"].into());
         Shape::AnyOf([point, Role::shape(), <[Formula; 2]>::shape(), Offset::shape()].into())
@@ -174,7 +172,6 @@ impl Data for Route {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         <Vec<Place>>::shape()
     }
@@ -220,7 +217,6 @@ impl Data for Recipients {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::AnyOf([Role::shape(), Selector::shape()].into())
     }

@@ -4,7 +4,6 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-#[cfg(feature = "schema")]
 use crate::def::Shape;
 use crate::def::{Data, Node, Spelling, Value, mismatch, to_nfc, with_serde};
 use crate::diagnostic::{Report, Reporting};
@@ -87,7 +86,6 @@ impl Data for Formula {
         }
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         Shape::Formula
     }
@@ -148,7 +146,6 @@ impl Data for Role {
         Value::Text(self.to_string()).into()
     }
 
-    #[cfg(feature = "schema")]
     fn shape() -> Shape {
         let roles = Shape::Choice(["source", "self", "target", "other"].into());
         Shape::AnyOf([roles, Shape::Text].into())

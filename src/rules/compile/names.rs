@@ -4,11 +4,12 @@ use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 
 use super::Compiler;
 use crate::def;
 use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
-use crate::formula::{EntityRef, Lookup, Role, Symbols};
+use crate::formula::{Column, EntityRef, Lookup, Role, Symbols};
 use crate::rules::declared::Declared;
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Id, Name, TagId};
 
@@ -179,6 +180,10 @@ impl Symbols for Compiler<'_> {
                 Err(problem.or_help(|| format!("a role is {}", either(names))).into())
             }
         }
+    }
+
+    fn column(&mut self, sheet: &str, name: &str) -> Lookup<Arc<Column>> {
+        self.declarations.columns.find(sheet, name)
     }
 
     fn attribute(&mut self, name: &str) -> Lookup<AttributeId> {
