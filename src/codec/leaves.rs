@@ -5,6 +5,7 @@ use core::fmt::Write as _;
 use core::num::NonZeroU32;
 
 use super::{Field, Malformed, Reader, Writer};
+use crate::def::{Cause, Choice};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{Names, Tables};
 use crate::space::Wall;
@@ -67,6 +68,9 @@ scalar!(Entity, absent: None, Entity::to_bits, Entity::from_bits, |entity, _, ou
 );
 scalar!(Operation, absent: None, |operation| operation as u64, |bits| {
     Operation::ALL.iter().copied().find(|&operation| operation as u64 == bits)
+});
+scalar!(Cause, absent: Some(Cause::Cast), |cause| cause as u64, |bits| {
+    Cause::all().find(|&cause| cause as u64 == bits)
 });
 scalar!(Name, absent: None, Name::to_bits, |bits| Some(Name::from_bits(bits)), |name, rules, out| {
     match rules.text(name.into()) {

@@ -1,7 +1,9 @@
 //! What passes from a cast or a command to everything that it causes.
 
 use crate::codec::{Blank, InlineList, Shared, record};
+use crate::def::Cause;
 use crate::num::Num;
+use crate::rules::tables::Tables;
 use crate::vocabulary::{AbilityId, ListenerId, Name, Tick};
 
 record! {
@@ -10,6 +12,22 @@ record! {
     pub(crate) struct Origin {
         1 => ability: Option<AbilityId>,
         2 => lineage: Shared<Lineage>,
+        /// Always `Cast`, unless a filter of the rules reads it.
+        3 => cause: Cause,
+    }
+}
+
+impl Origin {
+    #[inline]
+    pub(crate) fn new(ability: Option<AbilityId>, lineage: Shared<Lineage>) -> Self {
+        Self { ability, lineage, cause: Cause::Cast }
+    }
+
+    #[inline]
+    pub(crate) fn set_cause(&mut self, cause: Cause, rules: &Tables) {
+        if rules.usage.causes {
+            self.cause = cause;
+        }
     }
 }
 

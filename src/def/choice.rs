@@ -12,7 +12,7 @@ macro_rules! choice {
         $vis:vis enum $name:ident { $($(#[doc = $word_doc:literal])* $variant:ident = $word:literal,)* }
     )*) => {$(
         $(#[doc = $doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         $vis enum $name { $($(#[doc = $word_doc])* $variant,)* }
 
@@ -78,4 +78,4 @@ macro_rules! coded_choices {
     )*};
 }
 
-coded_choices!(CuePhase, EventKind, Reason);
+coded_choices!(CuePhase, EventKind, Reason, Tracked);

@@ -31,6 +31,7 @@ mod serial;
 mod shape;
 mod types;
 
+pub use crate::vocabulary::Tracked;
 pub(crate) use bytes::{decode, encode};
 pub(crate) use choice::{Choice, choice};
 pub(crate) use data::{Data, Spelling, mismatch};
@@ -45,10 +46,12 @@ pub(crate) use record::{Record, read_into, record, write_into};
 pub(crate) use schema::json_schema;
 pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
 pub(crate) use shape::{Field, Shape};
+pub(crate) use types::Hop;
 pub use types::{
-    Ability, Absorb, Action, Attribute, Aura, Blocks, Bot, BotPriority, BotTarget, Channel, Commit,
-    Cue, Cues, DamageType, Definitions, Effect, Expire, Formula, Game, Hold, Intercept,
-    InterceptKind, Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push,
-    Recipients, Refresh, Relation, Role, Route, Selector, Sheet, StackBy, Stacking, Target,
-    TargetKind, Trigger, TriggerKind, Unit, UnitWall,
+    Ability, Absorb, Action, Attribute, Aura, Blocks, Bot, BotPriority, BotTarget, Buffer,
+    CastStage, Cause, Channel, Commit, Conversion, Cue, Cues, DamageType, Definitions, Effect,
+    Expire, Formula, Game, Hits, Hold, Intercept, InterceptKind, LastOf, Limits, MaxChange,
+    Measure, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh, Relation, Role, Route,
+    Selector, Sheet, StackBy, Stacking, Tagged, Target, TargetKind, Trigger, TriggerKind, Unit,
+    UnitWall,
 };

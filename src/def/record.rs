@@ -13,6 +13,9 @@ pub(crate) trait Record: Default {
     /// For each of [`Self::KEYS`], whether it must be stated.
     const REQUIRED: &'static [bool];
 
+    /// Each required key that another makes optional, with that other.
+    const EXCUSED: &'static [(&'static str, &'static str)];
+
     /// Reads the value of one of [`Self::KEYS`].
     fn read_key(&mut self, key: &str, node: &Node, report: &mut Report);
 
@@ -38,7 +41,7 @@ pub(crate) trait Record: Default {
             .collect();
         for (key, entry) in entries {
             if let Some(&key) = Self::KEYS.iter().find(|&known| known == key) {
-                missing.retain(|required| **required != key);
+                missing.retain(|it| **it != key && !Self::EXCUSED.contains(&(it, key)));
                 report.at(key, |report| record.read_key(key, &entry.node, report));
             } else if !report.is_full() {
                 let problem = unknown_key(key, &entry.node, Self::KEYS, report);
@@ -115,6 +118,8 @@ fn dotted_rest(node: &Node, keys: &[&str]) -> Option<String> {
 ///
 /// A field is `name: Type`, with `as "key"` after the name where they differ, and then either
 /// `= default` or `where required`. A stated default is part of the fingerprint's format.
+/// `unless "key"` after that makes it optional beside that key. `| other: Option<Type>` after the
+/// type is a second field for the same key, which a table fills in its place.
 /// `or "key"` after the struct's name lets a bare value stand for a table with that one key.
 macro_rules! record {
     (@key $field:ident) => { stringify!($field) };
@@ -123,11 +128,16 @@ macro_rules! record {
     (@default $default:expr) => { $default };
     (@required) => { false };
     (@required required) => { true };
+    (@required required unless $unless:literal) => { false };
+    (@excused $key:expr;) => { ("", "") };
+    (@excused $key:expr; $unless:literal) => { ($key, $unless) };
     ($(
         $(#[doc = $doc:literal])*
         $vis:vis struct $name:ident $(or $bare:literal)? {$(
             $(#[doc = $field_doc:literal])*
-            $field:ident $(as $key:literal)?: $type:ty $(where $required:ident)? $(= $default:expr)?,
+            $field:ident $(as $key:literal)?: $type:ty
+                $(| $(#[doc = $table_doc:literal])* $table_field:ident: $table_type:ty)?
+                $(where $required:ident $(unless $unless:literal)?)? $(= $default:expr)?,
         )*}
     )*) => {$(
         $(#[doc = $doc])*
@@ -136,17 +146,20 @@ macro_rules! record {
         $vis struct $name {$(
             $(#[doc = $field_doc])*
             pub $field: $type,
+            $($(#[doc = $table_doc])* pub $table_field: $table_type,)?
         )*}
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $crate::def::record!(@default $($default)?),)* }
+                Self { $($field: $crate::def::record!(@default $($default)?), $($table_field: None,)?)* }
             }
         }
 
         impl $crate::def::Record for $name {
             const KEYS: &'static [&'static str] = &[$($crate::def::record!(@key $field $($key)?)),*];
             const REQUIRED: &'static [bool] = &[$($crate::def::record!(@required $($required)?)),*];
+            const EXCUSED: &'static [(&'static str, &'static str)] =
+                &[$($crate::def::record!(@excused $crate::def::record!(@key $field $($key)?); $($($unless)?)?)),*];
 
             fn read_key(
                 &mut self,
@@ -155,13 +168,18 @@ macro_rules! record {
                 report: &mut $crate::diagnostic::Report,
             ) {
                 $(if key == $crate::def::record!(@key $field $($key)?) {
+                    $(if node.as_table().is_some() {
+                        return $crate::def::read_into(&mut self.$table_field, node, report);
+                    })?
                     $crate::def::read_into(&mut self.$field, node, report);
                 })*
             }
 
             fn stated(&self) -> alloc::vec::Vec<&'static str> {
                 let (default, mut keys) = (Self::default(), alloc::vec::Vec::new());
-                $(if $crate::def::record!(@required $($required)?) || self.$field != default.$field {
+                $(if $crate::def::record!(@required $($required)?) || self.$field != default.$field
+                    $(|| self.$table_field.is_some())?
+                {
                     keys.push($crate::def::record!(@key $field $($key)?));
                 })*
                 keys
@@ -183,6 +201,9 @@ macro_rules! record {
                 for key in $crate::def::Record::stated(self) {
                     $(if key == $crate::def::record!(@key $field $($key)?) {
                         $crate::def::write_into(&mut table, key, &self.$field, spelling);
+                        $(if self.$table_field.is_some() {
+                            $crate::def::write_into(&mut table, key, &self.$table_field, spelling);
+                        })?
                     })*
                 }
                 $crate::def::Value::Table(table).into()
@@ -192,8 +213,9 @@ macro_rules! record {
                 let fields = || alloc::vec![$($crate::def::Field {
                     key: $crate::def::record!(@key $field $($key)?),
                     doc: concat!($($field_doc),*),
-                    required: $crate::def::record!(@required $($required)?),
-                    shape: <$type as $crate::def::Data>::shape(),
+                    required: $crate::def::record!(@required $($required $(unless $unless)?)?),
+                    shape: <$type as $crate::def::Data>::shape()
+                        $(.or(<$table_type as $crate::def::Data>::shape()))?,
                 }),*];
                 $crate::def::Shape::record(stringify!($name), concat!($($doc),*), fields, &[$($bare)?])
             }

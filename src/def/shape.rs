@@ -30,6 +30,10 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self::AnyOf([self, other].into())
+    }
+
     /// Those of a record. Any other shape has none.
     pub(crate) fn fields(&self) -> Vec<Field> {
         if let Self::Record { fields, .. } = self { fields() } else { Vec::new() }

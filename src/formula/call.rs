@@ -8,8 +8,9 @@ use core::ops::Range;
 
 use super::compile::{Allowed, Compiler, Lookup, Symbols, look_up};
 use super::parse::{Expr, ExprKind};
-use super::{Formula, Function, PlaceRef, Read};
+use super::{Aggregate, EntityRef, Formula, Function, Gather, PlaceRef, Read};
 use crate::diagnostic::{Code, Problem};
+use crate::vocabulary::Tracked;
 
 #[derive(Clone, Copy)]
 struct Signature {
@@ -52,6 +53,7 @@ const SIGNATURES: &[(&str, Signature)] = &[
     ("roll", maths(Function::Roll, 2, 2, "lo, hi")),
     ("chance", maths(Function::Chance, 1, 1, "p")),
     ("cell", query(3, 3, "'Sheet', n, 'Column'")),
+    ("weighted", maths(Function::Weighted, 1, ANY, "weight, weight, ...")),
     ("base", query(1, 1, "entity.Attribute")),
     ("has", query(2, 2, "entity, 'Tag'")),
     ("alive", query(1, 1, "entity")),
@@ -68,6 +70,20 @@ const SIGNATURES: &[(&str, Signature)] = &[
     ("distance", query(2, 2, "entity or point, entity or point")),
     ("x", query(1, 1, "entity or point")),
     ("y", query(1, 1, "entity or point")),
+    ("age", query(1, 1, "entity")),
+    ("team", query(1, 1, "entity")),
+    ("facing", query(1, 1, "entity")),
+    ("bearing", query(2, 2, "entity, entity or point")),
+    ("moving", query(1, 1, "entity")),
+    ("travelled", query(1, 1, "entity")),
+    ("level_of", query(2, 2, "entity, 'Ability'")),
+    ("var", query(3, 4, "entity, 'Effect', 'var', optional source")),
+    ("linked", query(2, 2, "entity, 'name'")),
+    ("attached_to", query(1, 1, "entity")),
+    ("count_of", query(1, 1, "'Selector'")),
+    ("sum_of", query(2, 2, "'Selector', formula")),
+    ("min_of", query(2, 2, "'Selector', formula")),
+    ("max_of", query(2, 2, "'Selector', formula")),
     ("calc", query(1, 1 + Formula::MAX_CALC_ARGUMENTS, "'Name', up to 16 numbers")),
 ];
 
@@ -92,7 +108,13 @@ impl<S: Symbols> Compiler<'_, S> {
                     (self.name(&arguments[0], S::calc), self.numbers(&arguments[1..]));
                 Some(Formula::Calc(name?, values?))
             }
-            None => self.query(name, arguments, range).map(Formula::Read),
+            None => match name {
+                "count_of" => self.gather(Aggregate::Count, arguments),
+                "sum_of" => self.gather(Aggregate::Sum, arguments),
+                "min_of" => self.gather(Aggregate::Min, arguments),
+                "max_of" => self.gather(Aggregate::Max, arguments),
+                _ => self.query(name, arguments, range).map(Formula::Read),
+            },
         }
     }
 
@@ -109,7 +131,7 @@ impl<S: Symbols> Compiler<'_, S> {
             return self
                 .fail(problem.help(format!("write `{name}({})`", signature.arguments)), range);
         }
-        let draws = matches!(signature.maths, Some(Function::Roll | Function::Chance));
+        let draws = signature.maths.is_some_and(Function::draws);
         let place = match self.allowed {
             _ if name == "cell" => return Some(signature),
             Allowed::NoChance(place) if draws => place,
@@ -119,15 +141,53 @@ impl<S: Symbols> Compiler<'_, S> {
             }
             _ => return Some(signature),
         };
-        let problem = Problem::new(
-            Code::MisplacedChance,
-            format!("`{name}` uses chance, which {place} may not"),
-        );
-        self.fail(
-            problem
-                .help("it is evaluated an unstated number of times; draw in a `let` or an action"),
-            range,
-        )
+        self.misplaced_chance(&format!("`{name}`"), place, range)
+    }
+
+    fn misplaced_chance<T>(&mut self, what: &str, place: &str, range: &Range<usize>) -> Option<T> {
+        let message = format!("{what} uses chance, which {place} may not");
+        let help = "it is evaluated an unstated number of times; draw in a `let` or an action";
+        self.fail(Problem::new(Code::MisplacedChance, message).help(help), range)
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, aggregate: Aggregate, arguments: &[Expr<'_>]) -> Option<Formula> {
+        let found = self.name(&arguments[0], S::selector_named);
+        let was_selecting = self.symbols.set_selecting(true);
+        let term = arguments.get(1).map(|term| self.number(term));
+        self.symbols.set_selecting(was_selecting);
+        let (selector, draws) = found?;
+        if let (Allowed::NoChance(place), true) = (self.allowed, draws) {
+            return self.misplaced_chance("this selector", place, &arguments[0].range);
+        }
+        let term = match term {
+            Some(term) => Some(self.folder.whole(term?)),
+            None => None,
+        };
+        let is_counted = self.allowed == Allowed::Anything;
+        Some(Formula::Gather(Gather { selector, aggregate, term, draws, is_counted }.into()))
+    }
+
+    /// The entity of a read that the world has to keep something for.
+    fn tracked(
+        &mut self,
+        what: Tracked,
+        expr: &Expr<'_>,
+        range: &Range<usize>,
+    ) -> Option<EntityRef> {
+        let (who, tracked) = (self.who(expr), self.symbols.track(what));
+        self.found(tracked, range).and(who)
+    }
+
+    fn var_of(&mut self, arguments: &[Expr<'_>]) -> Option<Read> {
+        let (who, effect) = (self.who(&arguments[0]), self.name(&arguments[1], S::effect)?);
+        let var = self.name(&arguments[2], |symbols, name| symbols.var(Some(effect), name));
+        let source = self.only_source(arguments.get(3));
+        Some(Read::VarOf(who?, effect, var?, source?))
+    }
+
+    fn only_source(&mut self, expr: Option<&Expr<'_>>) -> Option<Option<Box<EntityRef>>> {
+        expr.map_or(Some(None), |expr| self.who(expr).map(|who| Some(who.into())))
     }
 
     fn numbers(&mut self, arguments: &[Expr<'_>]) -> Option<Box<[Formula]>> {
@@ -184,11 +244,19 @@ impl<S: Symbols> Compiler<'_, S> {
             "cooldown" => both(self.who(first), self.name(last, S::cooldown), Read::Cooldown),
             "charges" => both(self.who(first), self.name(last, S::ability), Read::Charges),
             "distance" => both(self.spot(first), self.spot(last), Read::Distance),
+            "age" => self.tracked(Tracked::Age, first, range).map(Read::Age),
+            "moving" => self.tracked(Tracked::Moving, first, range).map(Read::Moving),
+            "travelled" => self.tracked(Tracked::Travelled, first, range).map(Read::Travelled),
+            "team" => self.who(first).map(Read::Team),
+            "facing" => self.who(first).map(Read::Facing),
+            "bearing" => both(self.who(first), self.spot(last), Read::Bearing),
+            "level_of" => both(self.who(first), self.name(last, S::ability), Read::LevelOf),
+            "var" => self.var_of(arguments),
             "x" => self.spot(first).map(Read::X),
             "y" => self.spot(first).map(Read::Y),
             "stacks" | "remaining" => {
                 let (who, effect) = (self.who(first), self.name(&arguments[1], S::effect));
-                let source = if arguments.len() == 3 { Some(self.who(last)?) } else { None };
+                let source = self.only_source(arguments.get(2))?;
                 let read = if name == "stacks" { Read::StacksOf } else { Read::Remaining };
                 Some(read(who?, effect?, source))
             }
@@ -212,7 +280,11 @@ impl<S: Symbols> Compiler<'_, S> {
         }
     }
 
-    fn name<T>(&mut self, expr: &Expr<'_>, find: fn(&mut S, &str) -> Lookup<T>) -> Option<T> {
+    pub(super) fn name<T>(
+        &mut self,
+        expr: &Expr<'_>,
+        find: impl FnOnce(&mut S, &str) -> Lookup<T>,
+    ) -> Option<T> {
         let ExprKind::Quoted(name) = expr.kind else {
             let problem =
                 Problem::new(Code::Arguments, "expected a name in quotes, such as 'Burn'");

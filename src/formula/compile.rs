@@ -9,9 +9,11 @@ use core::ops::Range;
 use super::fold::Folder;
 use super::literal::Literal;
 use super::parse::{Expr, ExprKind, parse};
-use super::{Column, EntityRef, EventNumber, Formula, Read, Role};
+use super::{Column, EntityRef, EventNumber, Formula, Hop, Read, Role};
 use crate::diagnostic::{Code, Problem, Reporting};
-use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Name, TagId};
+use crate::vocabulary::{
+    AbilityId, AttributeId, CooldownId, EffectId, Name, SelectorId, TagId, Tracked,
+};
 
 pub(crate) type Lookup<T> = Result<T, Box<Problem>>;
 
@@ -28,7 +30,16 @@ pub(crate) trait Symbols: Reporting {
     fn ability(&mut self, name: &str) -> Lookup<AbilityId>;
     fn cooldown(&mut self, name: &str) -> Lookup<CooldownId>;
     fn calc(&mut self, name: &str) -> Lookup<Name>;
+    /// A param's or a link's name.
     fn param(&mut self, name: &str) -> Name;
+    /// A var of `effect`, or else of the effect that the formula belongs to.
+    fn var(&mut self, effect: Option<EffectId>, name: &str) -> Lookup<Name>;
+    /// The selector, and whether it draws.
+    fn selector_named(&mut self, name: &str) -> Lookup<(SelectorId, bool)>;
+    /// Has the world keep what a read needs.
+    fn track(&mut self, what: Tracked) -> Lookup<()>;
+    /// Sets whether `target` is each that a selector finds, and gives what that was.
+    fn set_selecting(&mut self, selecting: bool) -> bool;
 }
 
 /// What a formula may read where it stands.
@@ -75,7 +86,9 @@ pub(crate) fn compile(
     })
 }
 
-const WORDS: [(&str, Read); 7] = [
+const WORDS: [(&str, Read); 9] = [
+    ("now", Read::Now),
+    ("share", Read::Share),
     ("level", Read::Level),
     ("stacks", Read::Stacks),
     ("index", Read::Index),
@@ -95,11 +108,11 @@ const EVENT_NUMBERS: [(&str, EventNumber); 6] = [
 ];
 
 /// The entry of `table` for `word`.
-pub(super) fn look_up<T: Copy>(noun: &str, word: &str, table: &[(&'static str, T)]) -> Lookup<T> {
+pub(super) fn look_up<T: Clone>(noun: &str, word: &str, table: &[(&'static str, T)]) -> Lookup<T> {
     let entry = table.iter().find(|(known, _)| *known == word);
     let words = table.iter().map(|&(known, _)| known);
     entry
-        .map(|&(_, value)| value)
+        .map(|(_, value)| value.clone())
         .ok_or_else(|| Problem::unknown(Code::UnknownName, noun, word, words).into())
 }
 
@@ -109,7 +122,7 @@ pub(super) struct Compiler<'a, S> {
     pub allowed: Allowed,
     pub has_unit: bool,
     is_literal: bool,
-    folder: Folder,
+    pub folder: Folder,
 }
 
 impl<S: Symbols> Compiler<'_, S> {
@@ -197,8 +210,8 @@ impl<S: Symbols> Compiler<'_, S> {
             _ => return self.misplaced_read(&expr.range),
         };
         let found = self.symbols.attribute(&name);
-        let is_context =
-            ["param", "event"].contains(&first) || WORDS.iter().any(|(word, _)| *word == first);
+        let is_context = ["param", "event", "var"].contains(&first)
+            || WORDS.iter().any(|(word, _)| *word == first);
         let is_unknown = found.as_ref().is_err_and(|problem| problem.code != Code::LetterCase);
         if is_unknown && (is_context || self.symbols.role(first).is_ok()) {
             return self.misplaced_read(&expr.range);
@@ -234,6 +247,10 @@ impl<S: Symbols> Compiler<'_, S> {
             ExprKind::Word("event") => {
                 self.found(look_up("event number", name, &EVENT_NUMBERS), range).map(Read::Event)
             }
+            ExprKind::Word("var") if self.symbols.role("var").is_err() => {
+                let var = self.symbols.var(None, name);
+                self.found(var, range).map(Read::Var)
+            }
             ExprKind::Word("params") if self.symbols.role("params").is_err() => self.fail(
                 Problem::unknown(Code::UnknownName, "name", "params", ["param"]),
                 &owner.range,
@@ -253,13 +270,19 @@ impl<S: Symbols> Compiler<'_, S> {
                 self.found(role, &expr.range).map(EntityRef::from)
             }
             ExprKind::Call("summoner", arguments) if arguments.len() == 1 => {
-                let inner = self.who(&arguments[0])?;
-                Some(EntityRef { summoners: inner.summoners.saturating_add(1), ..inner })
+                Some(self.who(&arguments[0])?.then(Hop::Summoner))
+            }
+            ExprKind::Call("attached_to", arguments) if arguments.len() == 1 => {
+                Some(self.who(&arguments[0])?.then(Hop::AttachedTo))
+            }
+            ExprKind::Call("linked", arguments) if arguments.len() == 2 => {
+                let name = self.name(&arguments[1], |symbols, name| Ok(symbols.param(name)));
+                Some(self.who(&arguments[0])?.then(Hop::Linked(name?)))
             }
             _ => {
                 let problem = Problem::new(Code::Arguments, "expected an entity");
                 self.fail(
-                    problem.help("write a role, such as `source` or `summoner(target)`"),
+                    problem.help("write a role, such as `source`, `summoner(target)` or `linked(self, 'name')`"),
                     &expr.range,
                 )
             }

@@ -1,6 +1,7 @@
 //! Evaluating a compiled formula. Its parts are evaluated from left to right.
 
 use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
 use super::arithmetic::Arithmetic;
 use super::{Formula, Function, Operator, Scope};
@@ -84,6 +85,7 @@ impl<S: Scope> Evaluator<'_, S> {
                     arguments.iter().map(|argument| self.num::<N>(argument)).collect();
                 self.scope.calc(*name, &values).into()
             }
+            Formula::Gather(gather) => self.scope.gather(gather).into(),
             _ => self.value(formula),
         }
     }
@@ -143,7 +145,16 @@ impl<S: Scope> Evaluator<'_, S> {
                 chance::roll(self.scope.draw(), lo, hi).into()
             }
             Function::Chance => truth(chance::passes(self.scope.draw(), first.to_num())),
+            Function::Weighted => self.weighted(first, &arguments[rest]),
         }
+    }
+
+    /// Draws once, even if there is nothing to pick.
+    #[inline(never)]
+    fn weighted<N: Arithmetic>(&mut self, first: N, rest: &[Formula]) -> N {
+        let rest = rest.iter().map(|weight| self.num::<N>(weight));
+        let weights: SmallVec<[Num; 16]> = [first.to_num()].into_iter().chain(rest).collect();
+        Num::from_count(chance::weighted(self.scope.draw(), &weights)).into()
     }
 
     /// Evaluates every knot, so that the number of draws does not depend on `x`.

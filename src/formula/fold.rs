@@ -68,7 +68,7 @@ impl Scope for AttributeValues<'_> {
     }
 
     fn read(&mut self, read: &Read) -> Num {
-        debug_assert!(matches!(read, Read::Current(who, _) if *who == Role::Me.into()), "{read:?}");
+        debug_assert!(matches!(read, Read::Current(who, _) if who.is(Role::Me)), "{read:?}");
         match read {
             Read::Current(_, id) => self.values[id.index()],
             _ => Num::ZERO,

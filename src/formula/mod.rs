@@ -14,7 +14,8 @@ mod tree;
 pub(crate) use column::{Cell, Column};
 pub(crate) use compile::{Allowed, Compiled, Lookup, Symbols, compile};
 pub(crate) use fold::AttributeValues;
-pub(crate) use token::{CURLY_QUOTES, canonical};
+pub(crate) use token::{CURLY_QUOTES, called_functions, canonical};
 pub(crate) use tree::{
-    EntityRef, EventNumber, Formula, Function, Operator, PlaceRef, Read, Role, Scope,
+    Aggregate, EntityRef, EventNumber, Formula, Function, Gather, Hop, Operator, PlaceRef, Read,
+    Role, Scope,
 };

@@ -161,6 +161,15 @@ pub(crate) fn canonical(text: &str) -> String {
     text
 }
 
+/// The name of each function that a formula calls. Text that is no formula calls none.
+pub(crate) fn called_functions(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = tokens(text).unwrap_or_default();
+    (1..tokens.len()).filter_map(move |at| match (&tokens[at - 1].0, &tokens[at].0) {
+        (Token::Word(name), Token::Punct("(")) => Some(*name),
+        _ => None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::canonical;

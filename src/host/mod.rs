@@ -6,6 +6,7 @@ mod placing;
 mod situation;
 mod status;
 mod systems;
+mod ties;
 mod turn;
 mod view;
 

@@ -41,6 +41,10 @@ pub struct ActiveEffect {
     pub active: bool,
     /// What its shield has left, if it has one.
     pub shield: Option<Num>,
+    /// The `key` that it was applied under, if any.
+    pub key: Option<Name>,
+    /// How many more times it fires before it is spent, if it has `uses`.
+    pub uses: Option<u32>,
 }
 
 /// A cast that is running.

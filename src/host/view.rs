@@ -122,13 +122,14 @@ impl View {
         self.value(entity, attribute).map(|value| value.current)
     }
 
-    /// How much of an attribute its cast and the game hold back.
+    /// How much of an attribute the game, its cast and those that it pays for hold back.
     pub fn reserved(&self, entity: Entity, attribute: AttributeId) -> Option<Num> {
         self.rules().tables().attributes.get(attribute)?;
         let (state, index) = (&self.state, self.state.index_of(entity)?);
         Some(
-            (state.reserved_by_game(index, attribute) + state.reserved_by_cast(index, attribute))
-                .settled(),
+            (state.reserved_by_game(index, attribute)
+                + state.reserved_by_casts(entity, attribute, None))
+            .settled(),
         )
     }
 
@@ -159,6 +160,8 @@ impl View {
             timer: Timer::until(instance.ends, instance.duration_ticks(effect), self.tick()),
             active: instance.is_active(),
             shield: effect.absorb.as_ref().map(|_| instance.extras.shield),
+            key: instance.extras.memory.key,
+            uses: instance.extras.memory.uses.iter().map(|uses| uses.1).min(),
         }
     }
 
@@ -179,10 +182,12 @@ impl View {
         abilities
     }
 
-    /// The charge of an ability that is now coming back, or a shared key that is running.
+    /// The charge of an ability that is now coming back, or a shared key that is running. With
+    /// `cooldown_counts`, its ticks are those signals.
     pub fn cooldown(&self, entity: Entity, cooldown: impl Into<CooldownId>) -> Option<Timer> {
         let row = self.state.get::<Cooldown>((self.state.index_of(entity)?, cooldown.into()))?;
-        Timer::until(row.ready, row.total_ticks, self.tick())
+        let counted = || Timer::until(row.counts_left, row.total_ticks, 0);
+        Timer::until(row.ready, row.total_ticks, self.tick()).or_else(counted)
     }
 
     /// Its running cast.

@@ -40,6 +40,9 @@ pub struct EventRecord {
     /// See [`Event::ability`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ability: Option<String>,
+    /// See [`Event::effect`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<String>,
     /// See [`Event::request`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<u32>,
@@ -84,6 +87,7 @@ impl EventRecord {
             amount: decimal(event.amount),
             point: event.point.map(|point| [point.x, point.y].map(decimal)),
             ability: event.ability.map(Subject::from).map(subject),
+            effect: event.effect.map(Subject::from).map(subject),
             request: event.request,
             reasons: event.reasons.iter().map(Reason::code).collect(),
             lacking: event.lacking.map(Subject::from).map(subject),

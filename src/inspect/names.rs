@@ -8,7 +8,7 @@ use alloc::string::{String, ToString};
 use crate::host::View;
 use crate::rules::Rules;
 use crate::scenario::Scenario;
-use crate::vocabulary::{Entity, EventKind, Subject};
+use crate::vocabulary::{AbilityId, EffectId, Entity, EventKind, Subject};
 
 /// The text to show for entities and definitions.
 ///
@@ -22,6 +22,16 @@ pub struct Names {
 }
 
 impl Names {
+    /// What a hit or a heal was done with: `Shoot`, `Thorns`, or for an ability's effect `Shoot's Poison`.
+    pub fn means(&self, ability: Option<AbilityId>, effect: Option<EffectId>) -> Option<String> {
+        match (ability.map(|it| self.subject(it)), effect.map(|it| self.subject(it))) {
+            (Some(ability), Some(effect)) if ability != effect => {
+                Some(format!("{ability}'s {effect}"))
+            }
+            (ability, effect) => ability.or(effect).map(String::from),
+        }
+    }
+
     /// Starts with a name for each of these entities.
     pub fn new<'a>(rules: &Rules, entities: impl IntoIterator<Item = (&'a str, Entity)>) -> Self {
         let entities = entities.into_iter().map(|(name, entity)| (entity, name.into())).collect();

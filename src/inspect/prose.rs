@@ -37,7 +37,7 @@ pub fn sentence(event: &Event, names: &Names) -> String {
     let at = prefixed(" at ", event.point);
     let aim =
         if other_unless_self.is_some() { prefixed(" at ", other_unless_self) } else { at.clone() };
-    let with = prefixed(" with ", event.ability.map(|ability| names.subject(ability)));
+    let with = prefixed(" with ", names.means(event.ability, event.effect));
     let stacks = prefixed(" x", Some(amount).filter(|&stacks| stacks > Num::ONE));
     match event.kind {
         EventKind::Activated => format!("{who} casts {what}{aim}"),
@@ -64,7 +64,10 @@ pub fn sentence(event: &Event, names: &Names) -> String {
             let (kind, notes) = (prefixed(" ", name), notes(event));
             match other {
                 Some(source) => format!("{source} hits {who}{with} for {amount}{kind}{notes}"),
-                None => format!("{who} takes {amount}{kind} damage{notes}"),
+                None => {
+                    let from = prefixed(" from ", event.effect.map(|effect| names.subject(effect)));
+                    format!("{who} takes {amount}{kind} damage{from}{notes}")
+                }
             }
         }
         EventKind::Healed => match other_unless_self {

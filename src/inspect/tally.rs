@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::host::View;
 use crate::state::Event;
-use crate::vocabulary::{AbilityId, Entity, EventKind, Team};
+use crate::vocabulary::{AbilityId, EffectId, Entity, EventKind, Team};
 
 /// Who gets the credit for a hit or a heal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,8 @@ pub struct Credit {
     pub source: Option<Entity>,
     /// The ability that it descends from.
     pub ability: Option<AbilityId>,
+    /// The effect whose action it was.
+    pub effect: Option<EffectId>,
 }
 
 /// Sums over some hits or heals. They are floats, since a match's total can pass the range of a
@@ -80,7 +82,8 @@ impl Tally {
 
     fn add(&mut self, world: &View, event: &Event) {
         let team = self.team(world, event.other);
-        let credit = Credit { team, source: event.other, ability: event.ability };
+        let credit =
+            Credit { team, source: event.other, ability: event.ability, effect: event.effect };
         let all =
             if event.kind == EventKind::Damaged { &mut self.damage } else { &mut self.healing };
         let totals = all.entry(credit).or_default();

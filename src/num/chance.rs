@@ -65,3 +65,12 @@ impl Stream {
         passes(self.bits(), probability)
     }
 }
+
+/// The number, from 1, of one of `weights`, each as likely as it is heavy. 0 if none is above 0.
+pub(crate) fn weighted(bits: u64, weights: &[Num]) -> u32 {
+    let weight = |weight: &Num| weight.settled().to_bits().max(0) as u128;
+    // 32 bits of chance leave room for any total in 128.
+    let mut left = (weights.iter().map(weight).sum::<u128>() * u128::from(bits >> 32)) >> 32;
+    let is_picked = |it: &Num| left.checked_sub(weight(it)).map(|rest| left = rest).is_none();
+    weights.iter().position(is_picked).map_or(0, |at| at as u32 + 1)
+}

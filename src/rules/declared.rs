@@ -1,6 +1,6 @@
 //! Every declared name, and the few facts about each that other definitions depend on.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,8 +11,8 @@ use crate::def::Definitions;
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting, UnknownName};
 use crate::rules::tables::Edition;
 use crate::vocabulary::{
-    AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ProjectileId, Subject, TagId,
-    UnitId,
+    AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ProjectileId, SelectorId, Subject,
+    TagId, UnitId,
 };
 
 /// What compiling one definition, or one of the game's actions, needs to know of the rest.
@@ -30,7 +30,12 @@ pub(crate) struct Declarations {
     pub cooldowns: Names<CooldownId>,
     pub projectiles: Names<ProjectileId>,
     pub units: Names<UnitId>,
+    pub selectors: Names<SelectorId>,
     pub derived: BTreeSet<AttributeId>,
+    /// The vars of each effect that has any.
+    pub vars: BTreeMap<EffectId, BTreeSet<String>>,
+    /// The abilities that have `cooldown_counts`.
+    pub counted: BTreeSet<AbilityId>,
     pub instant: BTreeSet<EffectId>,
 }
 
@@ -92,6 +97,12 @@ impl Declarations {
             cooldowns: names(abilities.keys().chain(keys), report)?,
             projectiles: names(projectiles.keys(), report)?,
             units: names(units.keys(), report)?,
+            selectors: names(definitions.selectors.keys(), report)?,
+            vars: (effects.values().enumerate())
+                .filter(|(_, effect)| !effect.vars.is_empty())
+                .map(|(index, effect)| (EffectId::at(index), effect.vars.keys().cloned().collect()))
+                .collect(),
+            counted: ids_where(abilities.values().map(|ability| ability.cooldown_counts.is_some())),
             derived: ids_where(attributes.values().map(|attribute| attribute.derived.is_some())),
             instant: ids_where(effects.values().map(|effect| effect.duration.is_none())),
         })
@@ -115,6 +126,7 @@ impl Declarations {
             .chain(texts(&self.abilities))
             .chain(texts(&self.projectiles))
             .chain(texts(&self.units))
+            .chain(texts(&self.selectors))
     }
 
     /// The extent of each tag's descendants, which follow it.

@@ -12,12 +12,15 @@ use super::warnings::Survey;
 use super::{Rules, Shared, canonical};
 use crate::def::{Definitions, Document, Record};
 use crate::diagnostic::{Code, LoadError, Path, PathSegment, Problem};
+use crate::vocabulary::Tracked;
 
 /// What a scenario adds to the rules that it plays.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Additions {
     /// Tags that it gives. They join `game.tags`.
     pub tags: BTreeSet<String>,
+    /// What its formulas and actions read. They join `game.tracks`.
+    pub tracks: BTreeSet<Tracked>,
     /// Cue, hook, signal, key and param names. They leave the fingerprint as it is.
     pub words: BTreeSet<String>,
 }
@@ -33,6 +36,7 @@ impl Rules {
             document.root.as_table().into_iter().flatten().filter(|(key, _)| *key != "scenario");
         let mut definitions = Definitions::read_entries(entries, &mut report);
         definitions.game.tags.extend(additions.tags);
+        definitions.game.tracks.extend(additions.tracks);
         let failure = |problems: Vec<Problem>| LoadError {
             diagnostics: document
                 .locate_all(problems.into_iter().filter(|it| !it.code.is_warning())),
@@ -59,6 +63,7 @@ impl Rules {
             declarations: &declarations,
             tables: &tables,
             used: &compiler.used,
+            used_selectors: &compiler.used_selectors,
             scenario,
         }
         .warn(&mut found);

@@ -89,7 +89,12 @@ impl Rules {
     ) -> Compiler<'a> {
         Compiler::new(
             &self.0.declarations,
-            Some(Outside { entities, calcs: &self.tables().calcs, has_roles }),
+            Some(Outside {
+                entities,
+                calcs: &self.tables().calcs,
+                usage: &self.tables().usage,
+                has_roles,
+            }),
         )
     }
 }

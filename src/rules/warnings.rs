@@ -14,7 +14,8 @@ use crate::formula::{Formula, Read};
 use crate::num::Num;
 use crate::verbs::Verb;
 use crate::vocabulary::{
-    AbilityId, AttributeId, DamageId, EffectId, Id, Operation, ProjectileId, Subject, UnitId,
+    AbilityId, AttributeId, DamageId, EffectId, Id, Operation, ProjectileId, SelectorId, Subject,
+    UnitId,
 };
 
 const EXTERNAL: &str = "if the game's own code uses it, list it in `game.external`";
@@ -25,6 +26,7 @@ pub(super) struct Survey<'a> {
     pub tables: &'a Tables,
     /// What the rules themselves refer to or test.
     pub used: &'a BTreeSet<Subject>,
+    pub used_selectors: &'a BTreeSet<SelectorId>,
     pub scenario: Option<&'a Node>,
 }
 
@@ -37,6 +39,11 @@ impl Survey<'_> {
         self.unused::<DamageId>(&outside, report);
         self.unused::<EffectId>(&outside, report);
         self.unused::<ProjectileId>(&outside, report);
+        for (id, name) in self.declarations.selectors.iter() {
+            if !self.used_selectors.contains(&id) && !outside.contains(name) {
+                warn_unused("selectors", SelectorId::NOUN, name, report);
+            }
+        }
         // A game starts from units, or from abilities if its units have none. A scenario with
         // rules of its own is the only user that they have.
         let is_whole = self.scenario.is_some_and(|scenario| scenario.get("rules").is_none());
@@ -53,12 +60,7 @@ impl Survey<'_> {
     fn unused<I: Declared>(&self, outside: &BTreeSet<&str>, report: &mut Report) {
         for (id, name) in I::names(self.declarations).iter() {
             if !self.used.contains(&id.into()) && !outside.contains(name) {
-                let problem =
-                    Problem::new(Code::Unused, format!("nothing uses the {} `{name}`", I::NOUN));
-                report.raise_on(
-                    Path([I::SECTION.into(), PathSegment::key(name)].into()),
-                    problem.help(EXTERNAL).on_key(),
-                );
+                warn_unused(I::SECTION, I::NOUN, name, report);
             }
         }
     }
@@ -194,6 +196,14 @@ impl Survey<'_> {
             .chain(by_actions)
             .chain(self.tables.game.life)
     }
+}
+
+fn warn_unused(section: &'static str, noun: &str, name: &str, report: &mut Report) {
+    let problem = Problem::new(Code::Unused, format!("nothing uses the {noun} `{name}`"));
+    report.raise_on(
+        Path([section.into(), PathSegment::key(name)].into()),
+        problem.help(EXTERNAL).on_key(),
+    );
 }
 
 /// Gathers whatever in a scenario could be a name: its keys, its strings, and their parts.

@@ -14,7 +14,7 @@ use crate::host::{Game, View};
 use crate::num::Num;
 use crate::sim::evaluate;
 use crate::state::Event;
-use crate::vocabulary::{AbilityId, CuePhase, Entity, EventKind, Reason, Subject, Tick};
+use crate::vocabulary::{AbilityId, CuePhase, EffectId, Entity, EventKind, Reason, Subject, Tick};
 
 /// A failure lists only this many events, since a battle's tick can have thousands.
 const MAX_EVENTS_SHOWN: usize = 12;
@@ -39,6 +39,7 @@ pub(super) struct Pattern {
     pub other: Option<Entity>,
     pub name: Option<String>,
     pub ability: Option<AbilityId>,
+    pub effect: Option<EffectId>,
     pub phase: Option<CuePhase>,
     pub reason: Option<Reason>,
     pub request: Option<u32>,
@@ -107,6 +108,7 @@ impl Pattern {
                 && allows(self.entity, event.entity)
                 && allows(self.other, event.other)
                 && allows(self.ability, event.ability)
+                && allows(self.effect, event.effect)
                 && allows(self.phase, event.phase)
                 && allows(self.request, event.request)
                 && allows(self.crit, Some(event.crit))
@@ -151,6 +153,7 @@ fn describe(event: &Event, world: &View, entity_names: &EntityNames) -> String {
         ("other", event.other.map(|other| entity_names.label(other))),
         ("name", name(event.name)),
         ("ability", name(event.ability.map(Subject::from))),
+        ("effect", name(event.effect.map(Subject::from))),
         ("phase", event.phase.map(|phase| phase.to_string())),
         ("reason", (!event.reasons.is_empty()).then(|| event.reasons.to_string())),
         ("request", event.request.map(|request| request.to_string())),

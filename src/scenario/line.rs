@@ -94,6 +94,8 @@ record! {
         name: Option<String>,
         /// The ability that it descends from.
         ability: Option<String>,
+        /// For damage and healing, the effect whose action it was.
+        effect: Option<String>,
         /// The phase of a cue.
         phase: Option<CuePhase>,
         /// One of its reasons.

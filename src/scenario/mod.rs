@@ -53,7 +53,7 @@ use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
 use crate::space::Wall;
-use crate::vocabulary::{Entity, Player, Tick};
+use crate::vocabulary::{Entity, Name, Player, Tick};
 use crate::world::World;
 use expectation::Expectation;
 use line::CheckTime;
@@ -74,6 +74,8 @@ pub struct Scenario {
     until: Option<Until>,
     walls: Vec<Wall>,
     spawns: Vec<Spawn>,
+    /// Who remembers whom, and under what name.
+    links: Vec<(Entity, Name, Entity)>,
     entity_names: EntityNames,
     commands: BTreeMap<Tick, Vec<Command>>,
     expectations: BTreeMap<CheckTime, Vec<Expectation>>,
@@ -166,6 +168,9 @@ impl Scenario {
         let mut world = World::new(self.rules.clone(), seed);
         world.set_walls(self.walls.iter().copied())?;
         self.spawns.iter().try_for_each(|spawn| world.spawn_with(spawn.clone(), game).map(drop))?;
+        self.links
+            .iter()
+            .try_for_each(|&(entity, name, to)| world.set_link(entity, name, Some(to)))?;
         Ok(world)
     }
 

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::names::EntityNames;
-use crate::formula::{EntityRef, Formula, PlaceRef, Read, Role, Scope};
+use crate::formula::{Aggregate, EntityRef, Formula, Gather, Hop, PlaceRef, Read, Role, Scope};
 use crate::host::{Game, View};
 use crate::num::Num;
 use crate::sim::evaluate;
@@ -23,7 +23,14 @@ pub(super) fn readings(
     let mut lines = Vec::new();
     formula.any(&mut |part| {
         let printed = match part {
-            Formula::Read(read) => printer.read(*read),
+            // What is read of each that a selector finds has no one value.
+            Formula::Read(read)
+                if read.entities().into_iter().flatten().any(|it| it.role == Role::Target) =>
+            {
+                None
+            }
+            Formula::Read(read) => printer.read(read),
+            Formula::Gather(gather) => Some((printer.gather(gather), false)),
             Formula::Calc(name, _) => {
                 Some((format!("calc('{}', ...)", printer.name(*name)), false))
             }
@@ -51,12 +58,12 @@ pub(super) fn despawned_reads(
 ) -> Vec<String> {
     let mut recorder = ReadRecorder { world, attribute_owners: Vec::new() };
     formula.eval(&mut recorder);
-    let is_unguarded = |&who: &EntityRef| {
-        let exists = Formula::Read(Read::Exists(who));
+    let is_unguarded = |who: &EntityRef| {
+        let exists = Formula::Read(Read::Exists(who.clone()));
         !evaluate(&exists, world, &()).is_true() && !formula.any(&mut |part| *part == exists)
     };
     let owners = recorder.attribute_owners.into_iter().filter(is_unguarded);
-    owners.map(|who| ReadPrinter { world, entity_names }.who(who)).collect()
+    owners.map(|who| ReadPrinter { world, entity_names }.who(&who)).collect()
 }
 
 /// Evaluates a formula in a world with no game, and notes whose attributes it reads.
@@ -71,17 +78,21 @@ impl Scope for ReadRecorder<'_> {
     }
 
     fn read(&mut self, read: &Read) -> Num {
-        if let Read::Current(who, _) | Read::Base(who, _) = *read
-            && !self.attribute_owners.contains(&who)
+        if let Read::Current(who, _) | Read::Base(who, _) = read
+            && !self.attribute_owners.contains(who)
         {
-            self.attribute_owners.push(who);
+            self.attribute_owners.push(who.clone());
         }
-        evaluate(&Formula::Read(*read), self.world, &())
+        evaluate(&Formula::Read(read.clone()), self.world, &())
     }
 
     /// Any draw will do: a branch that chance can take is worth a warning.
     fn draw(&mut self) -> u64 {
         0
+    }
+
+    fn gather(&mut self, gather: &Gather) -> Num {
+        evaluate(&Formula::Gather(gather.clone().into()), self.world, &())
     }
 
     /// Rules that have a `calc` do not run without a game.
@@ -98,15 +109,15 @@ struct ReadPrinter<'a> {
 impl ReadPrinter<'_> {
     /// Its text, and whether it is true or false rather than a number. A script has no context to
     /// read, so those reads are left out.
-    fn read(&self, read: Read) -> Option<(String, bool)> {
+    fn read(&self, read: &Read) -> Option<(String, bool)> {
         let of = |who, subject: Subject| format!("{}, '{}'", self.who(who), self.name(subject));
-        let from = |source: Option<EntityRef>| {
-            source.map_or_else(String::new, |it| format!(", {}", self.who(it)))
+        let from = |source: &Option<Box<EntityRef>>| {
+            source.as_ref().map_or_else(String::new, |it| format!(", {}", self.who(it)))
         };
         Some(match read {
-            Read::Current(who, id) => (format!("{}.{}", self.who(who), self.name(id)), false),
-            Read::Base(who, id) => (format!("base({}.{})", self.who(who), self.name(id)), false),
-            Read::Has(who, id) => (format!("has({})", of(who, id.into())), true),
+            Read::Current(who, id) => (format!("{}.{}", self.who(who), self.name(*id)), false),
+            Read::Base(who, id) => (format!("base({}.{})", self.who(who), self.name(*id)), false),
+            Read::Has(who, id) => (format!("has({})", of(who, (*id).into())), true),
             Read::Alive(who) => (format!("alive({})", self.who(who)), true),
             Read::Exists(who) => (format!("exists({})", self.who(who)), true),
             Read::Casting(who) => (format!("casting({})", self.who(who)), true),
@@ -114,36 +125,65 @@ impl ReadPrinter<'_> {
             Read::Enemy(a, b) => (format!("enemy({}, {})", self.who(a), self.who(b)), true),
             Read::Same(a, b) => (format!("same({}, {})", self.who(a), self.who(b)), true),
             Read::StacksOf(who, id, by) => {
-                (format!("stacks({}{})", of(who, id.into()), from(by)), false)
+                (format!("stacks({}{})", of(who, (*id).into()), from(by)), false)
             }
             Read::Remaining(who, id, by) => {
-                (format!("remaining({}{})", of(who, id.into()), from(by)), false)
+                (format!("remaining({}{})", of(who, (*id).into()), from(by)), false)
             }
-            Read::Cooldown(who, id) => (format!("cooldown({})", of(who, id.into())), false),
-            Read::Charges(who, id) => (format!("charges({})", of(who, id.into())), false),
+            Read::Cooldown(who, id) => (format!("cooldown({})", of(who, (*id).into())), false),
+            Read::Charges(who, id) => (format!("charges({})", of(who, (*id).into())), false),
             Read::Distance(a, b) => {
                 (format!("distance({}, {})", self.spot(a), self.spot(b)), false)
             }
             Read::X(spot) => (format!("x({})", self.spot(spot)), false),
             Read::Y(spot) => (format!("y({})", self.spot(spot)), false),
+            Read::Age(who) => (format!("age({})", self.who(who)), false),
+            Read::Team(who) => (format!("team({})", self.who(who)), false),
+            Read::Facing(who) => (format!("facing({})", self.who(who)), false),
+            Read::Bearing(who, to) => {
+                (format!("bearing({}, {})", self.who(who), self.spot(to)), false)
+            }
+            Read::Moving(who) => (format!("moving({})", self.who(who)), true),
+            Read::Travelled(who) => (format!("travelled({})", self.who(who)), false),
+            Read::LevelOf(who, id) => (format!("level_of({})", of(who, (*id).into())), false),
+            Read::VarOf(who, id, var, by) => (
+                format!("var({}, '{}'{})", of(who, (*id).into()), self.name(*var), from(by)),
+                false,
+            ),
+            Read::Now => ("now".into(), false),
             _ => return None,
         })
+    }
+
+    fn gather(&self, gather: &Gather) -> String {
+        let selector =
+            self.world.rules().tables().selectors.names().text(gather.selector).unwrap_or_default();
+        match gather.aggregate {
+            Aggregate::Count => format!("count_of('{selector}')"),
+            Aggregate::Sum => format!("sum_of('{selector}', ...)"),
+            Aggregate::Min => format!("min_of('{selector}', ...)"),
+            Aggregate::Max => format!("max_of('{selector}', ...)"),
+        }
     }
 
     fn name(&self, subject: impl Into<Subject>) -> &str {
         self.world.rules().name(subject).unwrap_or_default()
     }
 
-    fn who(&self, who: EntityRef) -> String {
+    fn who(&self, who: &EntityRef) -> String {
         let name = if let Role::Fixed(entity) = who.role {
             self.entity_names.label(entity)
         } else {
             String::new()
         };
-        (0..who.summoners).fold(name, |inner, _| format!("summoner({inner})"))
+        who.hops().iter().fold(name, |inner, hop| match *hop {
+            Hop::Summoner => format!("summoner({inner})"),
+            Hop::AttachedTo => format!("attached_to({inner})"),
+            Hop::Linked(name) => format!("linked({inner}, '{}')", self.name(name)),
+        })
     }
 
-    fn spot(&self, spot: PlaceRef) -> String {
+    fn spot(&self, spot: &PlaceRef) -> String {
         match spot {
             PlaceRef::Entity(who) => self.who(who),
             PlaceRef::Point => "point".into(),

@@ -148,7 +148,10 @@ impl Source {
                 Problem::new(Code::Unreadable, "reading files needs lockcast's `std` feature");
             report.at("scenario", |report| report.raise_at("rules", problem));
         }
-        match Rules::from_document(&self.document, table.additions()) {
+        match Rules::from_document(
+            &self.document,
+            table.additions(self.document.root.get("scenario")),
+        ) {
             Ok(rules) => compile::scenario(&table, rules, &self.document, report),
             Err(mut error) => {
                 error.diagnostics.extend(self.document.locate_all(report.problems));

@@ -8,7 +8,9 @@ use super::line::Line;
 use crate::def::Shape;
 use crate::def::{Data, Formula, Node, Spelling, Value, mismatch, record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
+use crate::formula;
 use crate::rules::Additions;
+use crate::vocabulary::Tracked;
 
 record! {
     /// A starting world, a script of commands, and what is expected of them.
@@ -56,6 +58,8 @@ record! {
         levels: BTreeMap<String, Formula>,
         /// Starting effects, in order.
         effects: Vec<String>,
+        /// Whom it remembers, by the name of the link.
+        links: BTreeMap<String, String>,
         /// False switches its unit's bot off.
         bot: bool = true,
         /// Makes this many, in rows.
@@ -114,8 +118,12 @@ impl Data for Walls {
 
 impl ScenarioTable {
     /// The tags that it gives and the new names that it uses, which the rules must know of.
-    pub(super) fn additions(&self) -> Additions {
+    pub(super) fn additions(&self, written: Option<&Node>) -> Additions {
         let mut additions = Additions::default();
+        written.into_iter().for_each(|node| list_tracked(node, &mut additions.tracks));
+        additions
+            .words
+            .extend(self.entities.iter().flat_map(|entity| entity.links.keys()).cloned());
         additions.tags.extend(self.entities.iter().flat_map(|entity| &entity.tags).cloned());
         for line in &self.script {
             match line {
@@ -128,5 +136,22 @@ impl ScenarioTable {
             }
         }
         additions
+    }
+}
+
+/// Adds what the world must track for the formulas and actions under `node`.
+fn list_tracked(node: &Node, tracks: &mut BTreeSet<Tracked>) {
+    match &node.value {
+        Value::Text(text) => {
+            tracks.extend(formula::called_functions(text).filter_map(Tracked::from_code))
+        }
+        Value::List(items) => items.iter().for_each(|item| list_tracked(item, tracks)),
+        Value::Table(table) => {
+            tracks.extend(
+                node.get("grant_ability").and_then(|it| it.get("last_of")).map(|_| Tracked::LastOf),
+            );
+            table.values().for_each(|entry| list_tracked(&entry.node, tracks));
+        }
+        Value::Bool(_) | Value::Number(_) => {}
     }
 }

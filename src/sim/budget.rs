@@ -7,13 +7,18 @@ use crate::vocabulary::{EventKind, Limit};
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Budget {
     pub steps: u32,
-    pub candidates: u32,
+
     /// The depth of the action that is running, or 0.
     pub depth: u32,
     /// How many lists of actions are running inside one another.
     pub nesting: u32,
     /// A bit for each limit that has been reported.
     reported: u8,
+}
+
+pub(super) fn renew(sim: &mut Sim<'_>) {
+    sim.scratch.budget = Budget::default();
+    sim.scratch.search.candidates = Default::default();
 }
 
 /// Takes one step from the tick's budget, if there is one left.

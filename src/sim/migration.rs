@@ -28,6 +28,14 @@ pub(crate) fn captured_afresh(sim: &mut Sim<'_>, held: &Instance) -> Instance {
     if let Some(carrier) = sim.state().entity_at(held.carrier) {
         let mut context = held.context(carrier);
         context.origin.lineage = sim.query().bind(&effect.lets, &context);
+        if effect.has_memory() {
+            let mut fresh = effects::first_memory(sim, effect, &mut context);
+            (fresh.edit().serial, fresh.edit().key) = (held.serial, held.extras.memory.key);
+            fresh.edit().id = Some(held.extras.memory.id)
+                .filter(|&id| id != 0)
+                .unwrap_or_else(|| sim.view.state.next_serial());
+            (instance.extras.edit().memory, context.memory) = (fresh.clone(), fresh);
+        }
         effects::capture_values(sim, &mut instance, effect, &context);
     }
     instance
@@ -60,4 +68,5 @@ pub(crate) fn end_migration_of(sim: &mut Sim<'_>, entity: Entity) {
         entities::die(sim, entity, None, &Origin::default());
     }
     entities::end_effects_of_the_dead(sim);
+    sim.view.state.hand_down_vars();
 }

@@ -18,6 +18,7 @@ pub(crate) mod listeners;
 pub(crate) mod migration;
 pub(crate) mod movement;
 pub(crate) mod orders;
+mod pause;
 pub(crate) mod projectiles;
 pub(crate) mod query;
 mod quick;
@@ -107,6 +108,7 @@ impl<'a> Sim<'a> {
         Query::new(self.rules, self.view, self.game, &mut self.scratch.draws, now)
             .noting(&mut self.scratch.saturations)
             .recycling(&mut self.scratch.lineages)
+            .searching(&mut self.scratch.search)
     }
 
     #[inline]

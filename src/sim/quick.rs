@@ -4,7 +4,7 @@
 //! Each gives `None`, having written nothing, unless all of that holds. Otherwise it does just what
 //! the full step would. Tracing hits turns them all off, which is how the tests compare the two.
 
-use super::{attributes, listeners, step};
+use super::{attributes, combat, listeners, step};
 use crate::codec::Field;
 use crate::command::Origin;
 use crate::num::Num;
@@ -129,6 +129,7 @@ pub(crate) fn quick_apply(
         .with(EffectMask::IMMUNITY)
         .with(EffectMask::intercepting(InterceptKind::Apply));
     is_quiet(sim, carrier, NOISY)?;
+    (!combat::source_intercepts(sim, InterceptKind::DealApply, source)).then_some(())?;
     let index = carrier.index();
     let moved = match sim.rules.effects[id].plain? {
         Plain::Instant { attribute, operation, magnitude } => {

@@ -1,9 +1,8 @@
 //! The order of a tick's phases.
 
-use super::budget::Budget;
 use super::{
-    Scratch, Sim, abilities, actions, attributes, bots, commands, effects, entities, game,
-    movement, orders, projectiles,
+    Scratch, Sim, abilities, actions, attributes, bots, budget, commands, effects, entities, game,
+    movement, orders, pause, projectiles, search,
 };
 use crate::error::Error;
 use crate::host::{Game, Phase, View};
@@ -70,8 +69,10 @@ pub(super) fn run_until_last_order(sim: &mut Sim<'_>) {
 }
 
 fn take_submitted_orders(sim: &mut Sim<'_>) {
+    pause::hold_the_paused(sim);
     abilities::end_cooldowns(sim);
     abilities::advance_casts(sim);
+    orders::take_unlocked_orders(sim);
     orders::take_queued_orders(sim);
 }
 
@@ -80,7 +81,8 @@ fn begin(sim: &mut Sim<'_>) {
     clock.tick += 1;
     clock.births = 0;
     sim.scratch.draws.restart(clock.seed, clock.tick);
-    sim.scratch.budget = Budget::default();
+    budget::renew(sim);
+    sim.scratch.effects.begin_tick();
     sim.scratch.in_tick = true;
     sim.scratch.trace.clear();
     sim.scratch.saturations.clear();
@@ -90,6 +92,9 @@ fn begin(sim: &mut Sim<'_>) {
 fn end(sim: &mut Sim<'_>) {
     debug_assert!(actions::is_drained(sim), "an action outlasted its tick");
     debug_assert_eq!(sim.scratch.budget.nesting, 0);
+    search::report_limit(sim);
+    sim.view.state.hand_down_vars();
+    sim.view.state.release_pauses();
     sim.scratch.in_tick = false;
     sim.view.events.close_tick();
     actions::return_submitted(sim);

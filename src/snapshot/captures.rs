@@ -6,11 +6,11 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use crate::codec::{Field, record};
+use crate::codec::{Blank, Field, Shared, record};
 use crate::num::Num;
 use crate::rules::tables::Tables;
 use crate::state::State;
-use crate::state::rows::Instance;
+use crate::state::rows::{Instance, Memory};
 use crate::vocabulary::{EffectId, Name};
 
 /// Its section. It is not state, so the checksum leaves it out.
@@ -26,6 +26,9 @@ record! {
         4 => shield: bool,
         5 => period: bool,
         6 => shield_priority: bool,
+        7 => vars: Vec<Name>,
+        /// A hash of the name of each trigger or intercept that has `uses`.
+        8 => uses: Vec<u64>,
     }
 }
 
@@ -45,6 +48,8 @@ impl Captures {
             shield: false,
             period: false,
             shield_priority: false,
+            vars: Vec::new(),
+            uses: Vec::new(),
         }
     }
 
@@ -61,12 +66,28 @@ impl Captures {
             slots: slots.filter(|(it, _)| it.constant().is_none()).map(|(_, hash)| hash).collect(),
             lets: effect.lets.iter().map(|&(name, _)| name).collect(),
             shield: effect.absorb.is_some(),
+            vars: effect.vars.iter().map(|&(name, _)| name).collect(),
+            uses: effect
+                .filters()
+                .filter(|it| it.uses.is_some())
+                .map(|it| it.id.digest(rules))
+                .collect(),
             period: effect.constant_period_ticks().is_none(),
             shield_priority: effect
                 .absorb
                 .as_ref()
                 .is_some_and(|it| it.priority.constant().is_none()),
         }
+    }
+
+    fn refit_memory(&self, old: &Memory, fresh: &Memory) -> Shared<Memory> {
+        if self.vars.is_empty() && self.uses.is_empty() {
+            return Shared::new(Memory { key: old.key, ..Memory::blank().clone() });
+        }
+        let vars = fresh.vars.iter().map(|&(name, first)| (name, old.var(name).unwrap_or(first)));
+        let uses =
+            fresh.uses.iter().map(|new| *old.uses.iter().find(|it| it.0 == new.0).unwrap_or(new));
+        Shared::new(Memory { vars: vars.collect(), uses: uses.collect(), ..fresh.clone() })
     }
 
     /// `old` with what `self` captures: its own values where `saved` has them, and else `fresh`'s.
@@ -84,6 +105,9 @@ impl Captures {
         if self.shield_priority != saved.shield_priority {
             extras.shield_priority =
                 if self.shield_priority { fresh.extras.shield_priority } else { Num::ZERO };
+        }
+        if (&self.vars, &self.uses) != (&saved.vars, &saved.uses) {
+            extras.memory = self.refit_memory(&old.extras.memory, &fresh.extras.memory);
         }
         for &name in self.lets.iter().filter(|name| !saved.lets.contains(name)) {
             extras.lineage.set_param(name, fresh.extras.lineage.param(name));

@@ -120,7 +120,9 @@ impl Migration<'_> {
         let (rules, holder) = (self.sim.rules, Some(Holder::Passive { ability }));
         for &id in &rules.abilities[ability].passive {
             let effect = &rules.effects[id];
-            let endless = matches!(effect.duration, Duration::Infinite) && effect.absorb.is_none();
+            let endless = matches!(effect.duration, Duration::Infinite)
+                && effect.absorb.is_none()
+                && !effect.has_uses;
             let held = self
                 .sim
                 .view

@@ -3,11 +3,11 @@
 use super::rows::{
     Birth, Body, Cast, Grant, Identity, Instance, Reservation, Terrain, WaitingOrder,
 };
-use super::{Slot, State, Value};
+use super::{Slot, State, Tie, Value};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{EffectMask, Unit};
 use crate::space::Walls;
-use crate::state::rows::{Departed, OrderQueue, SideOrders};
+use crate::state::rows::{Departed, LastRelease, OrderQueue, SideOrders};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Id, Name, Player, TagId, Team};
 
 impl State {
@@ -73,6 +73,7 @@ impl State {
             self.set_value(index, attribute, Value::default());
         }
         self.clear_tables(index);
+        self.forget_pause(index);
     }
 
     /// The tags that an entity holds itself, without their parents.
@@ -131,12 +132,51 @@ impl State {
         rows.filter(|((reserved, _), _)| *reserved == attribute).map(|(_, row)| row.amount).sum()
     }
 
-    /// What its cast holds back of an attribute.
-    pub(crate) fn reserved_by_cast(&self, index: u32, attribute: AttributeId) -> Num {
-        let unpaid = self.get::<Cast>(index).filter(|cast| !cast.committed);
-        let cost =
-            unpaid.and_then(|cast| cast.costs.iter().find(|cost| cost.attribute == attribute));
-        cost.map_or(Num::ZERO, |cost| cost.total().max(Num::ZERO))
+    /// What casts hold back of an attribute: its own, and those that it pays for. That of `except`
+    /// does not count.
+    pub(crate) fn reserved_by_casts(
+        &self,
+        entity: Entity,
+        attribute: AttributeId,
+        except: Option<Entity>,
+    ) -> Num {
+        let reserved_by = |caster: Entity| {
+            let cast = self
+                .get::<Cast>(caster.index())
+                .filter(|cast| !cast.committed && Some(caster) != except)?;
+            let cost = cast.costs.iter().find(|cost| cost.attribute == attribute)?;
+            Some(
+                match cast.payer {
+                    None => cost.total(),
+                    Some(_) if caster == entity => cost.by_effect,
+                    Some(_) => cost.direct,
+                }
+                .max(Num::ZERO),
+            )
+        };
+        let own = reserved_by(entity).unwrap_or_default();
+        match self.has_ties() {
+            true => own + self.tied_to(entity, Tie::PaidFor).filter_map(reserved_by).sum(),
+            false => own,
+        }
+    }
+
+    /// The last ability that it released, of those with one of `tags` if there are any, and its level.
+    pub(crate) fn last_release(&self, entity: Entity, tags: &[TagId]) -> Option<(AbilityId, Num)> {
+        let (rules, rows) =
+            (self.rules.tables(), self.store::<LastRelease>().of(self.index_of(entity)?));
+        let tagged = rows.iter().filter(|(id, _)| {
+            tags.is_empty() || rules.any_tag_matches(tags, &rules.abilities[*id].tags)
+        });
+        tagged.max_by_key(|(_, row)| row.number).map(|(id, row)| (*id, row.level))
+    }
+
+    pub(crate) fn note_release(&mut self, index: u32, ability: AbilityId, level: Num) {
+        let latest = self.store::<LastRelease>().of(index).iter().max_by_key(|(_, row)| row.number);
+        if latest.is_none_or(|(id, row)| (*id, row.level) != (ability, level)) {
+            let number = latest.map_or(0, |(_, row)| row.number.saturating_add(1));
+            self.put((index, ability), LastRelease { number, level });
+        }
     }
 
     pub(crate) fn is_idle(&self, entity: Entity) -> bool {
@@ -171,7 +211,17 @@ impl State {
 
     #[inline]
     pub(crate) fn is_targetable(&self, index: u32) -> bool {
-        self.unit(index).is_none_or(|unit| unit.targetable)
+        self.unit(index).is_none_or(|unit| unit.targetable) && !self.is_out_of_reach(index)
+    }
+
+    /// Whether it cannot be targeted just now, whatever its kind.
+    pub(crate) fn is_out_of_reach(&self, index: u32) -> bool {
+        self.has_any(index, &self.rules.tables().game.untargetable_by) || self.is_hidden(index)
+    }
+
+    #[inline]
+    pub(crate) fn is_disabled(&self, index: u32) -> bool {
+        self.has_any(index, &self.rules.tables().game.disabled_by) || self.is_hidden(index)
     }
 
     pub(crate) fn summoner(&self, entity: Entity) -> Option<Entity> {

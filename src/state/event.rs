@@ -3,7 +3,9 @@
 use super::rows::EventNumbers;
 use crate::command::Origin;
 use crate::num::{Num, Point};
-use crate::vocabulary::{AbilityId, AttributeId, CuePhase, Entity, EventKind, Reasons, Subject};
+use crate::vocabulary::{
+    AbilityId, AttributeId, CuePhase, EffectId, Entity, EventKind, Reasons, Subject,
+};
 
 /// Something that happened. [`EventKind`] says what `entity`, `other` and `name` are for each kind.
 /// A number that does not apply is 0.
@@ -24,6 +26,8 @@ pub struct Event {
     pub point: Option<Point>,
     /// The ability that it descends from.
     pub ability: Option<AbilityId>,
+    /// For damage and healing, the effect whose action it was.
+    pub effect: Option<EffectId>,
     /// The request number of the order that it descends from.
     pub request: Option<u32>,
     /// Every reason for a refusal, or the one for a rejection, an ending or an interruption.
@@ -56,6 +60,7 @@ impl Event {
         amount: Num::ZERO,
         point: None,
         ability: None,
+        effect: None,
         request: None,
         reasons: Reasons::NONE,
         lacking: None,

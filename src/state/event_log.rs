@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 
 use super::{Event, reserve_total};
 use crate::num::{Num, Point};
-use crate::vocabulary::{AbilityId, AttributeId, CuePhase, Entity, EventKind, Reasons, Subject};
+use crate::vocabulary::{
+    AbilityId, AttributeId, CuePhase, EffectId, Entity, EventKind, Reasons, Subject,
+};
 
 /// Shares out an event's fields between two structs. One that neither has is a compile error.
 macro_rules! parts {
@@ -61,6 +63,7 @@ parts! {
     }
     Details {
         point: Option<Point>,
+        effect: Option<EffectId>,
         request: Option<u32>,
         lacking: Option<AttributeId>,
         phase: Option<CuePhase>,

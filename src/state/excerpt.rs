@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use super::rows::{Departed, Instance, Terrain};
-use super::{Inbox, Indexed, Row, RowVisitor, State, Store};
+use super::{Inbox, Indexed, Row, RowVisitor, State, Store, Tie};
 use crate::codec::Field;
 use crate::vocabulary::{AttributeId, Entity, Id};
 
@@ -50,10 +50,12 @@ fn list_handles<T: Field + Clone>(value: &T, out: &mut Vec<Entity>) {
 }
 
 impl State {
-    /// Adds every handle in the rows of the entity at `index`.
+    /// Adds every handle in the rows of the entity at `index`, and those that it pays for.
     pub(crate) fn list_named_by(&self, index: u32, out: &mut Vec<Entity>) {
         Self::each_kind(&mut Lister { state: self, index, out });
         self.held(index).for_each(|(_, instance)| out.extend(instance.source));
+        // Their casts hold back some of what it has.
+        out.extend(self.entity_at(index).into_iter().flat_map(|it| self.tied_to(it, Tie::PaidFor)));
     }
 
     /// A state with the clock, the walls, `inbox`, and the rows of `members`, which has no repeats.

@@ -12,9 +12,12 @@ use super::rows::{
 use super::store::{Keyed, Store};
 use super::watch::Watch;
 use super::wheel::Wheel;
-use super::{IndexSet, Row, State};
+use super::{IndexSet, Row, State, Tie};
 use crate::rules::tables::Tables;
-use crate::state::rows::{AttackMove, Blocker, Departed, OrderQueue, Path, Progress, SideOrders};
+use crate::state::rows::{
+    Attachment, AttackMove, Blocker, Departed, LastRelease, Link, LockedOrder, Moving, OrderQueue,
+    Path, Progress, SideOrders, SpawnTick, Travelled,
+};
 use crate::vocabulary::{CooldownId, NEVER, TagId, Team, Tick};
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +31,8 @@ pub(crate) struct Indexes {
     pub(super) tags: Keyed<TagId, u32>,
     pub(super) positions: Positions,
     pub(super) blockers: Blockers,
+    pub(super) ties: super::ties::Ties,
+    pub(super) pauses: super::pause::Pauses,
     pub(super) watch: Watch,
     /// What has changed about the carriers of auras, their sources, and whoever they might cover.
     pub(super) aura_watch: Watch,
@@ -83,7 +88,7 @@ pub(crate) trait Indexed: Row {
     ) {
     }
 
-    /// For the rows that the spatial index is made of.
+    /// For the indexes that are made of several rows.
     #[inline]
     fn relocate(_: &mut State, _: Self::Key, _old: Option<&Self>) {}
 }
@@ -105,6 +110,20 @@ impl Indexed for Path {}
 impl Indexed for Progress {}
 impl Indexed for OrderQueue {}
 impl Indexed for AttackMove {}
+impl Indexed for Link {}
+impl Indexed for SpawnTick {}
+impl Indexed for Moving {}
+impl Indexed for Travelled {}
+impl Indexed for LastRelease {}
+impl Indexed for LockedOrder {}
+
+impl Indexed for Attachment {
+    fn relocate(state: &mut State, index: u32, old: Option<&Self>) {
+        let new = state.get::<Self>(index).map(|row| row.host);
+        state.indexes.ties.replace(Tie::Attached, index, old.map(|row| row.host), new);
+        state.index_entity(index);
+    }
+}
 
 impl Indexed for Terrain {
     fn relocate(state: &mut State, _: u8, _: Option<&Self>) {
@@ -133,7 +152,8 @@ impl Indexed for Identity {
 }
 
 impl Indexed for Birth {
-    fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
+    fn relocate(state: &mut State, index: u32, old: Option<&Self>) {
+        state.index_bond(index, old);
         state.index_kind(index);
         state.index_entity(index);
     }
@@ -173,6 +193,11 @@ impl Indexed for Job {
 }
 
 impl Indexed for LooseTag {
+    #[inline]
+    fn relocate(state: &mut State, key: Self::Key, _: Option<&Self>) {
+        state.index_tags(key.0);
+    }
+
     fn reindex(
         indexes: &mut Indexes,
         _: Tick,
@@ -208,6 +233,8 @@ impl Indexed for Cast {
     ) {
         indexes.casts.reschedule(now, index, next_moment(old), next_moment(new));
         indexes.deliveries = indexes.deliveries + deliveries(new) - deliveries(old);
+        let payer = |cast: Option<&Self>| cast?.payer;
+        indexes.ties.replace(Tie::PaidFor, index, payer(old), payer(new));
     }
 }
 

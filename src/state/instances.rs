@@ -136,6 +136,7 @@ impl State {
     pub(crate) fn remove_instance(&mut self, slot: Slot) {
         if let Some((old, position)) = self.unlink(slot) {
             self.rehash(hash(self.rules.tables(), &old), 0);
+            self.note_ended_memory(&old.extras.memory);
             self.instances
                 .log
                 .push(Undo::Removed { carrier: old.carrier, position: position as u32 });
@@ -339,6 +340,9 @@ impl State {
             for &tag in &self.rules.tables().effects[instance.effect].grants_tags {
                 self.indexes.count_tag(instance.carrier, tag, held);
             }
+            if !self.rules.tables().effects[instance.effect].grants_tags.is_empty() {
+                self.index_tags(instance.carrier);
+            }
         }
     }
 
@@ -375,6 +379,15 @@ impl State {
         self.instances.showing.set(index, mask.overlaps(EffectMask::ACTIVE_CUES));
         self.instances.volatile.set(index, mask.overlaps(EffectMask::VOLATILE));
         self.instances.volatile_auras.set(index, mask.overlaps(EffectMask::VOLATILE_AURA));
+    }
+
+    /// A write arms only the timers of later ticks. This is for one that is due on the tick under way.
+    pub(crate) fn arm_landing_now(&mut self, slot: Slot) {
+        self.instances.landings.reschedule(self.clock.tick - 1, slot, NEVER, self.clock.tick);
+    }
+
+    pub(crate) fn arm_ending_now(&mut self, slot: Slot) {
+        self.instances.endings.reschedule(self.clock.tick - 1, slot, NEVER, self.clock.tick);
     }
 
     /// Fills an empty list with the instances whose period lands on this tick.

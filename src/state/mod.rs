@@ -17,14 +17,17 @@ mod index_set;
 mod indexes;
 mod instances;
 mod log;
+mod memory;
 mod meshes;
 mod modifier_totals;
 mod motion;
+mod pause;
 mod positions;
 mod prefetch;
 pub(crate) mod rows;
 mod store;
 mod table;
+mod ties;
 mod values;
 mod watch;
 mod wheel;
@@ -42,6 +45,7 @@ use meshes::Meshes;
 pub(crate) use prefetch::BATCH;
 pub(crate) use store::Store;
 pub(crate) use table::{Row, RowVisitor};
+pub(crate) use ties::Tie;
 pub(crate) use values::Value;
 
 use crate::codec::{Field, record, row_hash};
@@ -88,6 +92,7 @@ pub(crate) struct State {
     indexes: indexes::Indexes,
     sum: u64,
     history: history::History,
+    memories: memory::Memories,
 }
 
 impl State {
@@ -103,6 +108,7 @@ impl State {
 
             sum: 0,
             history: history::History::default(),
+            memories: memory::Memories::default(),
         }
     }
 

@@ -5,6 +5,7 @@ use super::rows::{AttackMove, Cast, Goal, Path, Progress, WaitingOrder, Walk};
 use crate::command::Aim;
 use crate::num::{Direction, Num};
 use crate::rules::tables::TargetKind;
+use crate::state::rows::LockedOrder;
 use crate::vocabulary::{AbilityId, Entity};
 
 impl State {
@@ -47,6 +48,7 @@ impl State {
         self.substantial().contains(entity.index())
             && self.is_alive(entity)
             && self.unit(entity.index()).is_some_and(|unit| unit.solid)
+            && !self.is_attached(entity.index())
     }
 
     /// Whether a queued order has anything to wait for. A steer never ends, so it does not count.
@@ -55,6 +57,7 @@ impl State {
             || (self.get::<Walk>(index).is_some() && !self.is_steering(index))
             || self.waiting_orders(index).next().is_some()
             || self.get::<AttackMove>(index).is_some()
+            || self.get::<LockedOrder>(index).is_some()
     }
 
     /// The order that it is turning for.

@@ -12,7 +12,10 @@ use super::rows::{
 use super::store::{Column, Keyed, Single, Store, Unordered};
 use crate::codec::{Field, row_hash};
 use crate::rules::tables::Tables;
-use crate::state::rows::{AttackMove, Blocker, Departed, OrderQueue, Path, Progress, SideOrders};
+use crate::state::rows::{
+    Attachment, AttackMove, Blocker, Departed, LastRelease, Link, LockedOrder, Moving, OrderQueue,
+    Path, Progress, SideOrders, SpawnTick, Travelled,
+};
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, Entity, ListenerId, Name, TagId, Tick,
 };
@@ -133,6 +136,13 @@ tables! {
     32 => blockers: Blocker, "blocker", u32, Column<Blocker>;
     33 => queues: OrderQueue, "order queue", u32, Column<OrderQueue>;
     34 => attack_moves: AttackMove, "attack-move", u32, Column<AttackMove>;
+    35 => links: Link, "link", (u32, Name), Keyed<Name, Link>;
+    36 => attachments: Attachment, "attachment", u32, Column<Attachment>;
+    37 => spawn_ticks: SpawnTick, "spawn tick", u32, Column<SpawnTick>;
+    38 => moving: Moving, "moving", u32, Column<Moving>;
+    39 => travelled: Travelled, "distance travelled", u32, Column<Travelled>;
+    40 => releases: LastRelease, "last release", (u32, AbilityId), Keyed<AbilityId, LastRelease>;
+    41 => locked_orders: LockedOrder, "locked order", u32, Column<LockedOrder>;
 }
 
 impl core::fmt::Debug for RowTables {

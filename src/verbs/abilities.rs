@@ -2,15 +2,17 @@
 
 use alloc::string::String;
 
-use super::{Behaviour, Call, OPERATIONS, magnitudes};
-use crate::codec::SmallList;
+use super::{Behaviour, Call, OPERATIONS, magnitudes, time_use};
+use crate::codec::{InlineList, SmallList};
 use crate::command::{Activation, Aim, Intent, Order};
 use crate::def;
+use crate::diagnostic::Reporting;
 use crate::formula::{EntityRef, Formula};
 use crate::rules::tables::TargetKind;
 use crate::rules::{Compiler, Use};
 use crate::sim::{Sim, abilities, orders};
-use crate::vocabulary::{AbilityId, CooldownId, Entity, Name, Operation, Reason};
+use crate::state::rows::Context;
+use crate::vocabulary::{AbilityId, CooldownId, Entity, Name, Operation, TagId, Tracked};
 
 #[derive(Debug)]
 pub(crate) struct Grant {
@@ -41,6 +43,47 @@ impl Behaviour for Grant {
 }
 
 #[derive(Debug)]
+pub(crate) struct GrantLast {
+    of: EntityRef,
+    tags: Box<[TagId]>,
+    key: Name,
+    level: Option<Formula>,
+}
+
+impl Behaviour for GrantLast {
+    type Written = def::LastOf;
+    type Recipient = Entity;
+    const TAKES: &'static [&'static str] = Grant::TAKES;
+    const IMMEDIATE: bool = true;
+
+    fn compile(compiler: &mut Compiler<'_>, last: &def::LastOf, action: &def::Action) -> Self {
+        let (of, tags) = compiler.at("grant_ability", |compiler| {
+            compiler.track_for("last_of", Tracked::LastOf);
+            (
+                compiler.at("last_of", |compiler| compiler.who(&last.last_of)),
+                compiler.ids("tags", &last.tags),
+            )
+        });
+        Self {
+            of,
+            tags,
+            key: compiler.word(&action.key),
+            level: compiler.maybe("level", &action.level, Use::NUMBER),
+        }
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
+        let caster = sim.query().who(&self.of, context);
+        if let Some((ability, level)) =
+            caster.and_then(|it| sim.state().last_release(it, &self.tags))
+        {
+            let level = sim.optional(self.level.as_ref(), context).unwrap_or(level);
+            abilities::grant_ability(sim, recipient, ability, self.key, level, context);
+        }
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Revoke {
     /// `None` is `"*"`.
     ability: Option<AbilityId>,
@@ -63,35 +106,115 @@ impl Behaviour for Revoke {
     }
 }
 
+/// What the two forms of `modify_cooldown` share.
 #[derive(Debug)]
-pub(crate) struct ModifyCooldown {
-    cooldown: CooldownId,
-    operation: Operation,
-    magnitude: Formula,
+enum CooldownChange {
+    By(Operation, Formula),
+    Refill,
 }
+
+impl CooldownChange {
+    const KEYS: &[&str] = &["add", "multiply", "override", "at_least", "at_most", "refill"];
+
+    fn compile(
+        compiler: &mut Compiler<'_>,
+        action: &def::Action,
+        usage: fn(Operation) -> Use,
+    ) -> Self {
+        if action.refill {
+            compiler.forbid(
+                action,
+                OPERATIONS,
+                "means nothing beside `refill`, which takes its place",
+            );
+            return Self::Refill;
+        }
+        let (operation, magnitude) = compiler.operation(magnitudes(action), usage);
+        Self::By(operation, magnitude)
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, caster: Entity, cooldowns: &[CooldownId], context: &Context) {
+        let change = match self {
+            Self::By(operation, magnitude) => Some((*operation, sim.number(magnitude, context))),
+            Self::Refill => None,
+        };
+        for &id in cooldowns {
+            match change {
+                _ if !sim.state().exists(caster) => return,
+                Some((operation, by)) => {
+                    abilities::modify_cooldown(sim, caster, id, operation, by, &context.origin)
+                }
+                None => abilities::refill(sim, caster, id, &context.origin),
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ModifyCooldown(CooldownId, CooldownChange);
 
 impl Behaviour for ModifyCooldown {
     type Written = String;
     type Recipient = Entity;
-    const TAKES: &'static [&'static str] = OPERATIONS;
+    const TAKES: &'static [&'static str] = CooldownChange::KEYS;
 
     fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
-        let usage =
-            |operation| if operation == Operation::Multiply { Use::NUMBER } else { Use::SHIFT };
-        let (operation, magnitude) = compiler.operation(magnitudes(action), usage);
-        Self { cooldown: compiler.id("modify_cooldown", name), operation, magnitude }
+        let usage = if compiler.is_counted(name) { |_| Use::COUNT } else { time_use };
+        let change = CooldownChange::compile(compiler, action, usage);
+        Self(compiler.id("modify_cooldown", name), change)
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
-        let magnitude = sim.number(&self.magnitude, context);
-        abilities::modify_cooldown(
-            sim,
-            recipient,
-            self.cooldown,
-            self.operation,
-            magnitude,
-            &context.origin,
-        );
+        self.1.run(sim, recipient, &[self.0], context);
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ModifyCooldowns(Box<[TagId]>, CooldownChange);
+
+impl Behaviour for ModifyCooldowns {
+    type Written = def::Tagged;
+    type Recipient = Entity;
+    const TAKES: &'static [&'static str] = CooldownChange::KEYS;
+
+    fn compile(compiler: &mut Compiler<'_>, tagged: &def::Tagged, action: &def::Action) -> Self {
+        let usage = if compiler.has_counted_cooldowns() { |_| Use::NUMBER } else { time_use };
+        Self(
+            super::tags_of(compiler, "modify_cooldown", tagged),
+            CooldownChange::compile(compiler, action, usage),
+        )
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
+        let held = sim.state().grants(recipient.index()).map(|(ability, _)| ability);
+        let tagged =
+            held.filter(|&it| sim.rules.any_tag_matches(&self.0, &sim.rules.abilities[it].tags));
+        let mut cooldowns: InlineList<CooldownId, 16> = tagged.map(Into::into).collect();
+        cooldowns.sort_unstable();
+        cooldowns.dedup();
+        self.1.run(sim, recipient, &cooldowns, context);
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Echo;
+
+impl Behaviour for Echo {
+    type Written = ();
+    type Recipient = Option<Entity>;
+
+    fn compile(compiler: &mut Compiler<'_>, _: &(), _: &def::Action) -> Self {
+        if !compiler.may_echo {
+            compiler.meaningless(
+                "echo",
+                "needs a cast to repeat: it belongs in a trigger on `released`",
+            );
+        }
+        Self
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, _: Option<Entity>, Call { context, .. }: Call<'_>) {
+        abilities::echo(sim, context);
     }
 }
 
@@ -116,8 +239,10 @@ impl Behaviour for Activate {
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, Call { context, .. }: Call<'_>) {
-        let Self { ability, by, keep } = *self;
-        let Some(unit) = by.map_or(context.me, |by| sim.query().who(by, context)) else { return };
+        let Self { ability, ref by, keep } = *self;
+        let Some(unit) = by.as_ref().map_or(context.me, |by| sim.query().who(by, context)) else {
+            return;
+        };
         let aim = match sim.rules.abilities[ability].target.kind {
             TargetKind::Caster => Aim::default(),
             TargetKind::Entity => Aim { targets: recipient.into_iter().collect(), point: None },
@@ -143,7 +268,7 @@ impl Behaviour for Interrupt {
         Self
     }
 
-    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, _: Call<'_>) {
-        abilities::interrupt(sim, recipient, Reason::Interrupted);
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, call: Call<'_>) {
+        abilities::interrupt_by_action(sim, recipient, call.context);
     }
 }

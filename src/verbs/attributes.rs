@@ -8,8 +8,9 @@ use crate::def;
 use crate::diagnostic::Reporting;
 use crate::formula::Formula;
 use crate::rules::{Compiler, Use, magnitude_use};
+use crate::sim::combat::Dose;
 use crate::sim::{Sim, attributes, combat, entities};
-use crate::vocabulary::{AttributeId, DamageId, Entity, Operation};
+use crate::vocabulary::{AttributeId, DamageId, EffectId, Entity, Operation};
 
 #[derive(Debug)]
 pub(crate) struct Modify {
@@ -40,6 +41,8 @@ impl Behaviour for Modify {
 pub(crate) struct Damage {
     amount: Formula,
     kind: Option<DamageId>,
+    /// The effect whose action it is.
+    effect: Option<EffectId>,
 }
 
 impl Behaviour for Damage {
@@ -52,31 +55,44 @@ impl Behaviour for Damage {
             Some(name) => Self {
                 amount: compiler.formula("damage", amount, Use::AMOUNT),
                 kind: Some(compiler.id("type", name)),
+                effect: compiler.effect,
             },
-            None => Self { amount: amount_of_life(compiler, "damage", amount), kind: None },
+            None => Self {
+                amount: amount_of_life(compiler, "damage", amount),
+                kind: None,
+                effect: compiler.effect,
+            },
         }
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
         let amount = sim.number(&self.amount, context);
-        combat::deal_damage(sim, recipient, amount, self.kind, context);
+        combat::deal_damage(
+            sim,
+            recipient,
+            Dose { amount, kind: self.kind, effect: self.effect },
+            context,
+        );
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct Heal(Formula);
+pub(crate) struct Heal {
+    amount: Formula,
+    effect: Option<EffectId>,
+}
 
 impl Behaviour for Heal {
     type Written = def::Formula;
     type Recipient = Entity;
 
     fn compile(compiler: &mut Compiler<'_>, amount: &def::Formula, _: &def::Action) -> Self {
-        Self(amount_of_life(compiler, "heal", amount))
+        Self { amount: amount_of_life(compiler, "heal", amount), effect: compiler.effect }
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
-        let amount = sim.number(&self.0, context);
-        combat::heal(sim, recipient, amount, context);
+        let amount = sim.number(&self.amount, context);
+        combat::heal(sim, recipient, Dose { amount, kind: None, effect: self.effect }, context);
     }
 }
 

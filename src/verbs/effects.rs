@@ -15,7 +15,7 @@ use crate::rules::{Compiler, Use};
 use crate::sim::effects::{Application, Ownership};
 use crate::sim::{Sim, effects};
 use crate::state::rows::{Cast, Context, Holder};
-use crate::vocabulary::{EffectId, Entity, TagId};
+use crate::vocabulary::{EffectId, Entity, Name, TagId};
 
 #[derive(Debug)]
 pub(crate) struct Apply {
@@ -26,18 +26,19 @@ pub(crate) struct Apply {
     /// Never for an instant effect. `"infinite"` is the constant `Num::MAX`.
     duration: Option<Formula>,
     while_casting: bool,
+    key: Option<Name>,
 }
 
 impl Behaviour for Apply {
     type Written = String;
     type Recipient = Entity;
     const TAKES: &'static [&'static str] =
-        &["stacks", "params", "level", "duration", "while_casting"];
+        &["stacks", "params", "level", "duration", "while_casting", "key"];
 
     fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
         let (effect, is_instant) = compiler.effect_named("apply", name);
         if is_instant {
-            compiler.forbid(action, &["duration", "while_casting"], &for_instant(name));
+            compiler.forbid(action, &["duration", "while_casting", "key"], &for_instant(name));
         }
         Self {
             effect,
@@ -49,6 +50,7 @@ impl Behaviour for Apply {
                 .as_ref()
                 .map(|text| compiler.duration(text).unwrap_or(Formula::Constant(Num::MAX))),
             while_casting: action.while_casting,
+            key: key_of(compiler, action),
         }
     }
 
@@ -60,6 +62,7 @@ impl Behaviour for Apply {
             effect: self.effect,
             stacks: sim.count(self.stacks.as_ref(), context).map_or(1, saturated),
             duration: self.duration.as_ref().map(|duration| sim.duration(duration, context)),
+            key: self.key,
             ownership: match self.while_casting {
                 true => Ownership::By(Holder::Cast { serial: context.cast }),
                 false => Ownership::Free,
@@ -100,12 +103,13 @@ pub(crate) struct Remove {
     effect: EffectId,
     stacks: Option<Formula>,
     own: bool,
+    key: Option<Name>,
 }
 
 impl Behaviour for Remove {
     type Written = String;
     type Recipient = Entity;
-    const TAKES: &'static [&'static str] = &["stacks", "own"];
+    const TAKES: &'static [&'static str] = &["stacks", "own", "key"];
 
     fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
         let (effect, is_instant) = compiler.effect_named("remove", name);
@@ -116,12 +120,13 @@ impl Behaviour for Remove {
             effect,
             stacks: compiler.maybe("stacks", &action.stacks, Use::SIZE),
             own: action.own,
+            key: key_of(compiler, action),
         }
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
         let stacks = sim.count(self.stacks.as_ref(), context);
-        effects::remove_effect(sim, recipient, self.effect, stacks, self.own, context);
+        effects::remove_effect(sim, recipient, self.effect, stacks, (self.own, self.key), context);
     }
 }
 
@@ -149,6 +154,11 @@ impl Behaviour for Dispel {
     }
 }
 
-fn for_instant(effect: &str) -> String {
+/// An instance under the default key has none.
+fn key_of(compiler: &mut Compiler<'_>, action: &def::Action) -> Option<Name> {
+    Some(compiler.word(&action.key)).filter(|&key| key != Name::DEFAULT_KEY)
+}
+
+pub(super) fn for_instant(effect: &str) -> String {
     format!("means nothing for `{effect}`, which is instant")
 }

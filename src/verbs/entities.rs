@@ -4,11 +4,11 @@ use alloc::string::String;
 
 use super::{Behaviour, Call, saturated};
 use crate::def;
-use crate::formula::Formula;
+use crate::formula::{EntityRef, Formula};
 use crate::rules::tables::{Bindings, Place};
 use crate::rules::{Compiler, Use};
 use crate::sim::{Sim, entities, projectiles};
-use crate::vocabulary::{Entity, ProjectileId, TagId, Team, UnitId};
+use crate::vocabulary::{Entity, Name, ProjectileId, TagId, Team, UnitId};
 
 #[derive(Debug)]
 pub(crate) struct AddTag(TagId);
@@ -83,16 +83,20 @@ impl Behaviour for Despawn {
 pub(crate) struct Spawn {
     unit: UnitId,
     at: Option<Place>,
+    like: Option<EntityRef>,
+    link: Option<Name>,
 }
 
 impl Behaviour for Spawn {
     type Written = String;
     type Recipient = Option<Entity>;
-    const TAKES: &'static [&'static str] = &["at"];
+    const TAKES: &'static [&'static str] = &["at", "like", "link"];
 
     fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
         Self {
             unit: compiler.id("spawn", name),
+            like: compiler.optional("like", &action.like, Compiler::who),
+            link: action.link.as_ref().map(|name| compiler.word(name)),
             at: compiler.optional("at", &action.at, Compiler::place),
         }
     }
@@ -102,7 +106,9 @@ impl Behaviour for Spawn {
             Some(at) => sim.query().point(at, context),
             None => sim.query().position_or_point(recipient, context),
         };
-        entities::summon(sim, self.unit, position, context);
+        let model = self.like.as_ref().and_then(|like| sim.query().who(like, context));
+        let summon = entities::Summon { unit: self.unit, position, model, link: self.link };
+        entities::summon(sim, summon, context);
     }
 }
 

@@ -6,18 +6,21 @@ mod abilities;
 mod attributes;
 mod effects;
 mod entities;
+mod instances;
 mod lists;
 mod messages;
 mod movement;
+mod ties;
 
 use alloc::collections::BTreeSet;
 
 use crate::command::ActionRef;
 use crate::def;
-use crate::rules::Compiler;
+use crate::diagnostic::Reporting;
+use crate::rules::{Compiler, Use};
 use crate::sim::Sim;
 use crate::state::rows::Context;
-use crate::vocabulary::Entity;
+use crate::vocabulary::{Entity, Operation, TagId};
 
 /// What a verb compiles to.
 pub(crate) trait Behaviour: Sized {
@@ -45,12 +48,15 @@ pub(crate) trait Behaviour: Sized {
 pub(crate) struct Call<'a> {
     pub action: &'a ActionRef,
     pub context: &'a Context,
+    /// The context as it was before the recipients were found.
+    pub outer: &'a Context,
 }
 
 /// What the compiler knows of a verb.
 pub(crate) struct Syntax {
     pub key: &'static str,
     pub takes: &'static [&'static str],
+    pub is_stated: fn(&def::Action) -> bool,
     /// `None` if the action does not state this verb.
     pub compile: fn(&mut Compiler<'_>, &def::Action) -> Option<Verb>,
 }
@@ -60,11 +66,16 @@ pub(crate) struct Syntax {
 macro_rules! verbs {
     ($($field:ident as $key:literal => $module:ident::$verb:ident,)* ; $($other:ident),* $(,)?) => {
         #[derive(Debug)]
-        pub(crate) enum Verb { $($verb($module::$verb),)* }
+        pub(crate) enum Verb {
+            $($verb($module::$verb),)*
+            /// What `uses` implies. No key states it.
+            EndIfSpent,
+        }
 
         pub(crate) const VERBS: &[Syntax] = &[$(Syntax {
             key: $key,
             takes: $module::$verb::TAKES,
+            is_stated: |action| action.$field.stated().is_some(),
             compile: |compiler, action| {
                 let written = action.$field.stated()?;
                 Some(Verb::$verb($module::$verb::compile(compiler, written, action)))
@@ -76,12 +87,15 @@ macro_rules! verbs {
 
         impl Verb {
             pub(crate) fn is_immediate(&self) -> bool {
-                match self { $(Self::$verb(_) => $module::$verb::IMMEDIATE,)* }
+                match self { $(Self::$verb(_) => $module::$verb::IMMEDIATE,)* Self::EndIfSpent => false }
             }
 
             /// `wanted` is the result of the action's `when`.
             pub(crate) fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, wanted: bool, call: Call<'_>) {
-                match self { $(Self::$verb(verb) => dispatch(verb, sim, recipient, wanted, call),)* }
+                match self {
+                    $(Self::$verb(verb) => dispatch(verb, sim, recipient, wanted, call),)*
+                    Self::EndIfSpent => crate::sim::effects::end_if_spent(sim, call.context),
+                }
             }
         }
     };
@@ -91,14 +105,21 @@ verbs! {
     apply as "apply" => effects::Apply,
     remove as "remove" => effects::Remove,
     dispel as "dispel" => effects::Dispel,
+    copy as "copy" => instances::CopyInstances,
+    modify_duration as "modify_duration" => instances::ModifyDuration,
+    modify_durations as "modify_duration" => instances::ModifyDurations,
+    set as "set" => instances::SetVar,
     modify as "modify" => attributes::Modify,
     damage as "damage" => attributes::Damage,
     heal as "heal" => attributes::Heal,
     add_tag as "add_tag" => entities::AddTag,
     remove_tag as "remove_tag" => entities::RemoveTag,
     grant_ability as "grant_ability" => abilities::Grant,
+    grant_last as "grant_ability" => abilities::GrantLast,
     revoke_ability as "revoke_ability" => abilities::Revoke,
     modify_cooldown as "modify_cooldown" => abilities::ModifyCooldown,
+    modify_cooldowns as "modify_cooldown" => abilities::ModifyCooldowns,
+    echo as "echo" => abilities::Echo,
     activate as "activate" => abilities::Activate,
     move_to as "move" => movement::Move,
     chase as "chase" => movement::Chase,
@@ -109,7 +130,12 @@ verbs! {
     team as "team" => entities::SetTeam,
     launch as "launch" => entities::Launch,
     spawn as "spawn" => entities::Spawn,
+    link as "link" => ties::Link,
+    unlink as "unlink" => ties::Unlink,
+    attach as "attach" => ties::Attach,
+    detach as "detach" => ties::Detach,
     push as "push" => movement::Push,
+    stop_push as "stop_push" => movement::StopPush,
     teleport as "teleport" => movement::Teleport,
     cue as "cue" => messages::Cue,
     hook as "hook" => messages::Hook,
@@ -117,7 +143,7 @@ verbs! {
     actions as "do" => lists::Do,
     ;
     to, source, when, after, repeat, detached,
-    stacks, params, level, duration, while_casting, own, count,
+    stacks, params, level, duration, while_casting, own, count, from, take, effect, refill, like, hidden,
     add, multiply, override_with, at_least, at_most,
     damage_type, key, by, keep, reach, engage, sight, repeats, stop_at_walls, at, toward, amount, lets, otherwise,
 }
@@ -194,6 +220,20 @@ const OPERATIONS: &[&str] = &["add", "multiply", "override", "at_least", "at_mos
 /// The values of [`OPERATIONS`].
 fn magnitudes(action: &def::Action) -> [&Option<def::Formula>; 5] {
     [&action.add, &action.multiply, &action.override_with, &action.at_least, &action.at_most]
+}
+
+/// How the magnitude of a change to a time is used.
+fn time_use(operation: Operation) -> Use {
+    if operation == Operation::Multiply { Use::NUMBER } else { Use::SHIFT }
+}
+
+fn tags_of(compiler: &mut Compiler<'_>, key: &'static str, tagged: &def::Tagged) -> Box<[TagId]> {
+    compiler.at(key, |compiler| {
+        if tagged.tags.is_empty() {
+            compiler.meaningless("tags", "lists none, so nothing can match");
+        }
+        compiler.ids("tags", &tagged.tags)
+    })
 }
 
 fn saturated(count: u32) -> u16 {

@@ -73,7 +73,7 @@ impl Behaviour for Chase {
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
         let reach = sim.optional(self.reach.as_ref(), context).unwrap_or_default();
-        if let Some(quarry) = sim.query().who(self.quarry, context) {
+        if let Some(quarry) = sim.query().who(&self.quarry, context) {
             orders::order_for_next_tick(sim, Order::chase(recipient, quarry, reach));
         }
     }
@@ -116,7 +116,7 @@ impl Behaviour for Teleport {
         if let Some(to) = sim.query().point(&self.place, context) {
             let from = sim.state().position(recipient).filter(|_| self.stops_at_walls);
             let to = from.map_or(to, |from| movement::short_of_walls(sim, recipient, from, to));
-            sim.view.state.set_position(recipient.index(), to);
+            movement::teleport(sim, recipient, to, context);
         }
     }
 }
@@ -144,6 +144,9 @@ impl Behaviour for Push {
     }
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, call: Call<'_>) {
+        if !movement::may_push(sim, recipient, call.context) {
+            return;
+        }
         let (PushAim::Toward(place) | PushAim::Away(place)) = &self.aim;
         let context = call.context;
         let site = sim.query().place(place, context);
@@ -162,6 +165,22 @@ impl Behaviour for Push {
             _ => (Direction::default(), Num::ZERO),
         };
         movement::start_push(sim, recipient, line, speed, call);
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct StopPush;
+
+impl Behaviour for StopPush {
+    type Written = ();
+    type Recipient = Entity;
+
+    fn compile(_: &mut Compiler<'_>, _: &(), _: &def::Action) -> Self {
+        Self
+    }
+
+    fn run(&self, sim: &mut Sim<'_>, recipient: Entity, _: Call<'_>) {
+        movement::stop_push(sim, recipient);
     }
 }
 

@@ -56,6 +56,8 @@ ids! {
     pub ProjectileId(NonZeroU16, u16) = "projectile";
     /// A kind of unit.
     pub UnitId(NonZeroU16, u16) = "unit";
+    /// A selector that has a name.
+    pub(crate) SelectorId(NonZeroU16, u16) = "selector";
     /// An action in a program.
     pub(crate) ActionId(NonZeroU32, u32) = "action";
     /// A trigger or an intercept.

@@ -1,4 +1,4 @@
-//! The kinds of event, the phases of a cue, and the limits.
+//! The kinds of event, the phases of a cue, the limits, and what a world can track.
 
 use super::coded;
 
@@ -95,5 +95,19 @@ coded! {
         Waiting = "waiting",
         /// Entities that selectors evaluate a formula for, in a tick.
         Candidates = "candidates",
+    }
+}
+
+coded! {
+    /// Something about each entity that is stored only if it is read.
+    Tracked {
+        /// When it was spawned.
+        Age = "age",
+        /// Whether it moved in the latest motion phase.
+        Moving = "moving",
+        /// How far it has moved.
+        Travelled = "travelled",
+        /// The abilities that it released last.
+        LastOf = "last_of",
     }
 }

@@ -12,8 +12,8 @@ pub use entity::{Entity, Player, Team};
 pub use id::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, ProjectileId, Subject, TagId, UnitId,
 };
-pub(crate) use id::{ActionId, Id, ListenerId};
-pub use kind::{CuePhase, EventKind, Limit};
+pub(crate) use id::{ActionId, Id, ListenerId, SelectorId};
+pub use kind::{CuePhase, EventKind, Limit, Tracked};
 pub use name::Name;
 pub use operation::Operation;
 pub use reason::{Reason, Reasons};

@@ -73,6 +73,9 @@ coded! {
 }
 
 impl Reason {
+    /// Those that judging an activation can give.
+    pub(crate) const REFUSALS: &[Self] = Self::ALL.split_at(Self::NoLineOfSight as usize + 1).0;
+
     /// A ready line for the player. [`Verdict::message`](crate::Verdict::message) also names the
     /// resource that is short.
     pub const fn message(self) -> &'static str {

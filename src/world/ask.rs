@@ -6,7 +6,9 @@ use super::World;
 use crate::command::{Command, CommandKind, Order};
 use crate::error::Error;
 use crate::host::Game;
+use crate::sim::query::Query;
 use crate::sim::{self, AbilityStatus, Verdict};
+use crate::state::Draws;
 use crate::vocabulary::Entity;
 
 impl World {
@@ -71,6 +73,31 @@ impl World {
             return Err(Error::NoSuchEntity(unit));
         }
         Ok(sim::abilities::action_bar(&self.view, game, unit))
+    }
+
+    /// Whether `target` passes `game.visible_when` for `looker`. All but enemies do, and no stale
+    /// handle does.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn is_visible(&self, looker: Entity, target: Entity) -> Result<bool, Error> {
+        self.is_visible_with(looker, target, &())
+    }
+
+    /// [`is_visible`](Self::is_visible), with the game's answers.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn is_visible_with(
+        &self,
+        looker: Entity,
+        target: Entity,
+        game: &impl Game,
+    ) -> Result<bool, Error> {
+        self.check_next_tick(game)?;
+        let draws = &mut Draws::default();
+        let mut query = Query::new(self.rules.tables(), &self.view, game, draws, self.tick());
+        Ok(self.exists(looker) && self.exists(target) && query.is_visible(looker, target))
     }
 
     /// The order that a unit's `bot` would give on the state as it is, whether or not the bot is

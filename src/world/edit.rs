@@ -51,6 +51,21 @@ impl World {
         Ok(())
     }
 
+    /// Has an entity remember another under a name, as `link` does, or forget it.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchEntity`].
+    pub fn set_link(
+        &mut self,
+        entity: Entity,
+        name: impl Into<Name>,
+        to: Option<Entity>,
+    ) -> Result<(), Error> {
+        to.into_iter().chain([entity]).try_for_each(|it| self.index_of(it).map(drop))?;
+        self.view.state.set_link(entity, name.into(), to);
+        Ok(())
+    }
+
     /// Puts an entity at a point, whatever walls are in the way.
     ///
     /// # Errors

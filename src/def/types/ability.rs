@@ -1,10 +1,12 @@
 //! Abilities.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Action, ByName, Formula, Names, Relation};
+use super::{Action, ByName, Formula, Names, Relation, Role};
 use crate::def::{choice, record};
+use crate::vocabulary::Reason;
 
 record! {
     /// Something that a unit can cast.
@@ -21,8 +23,12 @@ record! {
         lets as "let": ByName<Formula>,
         /// How much of each attribute it takes, all or nothing.
         cost: ByName<Formula>,
+        /// Whose attributes the `cost` comes from. By default, the caster's.
+        paid_by: Option<Role>,
         /// The time for one charge to come back.
         cooldown: Option<Formula>,
+        /// Makes `cooldown` a count of this signal to the caster, such as one for each turn, and no time.
+        cooldown_counts: Option<String>,
         /// How many uses it stores. Default 1.
         charges: Formula = 1.into(),
         /// It waits for each key, and starts it with this time. 0 only waits.
@@ -65,10 +71,24 @@ record! {
         while_disabled: bool,
         /// It is usable during another cast. For instant abilities only.
         concurrent: bool,
+        /// In these stages an order to cancel, walk or steer waits.
+        locked: BTreeSet<CastStage>,
+        /// How long a press that is too early waits, in place of `game.input_buffer`.
+        buffer: Option<Buffer>,
+        /// Using it displaces no kept, buffered or queued order.
+        keeps_orders: bool,
         /// Effects held while the ability is.
         passive: Vec<String>,
         /// What it is aimed at. By default, the caster.
         target: Target,
+    }
+
+    /// How a press that cannot start yet waits.
+    pub struct Buffer {
+        /// For how long. A constant.
+        time: Formula where required,
+        /// The reasons that it waits out. By default, `casting` and `cooling_down`.
+        through: BTreeSet<Reason> = [Reason::Casting, Reason::CoolingDown].into(),
     }
 
     /// A wait for a `release` order.
@@ -123,6 +143,18 @@ choice! {
         Start = "start",
         /// On release. Until then the cost is only reserved.
         Release = "release",
+        /// On starting, but an order that is queued pays its `cost` as it joins the queue.
+        Queue = "queue",
+    }
+
+    /// A part of a cast.
+    pub enum CastStage {
+        /// Until its release. It covers a hold.
+        Windup = "windup",
+        /// Its channel and its deliveries.
+        Channel = "channel",
+        /// From its last delivery on.
+        Recovery = "recovery",
     }
 
     /// What sort of thing an ability is aimed at.

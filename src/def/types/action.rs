@@ -10,14 +10,25 @@ use crate::def::record;
 record! {
     /// One verb, the keys that go with it, and who it is for.
     pub struct Action {
-        /// Verb: applies this effect. Takes `stacks`, `params`, `level`, `duration` and
+        /// Verb: applies this effect. Takes `stacks`, `params`, `level`, `duration`, `key` and
         /// `while_casting`.
         apply: Option<String>,
-        /// Verb: ends the instances of this effect. Takes `stacks` and `own`.
+        /// Verb: ends the instances of this effect. Takes `stacks`, `key` and `own`.
         remove: Option<String>,
         /// Verb: ends the instances that have or grant any of these tags, oldest first. Takes
         /// `count`.
         dispel: Names,
+        /// Verb: gives the recipient a copy of each instance on `from` that has any of these tags.
+        /// Takes `from`, `count` and `take`.
+        copy: Names,
+        /// Verb: changes the time left on the instances of this effect, or of those with some
+        /// `tags`, by one operation. Takes `own`.
+        modify_duration: Option<String> |
+            /// `modify_duration = { tags }`, in place of a name.
+            modify_durations: Option<Tagged>,
+        /// Verb: changes this var of the action's own instance, by one operation. Takes `effect` and
+        /// `own`.
+        set: Option<String>,
         /// Verb: changes this attribute's base, by one operation.
         modify: Option<String>,
         /// Verb: deals this much damage. Takes `type`.
@@ -28,12 +39,19 @@ record! {
         add_tag: Option<String>,
         /// Verb: removes this loose tag.
         remove_tag: Option<String>,
-        /// Verb: grants this ability. Takes `key` and `level`.
-        grant_ability: Option<String>,
+        /// Verb: grants this ability, or the last that somebody released. Takes `key` and `level`.
+        grant_ability: Option<String> |
+            /// `grant_ability = { last_of }`, in place of a name.
+            grant_last: Option<LastOf>,
         /// Verb: takes back this ability, or with `"*"` all that `key` grants.
         revoke_ability: Option<String>,
-        /// Verb: changes the time left on this ability's or shared key's cooldown, by one operation.
-        modify_cooldown: Option<String>,
+        /// Verb: changes the time left on this ability's or shared key's cooldown, or on those of
+        /// all abilities with some `tags`. Takes one operation, or `refill`.
+        modify_cooldown: Option<String> |
+            /// `modify_cooldown = { tags }`, in place of a name.
+            modify_cooldowns: Option<Tagged>,
+        /// Verb: in a trigger on `released`, queues that cast's `on_release` again.
+        echo: bool,
         /// Verb: orders this ability cast at the recipient on the next tick. Takes `by` and `keep`.
         activate: Option<String>,
         /// Verb: orders the recipient to walk to a place, or along several.
@@ -52,10 +70,20 @@ record! {
         team: Option<Formula>,
         /// Verb: launches this projectile. Takes `at`, `toward` and `params`.
         launch: Option<String>,
-        /// Verb: summons this unit. Takes `at`.
+        /// Verb: summons this unit. Takes `at`, `like` and `link`.
         spawn: Option<String>,
+        /// Verb: the source remembers the recipient under this name, or with `spawn` the new unit.
+        link: Option<String>,
+        /// Verb: the source forgets whom it remembers under this name.
+        unlink: Option<String>,
+        /// Verb: the recipient keeps its offset from this role. Takes `hidden`.
+        attach: Option<Role>,
+        /// Verb: frees the recipient from what it is attached to.
+        detach: bool,
         /// Verb: forces the recipient to move.
         push: Option<Box<Push>>,
+        /// Verb: ends the recipient's push where it is, as a wall would.
+        stop_push: bool,
         /// Verb: puts the recipient at this place.
         teleport: Option<Place>,
         /// Verb: sends this cue to presentation. Takes `amount`.
@@ -91,10 +119,22 @@ record! {
         duration: Option<Formula>,
         /// The effect ends with the cast.
         while_casting: bool,
-        /// Removes only the source's instances.
+        /// Only the source's instances.
         own: bool,
-        /// The most instances to dispel.
+        /// The most instances to dispel or copy.
         count: Option<Formula>,
+        /// Whose instances are copied.
+        from: Option<Role>,
+        /// Ends the instances that are copied.
+        take: bool,
+        /// Sets the var of the recipient's instances of this effect.
+        effect: Option<String>,
+        /// Makes all the charges ready, in place of an operation.
+        refill: bool,
+        /// The new unit starts with this role's bases and abilities.
+        like: Option<Role>,
+        /// Puts the recipient inside what it is attached to: untargetable and disabled.
+        hidden: bool,
         /// Operation: adds this.
         add: Option<Formula>,
         /// Operation: multiplies by this.
@@ -107,7 +147,7 @@ record! {
         at_most: Option<Formula>,
         /// The damage type. Without one the damage is unmitigated.
         damage_type as "type": Option<String>,
-        /// What the grant is held under, such as an item slot. Default `"default"`.
+        /// What the grant or the instance is held under, such as an item slot. Default `"default"`.
         key: String = "default".into(),
         /// Who casts. By default, `self`.
         by: Option<Role>,
@@ -134,6 +174,20 @@ record! {
         lets as "let": ByName<Formula>,
         /// Actions for a recipient that fails `when`.
         otherwise as "else": Vec<Action>,
+    }
+
+    /// Every definition with one of some tags.
+    pub struct Tagged {
+        /// The tags.
+        tags: Names where required,
+    }
+
+    /// The last ability that somebody released.
+    pub struct LastOf {
+        /// Who released it.
+        last_of: Role where required,
+        /// Only those with one of these tags count. By default, all do.
+        tags: Names,
     }
 }
 

@@ -15,8 +15,12 @@ record! {
         period: Option<Formula>,
         /// Adds a landing on application.
         period_on_apply: bool,
+        /// If it expires between landings there is one more, for a `share` of the period.
+        partial: bool,
         /// Params, captured on application. They cannot see each other.
         lets as "let": ByName<Formula>,
+        /// Numbers that each instance keeps, with their first values. `set` changes them.
+        vars: ByName<Formula>,
         /// Held while it lasts. Those of an instant effect change the base once.
         modifiers: Vec<Modifier>,
         /// Change the base at each landing.
@@ -43,7 +47,7 @@ record! {
         aura: Option<Aura>,
         /// React to the carrier's events afterwards.
         triggers: Vec<Trigger>,
-        /// PathSegment in before something happens to the carrier.
+        /// Step in before something happens to the carrier.
         intercepts: Vec<Intercept>,
         /// It stays through death, and may be applied to the dead.
         persists: bool,
@@ -103,6 +107,8 @@ record! {
         when: Option<Formula>,
         /// Where auras of one effect overlap, the highest holds it, and then the oldest. Default 0.
         priority: Formula,
+        /// Whether overlapping auras share one instance, or each carrier holds its own. Default `shared`.
+        by: StackBy,
     }
 
     /// How a repeat joins the instance that is there.

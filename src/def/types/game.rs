@@ -1,10 +1,12 @@
 //! The top level, the game's settings, attributes, damage types and cues.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Ability, ByName, Effect, Formula, Intercept, Names, Projectile, Unit};
+use super::{Ability, ByName, Effect, Formula, Intercept, Names, Projectile, Selector, Unit};
 use crate::def::{choice, record};
+use crate::vocabulary::Tracked;
 
 record! {
     /// A game's rules, or a part of them.
@@ -23,6 +25,8 @@ record! {
         projectiles: ByName<Projectile>,
         /// Kinds of entity.
         units: ByName<Unit>,
+        /// Selectors that have names, for `to` and the `_of` functions.
+        selectors: ByName<Selector>,
         /// How presentation treats each cue. None of it touches the simulation.
         cues: ByName<Cue>,
         /// Tables of numbers, for `cell`.
@@ -55,6 +59,14 @@ record! {
         disabled_by: Names,
         /// Tags under which submitted orders are refused, as by a taunt.
         uncontrolled_by: Names,
+        /// Tags under which a unit cannot be targeted, selected or struck.
+        untargetable_by: Names,
+        /// Tags under which a unit's time stands still.
+        paused_by: Names,
+        /// Whether `source` can see an enemy `target`, and so aim at it.
+        visible_when: Option<Formula>,
+        /// What to keep track of for the game's own actions. What the rules read is kept anyway.
+        tracks: BTreeSet<Tracked>,
         /// Tags that the game's own code gives.
         tags: Names,
         /// How long an activation that is only early is retried.
@@ -130,6 +142,8 @@ record! {
 }
 
 choice! {
+
+
     /// What a range is measured between.
     pub enum Measure {
         /// The centres of bodies.

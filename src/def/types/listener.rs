@@ -1,6 +1,7 @@
 //! Triggers and intercepts.
 
 use alloc::collections::BTreeSet;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Action, Formula, Names, Role};
@@ -24,10 +25,14 @@ macro_rules! listener {
                 ability_tags: Names,
                 /// Only for a `refused`, `rejected`, `ended` or `interrupted` with one of these.
                 reason: BTreeSet<Reason>,
+                /// Only for what has one of these as its nearest cause.
+                cause: BTreeSet<Cause>,
                 /// Only if this holds at that moment.
                 when: Option<Formula>,
                 /// The least time between two firings.
                 min_interval: Option<Formula>,
+                /// It fires this many times, and then its instance ends as `spent`.
+                uses: Option<Formula>,
                 /// It also fires for what descends from itself.
                 recursive: bool,
             }
@@ -41,7 +46,7 @@ listener! {
         /// The event.
         on: TriggerKind where required,
         /// Actions, which join the back of the queue.
-        actions as "do": Vec<Action> where required,
+        actions as "do": Vec<Action> where required unless "uses",
     }
 }
 
@@ -52,6 +57,11 @@ listener! {
         on: InterceptKind where required,
         /// Replaces the amount, which the formula reads as `amount`.
         amount: Option<Formula>,
+        /// Summed with the others', and applied as × (1 + sum) ahead of any `amount`. For `deal_damage`
+        /// and `deal_heal`.
+        increase: Option<Formula>,
+        /// Turns a share of the hit into another type. For `deal_damage`.
+        convert: Option<Conversion>,
         /// Cancels it, and so goes with neither `amount` nor `redirect`.
         block: bool,
         /// Sends it to this role instead, once at most.
@@ -61,7 +71,28 @@ listener! {
     }
 }
 
+record! {
+    /// A part of a hit that changes its damage type.
+    pub struct Conversion {
+        /// The new type.
+        to: String where required,
+        /// How much of the hit, from 0 to 1. Default 1.
+        share: Formula = 1.into(),
+    }
+}
+
 choice! {
+    /// The nearest thing that an event descends from.
+    pub enum Cause {
+        /// A cast, a command of the game's, or anything else that is neither of the others.
+        Cast = "cast",
+        /// The landing of a period, or an effect's `on_expire` or `on_end`.
+        Period = "period",
+        /// The `do` of a trigger or an intercept.
+        Trigger = "trigger",
+    }
+
+
     /// What an intercept steps into.
     pub enum InterceptKind {
         /// Damage to the carrier.
@@ -78,6 +109,28 @@ choice! {
         Activate = "activate",
         /// A release aimed at the carrier.
         Targeted = "targeted",
+        /// Damage that the carrier deals.
+        DealDamage = "deal_damage",
+        /// Healing that the carrier gives.
+        DealHeal = "deal_heal",
+        /// An effect that the carrier applies. The amount is its duration.
+        DealApply = "deal_apply",
+        /// Each entry in the `let` of the carrier's casts.
+        Param = "param",
+        /// The windup of the carrier's casts.
+        Windup = "windup",
+        /// The range of the carrier's casts.
+        Range = "range",
+        /// The most charges of the carrier's abilities.
+        Charges = "charges",
+        /// A push of the carrier.
+        Push = "push",
+        /// A teleport of the carrier.
+        Teleport = "teleport",
+        /// An `interrupt` action on the carrier's cast.
+        Interrupt = "interrupt",
+        /// A projectile that hits the carrier.
+        Struck = "struck",
     }
 }
 

@@ -13,14 +13,15 @@ mod walk;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 
-pub use ability::{Ability, Channel, Commit, Hold, Target, TargetKind};
-pub use action::Action;
+pub use ability::{Ability, Buffer, CastStage, Channel, Commit, Hold, Target, TargetKind};
+pub use action::{Action, LastOf, Tagged};
 pub use effect::{Absorb, Aura, Cues, Effect, Expire, Modifier, Refresh, StackBy, Stacking};
 pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange, Measure, Sheet};
-pub use listener::{Intercept, InterceptKind, Trigger, TriggerKind};
+pub use listener::{Cause, Conversion, Intercept, InterceptKind, Trigger, TriggerKind};
 pub use space::{Offset, Place, Push, Recipients, Relation, Route, Selector};
+pub(crate) use text::Hop;
 pub use text::{Formula, Role};
-pub use unit::{Blocks, Bot, BotPriority, BotTarget, Projectile, Unit, UnitWall};
+pub use unit::{Blocks, Bot, BotPriority, BotTarget, Hits, Projectile, Unit, UnitWall};
 
 type Names = BTreeSet<String>;
 type ByName<T> = BTreeMap<String, T>;

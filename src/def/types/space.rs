@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Action, Formula, Role};
+use super::{Action, Formula, Names, Role};
 use crate::def::Shape;
 use crate::def::{Data, Node, Spelling, Value, choice, mismatch, record, with_serde};
 use crate::diagnostic::{Report, Reporting};
@@ -49,6 +49,10 @@ record! {
         line_of_sight: bool,
         /// Finds the dead instead of the living.
         dead: bool,
+        /// Finds only these kinds of unit.
+        unit: Names,
+        /// Finds those that cannot be targeted too.
+        untargetable: bool,
     }
 
     /// A place some way from another.
@@ -183,7 +187,7 @@ with_serde!(Route);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Recipients {
-    /// One entity, or for `target` each of the cast's targets.
+    /// One entity, for `target` each of the cast's targets, or a named selector.
     Role(Role),
     /// Whoever is found.
     Selector(Box<Selector>),

@@ -93,18 +93,50 @@ impl Data for Formula {
 
 with_serde!(Formula);
 
-/// An entity: `source`, `self`, `target`, `other`, or `summoner(...)` of one. The default is
-/// `target`. An action that the game or a scenario submits may also use the names that it gives.
+/// An entity: `source`, `self`, `target` or `other`, or `summoner(...)`, `attached_to(...)` or
+/// `linked(..., 'name')` of one. The default is `target`. An action that the game or a scenario
+/// submits may also use the names that it gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Role {
     name: String,
-    summoners: usize,
+    /// Innermost first.
+    hops: Vec<Hop>,
+}
+
+/// A step from one entity to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Hop {
+    Summoner,
+    AttachedTo,
+    Linked(String),
+}
+
+impl Hop {
+    /// The outermost hop of a role's text, and what is inside it.
+    fn around(text: &str) -> Option<(Self, &str)> {
+        let (function, inside) = text.strip_suffix(')')?.split_once('(')?;
+        match function.trim_end() {
+            "summoner" => Some((Self::Summoner, inside)),
+            "attached_to" => Some((Self::AttachedTo, inside)),
+            "linked" => {
+                let quote = inside.trim_end().chars().next_back().filter(|c| "'\"".contains(*c))?;
+                let (rest, name) = inside.trim_end().strip_suffix(quote)?.rsplit_once(quote)?;
+                Some((Self::Linked(name.into()), rest.trim_end().strip_suffix(',')?))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Role {
-    /// The innermost name, and how many `summoner(...)` are around it.
-    pub(crate) fn parts(&self) -> (&str, usize) {
-        (&self.name, self.summoners)
+    /// The innermost name, and the hops from it.
+    pub(crate) fn parts(&self) -> (&str, &[Hop]) {
+        (&self.name, &self.hops)
+    }
+
+    /// Its name, if it is no more than that.
+    pub(crate) fn bare_name(&self) -> Option<&str> {
+        self.hops.is_empty().then_some(&self.name)
     }
 }
 
@@ -116,21 +148,30 @@ impl Default for Role {
 
 impl From<&str> for Role {
     fn from(text: &str) -> Self {
-        fn inside(text: &str) -> Option<&str> {
-            text.strip_prefix("summoner")?.trim_start().strip_prefix('(')?.strip_suffix(')')
+        let (mut name, mut hops) = (text.trim(), Vec::new());
+        while let Some((hop, inner)) = Hop::around(name) {
+            hops.push(hop);
+            name = inner.trim();
         }
-        let (mut name, mut summoners) = (text.trim(), 0);
-        while let Some(inner) = inside(name) {
-            (name, summoners) = (inner.trim(), summoners + 1);
-        }
-        Self { name: name.into(), summoners }
+        hops.reverse();
+        Self { name: name.into(), hops }
     }
 }
 
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (open, close) = ("summoner(".repeat(self.summoners), ")".repeat(self.summoners));
-        f.pad(&format!("{open}{}{close}", self.name))
+        let opening = self.hops.iter().rev().map(|hop| match hop {
+            Hop::Summoner => "summoner(",
+            Hop::AttachedTo => "attached_to(",
+            Hop::Linked(_) => "linked(",
+        });
+        let closing = self.hops.iter().map(|hop| match hop {
+            Hop::Linked(name) if name.contains('\'') => format!(", \"{name}\")"),
+            Hop::Linked(name) => format!(", '{name}')"),
+            Hop::Summoner | Hop::AttachedTo => ")".into(),
+        });
+        let (opening, closing): (String, String) = (opening.collect(), closing.collect());
+        f.pad(&format!("{opening}{}{closing}", self.name))
     }
 }
 

@@ -23,6 +23,8 @@ record! {
         lifetime: Option<Formula>,
         /// Casts, selectors and projectiles can pick it. Default true.
         targetable: bool = true,
+        /// It despawns when its summoner dies or despawns.
+        bound: bool,
         /// Makes it give its own orders.
         bot: Option<Bot>,
         /// While it lives, it and other solid units keep apart by their radii.
@@ -93,6 +95,10 @@ record! {
         lifetime: Formula = "60s".into(),
         /// Whom it strikes. Default `enemy`.
         relation: Relation = Relation::Enemy,
+        /// Whether it strikes anyone in its way, or only whom it was aimed at. Default `any`.
+        hits: Hits,
+        /// It strikes only those for whom this holds. `target` is each in turn.
+        when: Option<Formula>,
         /// How many more it strikes after the first. Default 0.
         pierce: Formula,
         /// Actions for each hit. `index` numbers the hits.
@@ -105,6 +111,14 @@ record! {
 }
 
 choice! {
+    /// Whom a projectile can strike.
+    pub enum Hits {
+        /// Anyone in its way, of its `relation`.
+        Any = "any",
+        /// Only whom it was aimed at, whatever its `relation`.
+        Target = "target",
+    }
+
     /// Something that a wall can stop.
     pub enum Blocks {
         /// Walks, pushes, and teleports with `stop_at_walls`.

@@ -113,11 +113,12 @@ impl Action {
             .for_each(Self::drop_implied);
     }
 
-    /// The cue, hook, signal, key and param names that it and those inside it give.
+    /// The cue, hook, signal, link, key and param names that it and those inside it give.
     pub(crate) fn words(&self) -> Vec<&str> {
         let mut words = Vec::new();
         self.walk(&mut |action| {
-            let sent = [&action.cue, &action.hook, &action.signal].into_iter().flatten();
+            let sent =
+                [&action.cue, &action.hook, &action.signal, &action.link].into_iter().flatten();
             let params = action.params.keys().chain(action.lets.keys());
             words.extend(sent.chain(params).chain([&action.key]).map(String::as_str));
         });

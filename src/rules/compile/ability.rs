@@ -9,9 +9,10 @@ use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::num::Num;
 use crate::rules::tables::{
-    Ability, Actions, Catalog, Channel, Commit, Delay, Effect, Magnitude, TargetKind, Targeting,
+    Ability, Actions, Buffer, Catalog, Channel, Commit, Delay, Effect, Magnitude, TargetKind,
+    Targeting,
 };
-use crate::vocabulary::{CooldownId, EffectId, Id, Operation, Subject};
+use crate::vocabulary::{CooldownId, EffectId, Id, Operation, Reason, Subject};
 
 const CHECK: &str = "an activation check";
 
@@ -35,10 +36,14 @@ impl Compiler<'_> {
                 "is for instant abilities: no windup, hold, channel, `after` or recovery",
             );
         }
+        if instant && !ability.locked.is_empty() {
+            self.no_effect("locked", "on an instant ability");
+        }
         let has_cooldown = ability.cooldown.is_some();
         if !has_cooldown && ability.charges != 1.into() {
             self.no_effect("charges", "without a `cooldown`");
         }
+        let cooldown = self.cooldown_use(ability);
         Ability {
             tags: self.given_tags(&ability.tags),
             gate: self.gate(
@@ -49,7 +54,9 @@ impl Compiler<'_> {
             ),
             lets: self.bindings("let", &ability.lets),
             cost: self.by_attribute("cost", &ability.cost, Use::AMOUNT.sure("a cost")),
-            cooldown: self.maybe("cooldown", &ability.cooldown, Use::TIME),
+            paid_by: self.optional("paid_by", &ability.paid_by, Self::who),
+            cooldown: self.maybe("cooldown", &ability.cooldown, cooldown),
+            cooldown_counts: ability.cooldown_counts.as_ref().map(|signal| self.word(signal)),
             charges: self.formula(
                 "charges",
                 &ability.charges,
@@ -90,9 +97,45 @@ impl Compiler<'_> {
             cancels: self.ids("cancels", &ability.cancels),
             while_disabled: ability.while_disabled,
             concurrent: ability.concurrent,
+            locked: ability.locked.iter().copied().collect(),
+            buffer: self.buffer(ability),
+            keeps_orders: ability.keeps_orders,
             passive: self.effects("passive", &ability.passive),
             target: self.at("target", |this| this.targeting(&ability.target)),
         }
+    }
+
+    fn cooldown_use(&mut self, ability: &def::Ability) -> Use {
+        if ability.cooldown_counts.is_none() {
+            return Use::TIME;
+        }
+        if ability.cooldown.is_none() {
+            self.no_effect("cooldown_counts", "without a `cooldown`");
+        }
+        self.usage.counted_cooldowns = true;
+        Use::COUNT
+    }
+
+    fn buffer(&mut self, ability: &def::Ability) -> Buffer {
+        // An order cannot wait on a unit that is not there to obey it.
+        const FINAL: [Reason; 3] = [Reason::NoCaster, Reason::TooManyOrders, Reason::Dead];
+        let usual = Buffer {
+            ticks: self.input_buffer_ticks,
+            through: def::Buffer::default().through.into_iter().collect(),
+        };
+        let own = self.optional("buffer", &ability.buffer, |this, buffer| {
+            let possible: Vec<_> =
+                Reason::REFUSALS.iter().copied().filter(|reason| !FINAL.contains(reason)).collect();
+            Buffer {
+                ticks: this.constant("time", &buffer.time, Use::TIME).ticks(),
+                through: this.reasons(
+                    ("through", "a press that waits"),
+                    &buffer.through,
+                    &possible,
+                ),
+            }
+        });
+        own.unwrap_or(usual)
     }
 
     /// Whether one of them keeps the cast running.
@@ -127,8 +170,8 @@ impl Compiler<'_> {
 
     fn commit(&mut self, ability: &def::Ability) -> Commit {
         let refund = self.nonzero("refund", &ability.refund, Use::between(0, 1));
-        if ability.commit == def::Commit::Start {
-            return Commit::Start { refund };
+        if ability.commit != def::Commit::Release {
+            return Commit::Start { refund, prepays: ability.commit == def::Commit::Queue };
         }
         if refund.is_some() {
             self.meaningless(

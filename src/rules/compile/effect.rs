@@ -17,7 +17,8 @@ use crate::rules::tables::{
 use crate::vocabulary::{EventKind, TimeSpan};
 
 /// The keys that only an instance can honour.
-const LASTING: [&str; 12] = [
+const LASTING: [&str; 13] = [
+    "vars",
     "period",
     "grants_tags",
     "grants_abilities",
@@ -68,10 +69,13 @@ impl Compiler<'_> {
                 }),
                 ticks,
                 on_apply: effect.period_on_apply,
+                partial: effect.partial,
                 modifiers: period_modifiers,
                 actions: on_period,
             }),
             lets: self.bindings("let", &effect.lets),
+            vars: self.bindings("vars", &effect.vars),
+            has_uses: false,
             modifiers,
             captures,
             tags: self.given_tags(&effect.tags),
@@ -99,6 +103,9 @@ impl Compiler<'_> {
             on_end: self.actions("on_end", &effect.on_end),
             cues: self.cues(&effect.cues),
         };
+        let has_uses = compiled.filters().any(|filter| filter.uses.is_some());
+        compiled.has_uses = has_uses;
+        self.usage.partial_landings |= effect.partial;
         compiled.mask = EffectMask::of(&compiled);
         compiled.plain = Plain::of(&compiled);
         compiled
@@ -114,7 +121,7 @@ impl Compiler<'_> {
         if effect.period.is_none() {
             self.forbid(
                 effect,
-                &["period_modifiers", "on_period", "period_on_apply"],
+                &["period_modifiers", "on_period", "period_on_apply", "partial"],
                 NEEDS_PERIOD,
             );
             self.at("cues", |this| this.forbid(&effect.cues, &["period"], NEEDS_PERIOD));
@@ -204,6 +211,7 @@ impl Compiler<'_> {
             relation: relation(aura.relation),
             when: self.maybe("when", &aura.when, Use::NUMBER.sure("an aura")),
             priority: self.formula("priority", &aura.priority, Use::NUMBER.sure("an aura")),
+            by_source: aura.by == def::StackBy::Source,
         }
     }
 

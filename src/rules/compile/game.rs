@@ -18,6 +18,9 @@ impl Compiler<'_> {
         self.positive("edition", game.edition, LATEST_EDITION);
         self.members("cooldowns", &game.cooldowns, |this, key| this.check_shared_key(key));
         self.check_external(&game.external);
+        game.tracks.iter().for_each(|&what| self.usage.track(what));
+        self.input_buffer_ticks =
+            self.constant("input_buffer", &game.input_buffer, Use::TIME).ticks();
         let intercepts = self.list("intercepts", &game.intercepts, Self::intercept);
         let mut attribute =
             |key, name| self.optional(key, name, |this, name: &String| this.find(name)).flatten();
@@ -29,9 +32,13 @@ impl Compiler<'_> {
             tick_rate: self.positive("tick_rate", game.tick_rate, FASTEST_TICK_RATE),
             disabled_by: self.ids("disabled_by", &game.disabled_by),
             uncontrolled_by: self.ids("uncontrolled_by", &game.uncontrolled_by),
-            input_buffer_ticks: self
-                .constant("input_buffer", &game.input_buffer, Use::TIME)
-                .ticks(),
+            untargetable_by: self.ids("untargetable_by", &game.untargetable_by),
+            paused_by: self.ids("paused_by", &game.paused_by),
+            visible_when: self.maybe(
+                "visible_when",
+                &game.visible_when,
+                Use::NUMBER.sure("`visible_when`"),
+            ),
             mask: EffectMask::of_intercepts(&intercepts),
             intercepts,
             limits: self.at("limits", |this| this.limits(&game.limits)),

@@ -7,11 +7,14 @@ use alloc::vec::Vec;
 
 use super::Compiler;
 use super::numbers::Use;
-use crate::def::{self, Choice, TriggerKind};
+use crate::def::{self, Choice, Record, TriggerKind};
 use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
 use crate::formula::Lookup;
 use crate::rules::declared::Declared;
-use crate::rules::tables::{Filter, Intercept, InterceptKind, Trigger, TriggerEvent};
+use crate::rules::tables::{
+    Conversion, Filter, Intercept, InterceptKind, Trigger, TriggerEvent, Uses,
+};
+use crate::verbs::Verb;
 use crate::vocabulary::{
     AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Reason, Reasons, Subject,
     TagId, UnitId,
@@ -35,6 +38,7 @@ macro_rules! filter {
     ($this:ident, $listener:ident, $kinds:expr, $reasons:expr, $usage:expr) => {{
         let (on, kinds): (_, &[Kind]) = ($listener.on.word(), $kinds);
         $this.check_filter(on, kinds, !$listener.name.is_empty(), !$listener.tags.is_empty());
+        $this.usage.causes |= !$listener.cause.is_empty();
         let names = $this.members("name", &$listener.name, |this, name| this.subjects(name, kinds));
         Filter {
             id: $this.listeners.add(&$this.report.path.to_string()),
@@ -42,10 +46,12 @@ macro_rules! filter {
             tags: $this.ids("tags", &$listener.tags),
             abilities: $this.ids("ability", &$listener.ability),
             ability_tags: $this.ids("ability_tags", &$listener.ability_tags),
-            reasons: $this.reasons(on, &$listener.reason, $reasons),
+            reasons: $this.reasons(("reason", &format!("`{on}`")), &$listener.reason, $reasons),
             when: $this.maybe("when", &$listener.when, $usage),
             min_interval: $this.maybe("min_interval", &$listener.min_interval, Use::TIME),
             recursive: $listener.recursive,
+            causes: $listener.cause.iter().copied().collect(),
+            uses: $this.uses(&$listener.uses),
         }
     }};
 }
@@ -58,29 +64,50 @@ impl Compiler<'_> {
             TriggerKind::DealtHealing => (TriggerEvent::DealtHealing, EventKind::Healed),
             TriggerKind::Killed => (TriggerEvent::Killed, EventKind::Died),
         };
-        if trigger.actions.is_empty() {
+        if trigger.actions.is_empty() && trigger.uses.is_none() {
             self.no_effect("do", "while it is empty");
         }
-        Trigger {
-            on,
-            filter: filter!(self, trigger, named_by(event), reasons_of(event), Use::NUMBER),
-            actions: self.actions("do", &trigger.actions),
+        let filter = filter!(self, trigger, named_by(event), reasons_of(event), Use::NUMBER);
+        self.may_echo = on == TriggerEvent::Own(EventKind::Released);
+        let actions = self.actions("do", &trigger.actions);
+        self.may_echo = false;
+        let mut echoes = false;
+        trigger.actions.iter().for_each(|action| action.walk(&mut |it| echoes |= it.echo));
+        self.usage.echoes |= echoes;
+        Trigger { on, filter, actions, echoes }
+    }
+
+    fn uses(&mut self, uses: &Option<def::Formula>) -> Option<Uses> {
+        let count = self.maybe("uses", uses, Use::between(1, i32::MAX))?;
+        if self.effect.is_none() {
+            self.meaningless(
+                "uses",
+                "needs an instance to use up, so put the intercept in an effect",
+            );
         }
+        Some(Uses { count, ending: self.at("uses", |this| this.implied_action(Verb::EndIfSpent)) })
     }
 
     pub(super) fn intercept(&mut self, intercept: &def::Intercept) -> Intercept {
         use InterceptKind as On;
         let (kinds, amount): (&[Kind], _) = match intercept.on {
-            On::Damage => (&[Kind::Damage], Use::NUMBER),
-            On::Heal => (&[], Use::NUMBER),
-            On::Apply => (&[Kind::Effect], Use::TIME),
+            On::Damage | On::DealDamage => (&[Kind::Damage], Use::NUMBER),
+            On::Heal | On::DealHeal | On::Push | On::Teleport | On::Interrupt => (&[], Use::NUMBER),
+            On::Apply | On::DealApply => (&[Kind::Effect], Use::TIME),
             On::Cost => (&[Kind::Ability, Kind::Attribute], Use::NUMBER),
-            On::Cooldown => (&[Kind::Ability], Use::TIME),
-            On::Activate => (&[Kind::Ability], Use::NUMBER),
-            On::Targeted => (&[Kind::Ability], Use::NUMBER),
+            On::Cooldown | On::Windup => (&[Kind::Ability], Use::TIME),
+            On::Activate | On::Targeted | On::Range | On::Charges => {
+                (&[Kind::Ability], Use::NUMBER)
+            }
+            On::Param => (&[Kind::Word], Use::NUMBER),
+            On::Struck => (&[Kind::Projectile], Use::NUMBER),
         };
         self.check_intercept(intercept);
-        let is_check = matches!(intercept.on, On::Cost | On::Activate);
+        self.usage.intercept(intercept.on);
+        let is_check = matches!(
+            intercept.on,
+            On::Cost | On::Activate | On::Param | On::Windup | On::Range | On::Charges
+        );
         let usage = |usage: Use| {
             if is_check { usage.sure("an intercept of an activation check") } else { usage }
         };
@@ -88,6 +115,11 @@ impl Compiler<'_> {
             on: intercept.on,
             filter: filter!(self, intercept, kinds, &[], usage(Use::NUMBER)),
             amount: self.maybe("amount", &intercept.amount, usage(amount)),
+            increase: self.maybe("increase", &intercept.increase, Use::NUMBER),
+            convert: self.optional("convert", &intercept.convert, |this, convert| Conversion {
+                to: this.id("to", &convert.to),
+                share: this.formula("share", &convert.share, Use::between(0, 1)),
+            }),
             block: intercept.block,
             redirect: self.optional("redirect", &intercept.redirect, Self::who),
             actions: self.actions("do", &intercept.actions),
@@ -96,28 +128,50 @@ impl Compiler<'_> {
 
     fn check_intercept(&mut self, intercept: &def::Intercept) {
         use InterceptKind as On;
-        let word = intercept.on.word();
-        let blocked = "means nothing beside `block`, which cancels it all";
-        if matches!(intercept.on, On::Activate | On::Targeted) {
+        let (on, word) = (intercept.on, intercept.on.word());
+        let has_amount = !matches!(
+            on,
+            On::Activate | On::Targeted | On::Push | On::Teleport | On::Interrupt | On::Struck
+        );
+        let no_redirect = match on {
+            On::DealDamage | On::DealHeal | On::DealApply => "which is heard on the source's side",
+            On::Push | On::Teleport | On::Interrupt => "which can only be blocked",
+            _ => "which has no recipient",
+        };
+        let keys = [
+            ("amount", has_amount, "which has none"),
+            (
+                "redirect",
+                matches!(on, On::Damage | On::Heal | On::Apply | On::Targeted | On::Struck),
+                no_redirect,
+            ),
+            (
+                "increase",
+                matches!(on, On::DealDamage | On::DealHeal),
+                "but only on `deal_damage` and `deal_heal`",
+            ),
+            ("convert", on == On::DealDamage, "but only on `deal_damage`"),
+        ];
+        for (key, fits, why) in keys {
+            if !fits {
+                self.forbid(intercept, &[key], &format!("means nothing on `{word}`, {why}"));
+            } else if intercept.block {
+                self.forbid(
+                    intercept,
+                    &[key],
+                    "means nothing beside `block`, which cancels it all",
+                );
+            }
+        }
+        if on == On::Charges {
             self.forbid(
                 intercept,
-                &["amount"],
-                &format!("means nothing on `{word}`, which has none"),
+                &["do", "uses", "min_interval"],
+                "means nothing on `charges`, which is read at any time",
             );
-        } else if intercept.block {
-            self.forbid(intercept, &["amount"], blocked);
         }
-        if matches!(intercept.on, On::Cost | On::Cooldown | On::Activate) {
-            let because = format!("means nothing on `{word}`, which has no recipient");
-            self.forbid(intercept, &["redirect"], &because);
-        } else if intercept.block {
-            self.forbid(intercept, &["redirect"], blocked);
-        }
-        if intercept.amount.is_none()
-            && !intercept.block
-            && intercept.redirect.is_none()
-            && intercept.actions.is_empty()
-        {
+        let acts = ["amount", "block", "redirect", "do", "increase", "convert", "uses"];
+        if !intercept.stated().iter().any(|key| acts.contains(key)) {
             self.missing("an intercept needs `amount`, `block`, `redirect` or `do`");
         }
     }
@@ -137,17 +191,20 @@ impl Compiler<'_> {
     }
 
     /// Refuses each of `wanted` that is not `possible`.
-    fn reasons(&mut self, on: &str, wanted: &BTreeSet<Reason>, possible: &[Reason]) -> Reasons {
+    pub(super) fn reasons(
+        &mut self,
+        (key, of): (&'static str, &str),
+        wanted: &BTreeSet<Reason>,
+        possible: &[Reason],
+    ) -> Reasons {
         for reason in wanted.iter().filter(|reason| !possible.contains(reason)) {
             let help = match possible {
-                [] => format!("`{on}` has no reasons"),
+                [] => format!("{of} has no reasons"),
                 _ => format!("write {}", either(possible.iter().map(|it| it.code()))),
             };
-            let message = format!("`{reason}` is never a reason of `{on}`");
+            let message = format!("`{reason}` is never a reason of {of}");
             let problem = Problem::new(Code::Meaningless, message).help(help);
-            self.at("reason", |this| {
-                this.raise_at(PathSegment::Member(reason.code().into()), problem)
-            });
+            self.at(key, |this| this.raise_at(PathSegment::Member(reason.code().into()), problem));
         }
         wanted.iter().copied().collect()
     }
@@ -200,11 +257,17 @@ fn named_by(event: EventKind) -> &'static [Kind] {
     }
 }
 
+/// A refusal also comes of being replaced.
+const REFUSED: [Reason; Reason::REFUSALS.len() + 1] = {
+    let mut all = [Reason::Replaced; Reason::REFUSALS.len() + 1];
+    all.split_at_mut(Reason::REFUSALS.len()).0.copy_from_slice(Reason::REFUSALS);
+    all
+};
+
 fn reasons_of(event: EventKind) -> &'static [Reason] {
     use Reason::*;
     match event {
-        // Refusals are declared first.
-        EventKind::Refused => &Reason::ALL[..=NoLineOfSight as usize],
+        EventKind::Refused => &REFUSED,
         EventKind::Rejected => &[Dead, Immune, Blocked, MissingTag, Condition, Intercepted],
         EventKind::Ended => &[Expired, Removed, Spent, Died, Despawned],
         EventKind::Interrupted => {

@@ -12,6 +12,7 @@ mod holding;
 mod listener;
 mod names;
 mod numbers;
+mod selectors;
 mod space;
 mod unit;
 
@@ -30,8 +31,10 @@ use super::tables::{Action, Catalog, Names, Program, Tables};
 use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Problem, Report, Reporting};
 use crate::num::Num;
-use crate::rules::tables::Aura;
-use crate::vocabulary::{ActionId, EffectId, Entity, ListenerId, Name, Subject};
+use crate::rules::tables::{Aura, Usage};
+use crate::vocabulary::{
+    ActionId, EffectId, Entity, Id, ListenerId, Name, SelectorId, Subject, Tick,
+};
 
 pub(crate) struct Compiler<'a> {
     declarations: &'a Declarations,
@@ -46,6 +49,16 @@ pub(crate) struct Compiler<'a> {
     words: HashMap<Name, Box<str>>,
     calcs: BTreeSet<String>,
     reads_beyond_roles: bool,
+    usage: Usage,
+    /// The effect that is being compiled.
+    pub effect: Option<EffectId>,
+    /// Whether it is compiling the actions of a trigger on `released`.
+    pub may_echo: bool,
+    /// The named selectors that draw.
+    drawing: BTreeSet<SelectorId>,
+    /// The named selectors that are referred to.
+    pub used_selectors: BTreeSet<SelectorId>,
+    input_buffer_ticks: Tick,
     /// Effects that have passed as a `cost_effect`, since any number of abilities may share one.
     cost_effects: BTreeSet<EffectId>,
     /// Likewise, as a `cooldown_effect`.
@@ -64,6 +77,8 @@ pub(super) struct Outside<'a> {
     pub entities: &'a [(&'a str, Entity)],
     /// The only ones that the game is known to supply, sorted.
     pub calcs: &'a [String],
+    /// What the world keeps track of.
+    pub usage: &'a Usage,
     /// A formula on its own has no `source` or `target`.
     pub has_roles: bool,
 }
@@ -87,6 +102,12 @@ impl<'a> Compiler<'a> {
             words: HashMap::new(),
             calcs: BTreeSet::new(),
             reads_beyond_roles: false,
+            usage: Usage::default(),
+            effect: None,
+            may_echo: false,
+            drawing: BTreeSet::new(),
+            used_selectors: BTreeSet::new(),
+            input_buffer_ticks: 0,
             cost_effects: BTreeSet::new(),
             cooldown_effects: BTreeSet::new(),
             used: BTreeSet::new(),
@@ -96,9 +117,15 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn tables(&mut self, definitions: &Definitions, fingerprint: u64) -> Tables {
+        let selectors = self.selectors(&definitions.selectors);
         let game = self.at("game", |this| this.game(&definitions.game));
         let damage = self.catalog("damage", &definitions.damage, Self::damage_type);
-        let effects = self.catalog("effects", &definitions.effects, Self::effect);
+        let mut ids = (0..).map(EffectId::at);
+        let effects = self.catalog("effects", &definitions.effects, |this, effect| {
+            this.effect = ids.next();
+            this.effect(effect)
+        });
+        self.effect = None;
         let (attributes, attribute_order) = self.attributes(&definitions.attributes, &effects);
         let abilities = self.catalog("abilities", &definitions.abilities, |this, ability| {
             this.ability(ability, &effects)
@@ -135,6 +162,8 @@ impl<'a> Compiler<'a> {
             projectiles,
             widest_radius: units.iter().map(|(_, unit)| unit.radius).max().unwrap_or_default(),
             units,
+            selectors,
+            usage: core::mem::take(&mut self.usage),
             program: self.take_program(),
             listeners: core::mem::take(&mut self.listeners),
             words: core::mem::take(&mut self.words),

@@ -9,11 +9,14 @@ use alloc::sync::Arc;
 use super::Compiler;
 use crate::def;
 use crate::diagnostic::{Code, PathSegment, Problem, Reporting, either};
-use crate::formula::{Column, EntityRef, Lookup, Role, Symbols};
+use crate::formula::{Column, EntityRef, Hop, Lookup, Role, Symbols};
 use crate::rules::declared::Declared;
-use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Id, Name, TagId};
+use crate::rules::tables::To;
+use crate::vocabulary::{
+    AbilityId, AttributeId, CooldownId, EffectId, Id, Name, SelectorId, TagId, Tracked,
+};
 
-const ROLES: [(&str, Role); 4] = [
+pub(super) const ROLES: [(&str, Role); 4] = [
     ("source", Role::Source),
     ("self", Role::Me),
     ("target", Role::Target),
@@ -135,13 +138,64 @@ impl Compiler<'_> {
     }
 
     pub(crate) fn who(&mut self, role: &def::Role) -> EntityRef {
-        let (name, summoners) = role.parts();
+        let (name, hops) = role.parts();
         let role = self.role(name).map_or_else(|problem| self.fail(*problem), Some);
-        let summoners = u8::try_from(summoners).ok().or_else(|| {
-            self.fail(Problem::new(Code::TooLarge, "`summoner` is nested more than 255 deep"))
-        });
-        self.reads_beyond_roles |= summoners != Some(0);
-        EntityRef { role: role.unwrap_or(Role::Target), summoners: summoners.unwrap_or(0) }
+        if hops.len() > 255 {
+            self.raise(Problem::new(Code::TooLarge, "this role is nested more than 255 deep"));
+        }
+        self.reads_beyond_roles |= !hops.is_empty();
+        hops.iter().fold(role.unwrap_or(Role::Target).into(), |who: EntityRef, hop| {
+            who.then(match hop {
+                def::Hop::Summoner => Hop::Summoner,
+                def::Hop::AttachedTo => Hop::AttachedTo,
+                def::Hop::Linked(name) => Hop::Linked(self.word(name)),
+            })
+        })
+    }
+
+    /// A role, or else a named selector.
+    pub(super) fn recipients(&mut self, role: &def::Role) -> To {
+        let Some(name) = role.bare_name().filter(|name| self.role(name).is_err()) else {
+            return To::Role(self.who(role));
+        };
+        match self.find_selector(name) {
+            Ok(id) => To::Named(id),
+            Err(problem) if problem.suggestion.is_some() => {
+                self.fail(*problem).unwrap_or(To::Default)
+            }
+            Err(_) => To::Role(self.who(role)),
+        }
+    }
+
+    /// Reports it at `key` if the world cannot be made to keep this.
+    pub(crate) fn track_for(&mut self, key: &'static str, what: Tracked) {
+        if let Err(problem) = self.track(what) {
+            self.raise_at(key, *problem);
+        }
+    }
+
+    pub(crate) fn var_at(
+        &mut self,
+        key: &'static str,
+        effect: Option<EffectId>,
+        name: &str,
+    ) -> Name {
+        self.var(effect, name).unwrap_or_else(|problem| {
+            self.raise_at(key, *problem);
+            name.into()
+        })
+    }
+
+    pub(crate) fn has_counted_cooldowns(&self) -> bool {
+        !self.declarations.counted.is_empty()
+    }
+
+    /// Whether this is an ability whose cooldown is a count, and no time.
+    pub(crate) fn is_counted(&self, ability: &str) -> bool {
+        self.declarations
+            .abilities
+            .find(ability)
+            .is_some_and(|id| self.declarations.counted.contains(&id))
     }
 }
 
@@ -226,5 +280,48 @@ impl Symbols for Compiler<'_> {
 
     fn param(&mut self, name: &str) -> Name {
         self.word(name)
+    }
+
+    fn var(&mut self, effect: Option<EffectId>, name: &str) -> Lookup<Name> {
+        let Some(effect) = effect.or(self.effect) else {
+            let message = format!("the var `{name}` is outside any effect here");
+            let help = format!(
+                "read another's as `var(target, 'Effect', '{name}')`, and set it with `effect`"
+            );
+            return Err(Problem::new(Code::MisplacedRead, message).help(help).into());
+        };
+        let declarations = self.declarations;
+        let vars = declarations.vars.get(&effect);
+        if vars.is_some_and(|vars| vars.contains(name)) {
+            return Ok(self.word(name));
+        }
+        let owner = declarations.effects.text(effect).unwrap_or_default();
+        let problem = Problem::unknown(
+            Code::UnknownName,
+            "var",
+            name,
+            vars.into_iter().flatten().map(String::as_str),
+        );
+        Err(problem.or_help(|| format!("declare it in the `vars` of `{owner}`")).into())
+    }
+
+    fn selector_named(&mut self, name: &str) -> Lookup<(SelectorId, bool)> {
+        let id = self.find_selector(name)?;
+        self.usage.gathered.insert(id);
+        Ok((id, self.drawing.contains(&id)))
+    }
+
+    fn track(&mut self, what: Tracked) -> Lookup<()> {
+        if self.outside.is_some_and(|outside| !outside.usage.tracks(what)) {
+            let message = format!("the rules never read `{what}`, so the world does not keep it");
+            let help = format!("list \"{what}\" in `game.tracks`");
+            return Err(Problem::new(Code::MisplacedRead, message).help(help).into());
+        }
+        self.usage.track(what);
+        Ok(())
+    }
+
+    fn set_selecting(&mut self, selecting: bool) -> bool {
+        core::mem::replace(&mut self.selecting, selecting)
     }
 }

@@ -32,6 +32,8 @@ enum Sort {
     Shift,
     /// A time of which a literal must be a tick or more.
     Duration,
+    /// A number of signals, in place of a time.
+    Count,
 }
 
 impl Use {
@@ -40,6 +42,7 @@ impl Use {
     pub(crate) const TIME: Self = Self::of(Sort::Time);
     pub(crate) const SHIFT: Self = Self::of(Sort::Shift);
     pub(crate) const DURATION: Self = Self::of(Sort::Duration);
+    pub(crate) const COUNT: Self = Self::of(Sort::Count);
     /// A distance, a speed or a count.
     pub(crate) const SIZE: Self = Self::between(0, i32::MAX);
 
@@ -193,6 +196,13 @@ fn check(compiled: &Compiled, text: &str, sort: Sort) -> Option<Problem> {
                     .help(help),
             )
         }
+        Sort::Count if compiled.has_unit => Some(
+            Problem::new(
+                Code::WrongType,
+                format!("`{text}` is a time, and this cooldown is a count"),
+            )
+            .help("with `cooldown_counts`, write a plain number of signals"),
+        ),
         Sort::Duration if literal?.ticks() == 0 => Some(Problem::new(
             Code::OutOfRange,
             format!("`{text}` is too short: it must be at least 1 tick"),
@@ -206,13 +216,14 @@ fn check(compiled: &Compiled, text: &str, sort: Sort) -> Option<Problem> {
 
 /// Whether it reads an attribute, a param, a clock, or something else that may hold a time.
 fn may_read_ticks(formula: &Formula) -> bool {
-    use Read::{Base, Cooldown, Current, Elapsed, Event, Param, Remaining};
+    use Read::{Age, Base, Cooldown, Current, Elapsed, Event, Now, Param, Remaining, Var, VarOf};
     formula.any(&mut |part| match part {
         Formula::Read(Event(number)) => *number != EventNumber::Crit,
+        Formula::Read(Now | Age(_) | Var(_) | VarOf(..)) => true,
         Formula::Read(read) => matches!(
             read,
             Current(..) | Base(..) | Param(_) | Remaining(..) | Cooldown(..) | Elapsed
         ),
-        part => matches!(part, Formula::Calc(..)),
+        part => matches!(part, Formula::Calc(..) | Formula::Gather(_)),
     })
 }

@@ -78,6 +78,8 @@ impl Compiler<'_> {
             when: self.maybe("when", &selector.when, Use::NUMBER),
             line_of_sight: selector.line_of_sight,
             dead: selector.dead,
+            units: self.ids("unit", &selector.unit),
+            untargetable: selector.untargetable,
         }
     }
 

@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 
 use super::{Actions, Bindings, Gate, Relation, TargetKind};
-use crate::formula::Formula;
-use crate::vocabulary::{AttributeId, CooldownId, EffectId, TagId};
+use crate::def::CastStage;
+use crate::formula::{EntityRef, Formula};
+use crate::vocabulary::{AttributeId, CooldownId, EffectId, Name, Reasons, TagId, Tick};
 
 #[derive(Debug)]
 pub(crate) struct Ability {
@@ -13,7 +14,10 @@ pub(crate) struct Ability {
     pub lets: Bindings,
     /// By attribute, none of them derived.
     pub cost: Box<[(AttributeId, Formula)]>,
+    pub paid_by: Option<EntityRef>,
     pub cooldown: Option<Formula>,
+    /// The signal that `cooldown` is a count of, if it is no time.
+    pub cooldown_counts: Option<Name>,
     /// Never draws.
     pub charges: Formula,
     /// By key.
@@ -40,8 +44,18 @@ pub(crate) struct Ability {
     pub while_disabled: bool,
     /// Only if `instant`.
     pub concurrent: bool,
+    pub locked: Box<[CastStage]>,
+    pub buffer: Buffer,
+    pub keeps_orders: bool,
     pub passive: Box<[EffectId]>,
     pub target: Targeting,
+}
+
+impl Ability {
+    /// Whether using it leaves the unit's queue and attack-move alone.
+    pub(crate) fn leaves_orders(&self) -> bool {
+        self.concurrent || self.keeps_orders
+    }
 }
 
 /// What comes between the start and the release.
@@ -54,7 +68,11 @@ pub(crate) enum Delay {
 
 #[derive(Debug)]
 pub(crate) enum Commit {
-    Start { refund: Option<Formula> },
+    Start {
+        refund: Option<Formula>,
+        /// Whether an order that is queued pays as it joins the queue.
+        prepays: bool,
+    },
     Release,
 }
 
@@ -82,4 +100,11 @@ pub(crate) struct Targeting {
     pub gate: Gate,
     pub dead: bool,
     pub recheck: bool,
+}
+
+/// For how long a press waits, and through what.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Buffer {
+    pub ticks: Tick,
+    pub through: Reasons,
 }

@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use super::Catalog;
 use crate::formula::{EntityRef, Formula};
 use crate::verbs::Verb;
-use crate::vocabulary::{ActionId, Name};
+use crate::vocabulary::{ActionId, Name, SelectorId, UnitId};
 
 /// Every action, nested ones too, named by path, such as `abilities.Nova.on_release[0].do[1]`.
 /// Snapshots name waiting actions by these paths, so they are part of the format.
@@ -47,6 +47,7 @@ pub(crate) enum To {
     Default,
     Role(EntityRef),
     Selector(Box<Selector>),
+    Named(SelectorId),
 }
 
 #[derive(Debug)]
@@ -81,6 +82,10 @@ pub(crate) struct Selector {
     pub line_of_sight: bool,
     /// It finds the dead instead of the living.
     pub dead: bool,
+    /// Sorted. Empty for any entity.
+    pub units: Box<[UnitId]>,
+    /// It finds those that cannot be targeted too.
+    pub untargetable: bool,
 }
 
 #[derive(Debug)]
@@ -90,4 +95,37 @@ pub(crate) enum Shape {
     Cone { around: Place, radius: Option<Formula>, degrees: Formula, toward: Option<Place> },
     Line { around: Place, length: Formula, width: Formula, toward: Option<Place> },
     Chain { jumps: Formula, radius: Option<Formula> },
+}
+
+impl Selector {
+    /// Whether `test` holds for any of its formulas.
+    pub(crate) fn any_formula(&self, test: &mut impl FnMut(&Formula) -> bool) -> bool {
+        let (places, numbers) = match &self.shape {
+            Shape::World => ([None, None], [None, None]),
+            Shape::Circle { around, radius } => ([Some(around), None], [radius.as_ref(), None]),
+            Shape::Cone { around, radius, degrees, toward } => {
+                ([Some(around), toward.as_ref()], [radius.as_ref(), Some(degrees)])
+            }
+            Shape::Line { around, length, width, toward } => {
+                ([Some(around), toward.as_ref()], [Some(length), Some(width)])
+            }
+            Shape::Chain { jumps, radius } => ([None, None], [Some(jumps), radius.as_ref()]),
+        };
+        let own = [&self.count, &self.order_by, &self.when].map(Option::as_ref);
+        own.into_iter().chain(numbers).flatten().any(&mut *test)
+            || places.into_iter().flatten().any(|place| place.any_formula(test))
+    }
+}
+
+impl Place {
+    fn any_formula(&self, test: &mut impl FnMut(&Formula) -> bool) -> bool {
+        match self {
+            Self::Entity(_) | Self::Point => false,
+            Self::Coordinates(pair) => pair.iter().any(test),
+            Self::Offset { at, toward, distance, angle } => {
+                distance.iter().chain(angle).any(&mut *test)
+                    || toward.iter().chain([at]).any(|place| place.any_formula(test))
+            }
+        }
+    }
 }

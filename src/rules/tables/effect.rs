@@ -2,7 +2,9 @@
 
 use alloc::boxed::Box;
 
-use super::{Actions, Bindings, EffectMask, Expire, Intercept, Modifier, Plain, Relation, Trigger};
+use super::{
+    Actions, Bindings, EffectMask, Expire, Filter, Intercept, Modifier, Plain, Relation, Trigger,
+};
 use crate::formula::Formula;
 use crate::vocabulary::{AbilityId, DamageId, EffectId, NEVER, Name, TagId, Tick, TimeSpan};
 
@@ -15,6 +17,9 @@ pub(crate) struct Effect {
     pub duration: Duration,
     pub period: Option<Period>,
     pub lets: Bindings,
+    pub vars: Bindings,
+    /// Whether a trigger or an intercept has `uses`.
+    pub has_uses: bool,
     /// Stably sorted by priority, unless one is captured.
     pub modifiers: Box<[Modifier]>,
     /// How many slots `modifiers` and the period's modifiers capture.
@@ -38,6 +43,22 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
+    pub(crate) fn filters(&self) -> impl Iterator<Item = &Filter> + Clone {
+        let of_triggers = self.triggers.iter().map(|it| &it.filter);
+        of_triggers.chain(self.intercepts.iter().map(|it| &it.filter))
+    }
+
+    /// The fraction of its last tick can show only in what repeats.
+    #[inline]
+    pub(crate) fn keeps_fractions(&self) -> bool {
+        self.period.is_some() || self.sheds_stacks()
+    }
+
+    /// Whether its actions have to be able to find their own instance.
+    pub(crate) fn has_memory(&self) -> bool {
+        self.has_uses || !self.vars.is_empty()
+    }
+
     #[inline]
     pub(crate) fn sheds_stacks(&self) -> bool {
         self.stacking.as_ref().is_some_and(|it| it.expire == Expire::One)
@@ -80,6 +101,7 @@ pub(crate) struct Period {
     /// What `ticks` comes to, if it is constant.
     pub constant: Option<TimeSpan>,
     pub on_apply: bool,
+    pub partial: bool,
     /// Stably sorted by priority, unless one is captured.
     pub modifiers: Box<[Modifier]>,
     pub actions: Actions,
@@ -111,6 +133,8 @@ pub(crate) struct Aura {
     pub relation: Relation,
     pub when: Option<Formula>,
     pub priority: Formula,
+    /// Each carrier holds an instance of its own, as its source.
+    pub by_source: bool,
 }
 
 #[derive(Debug)]

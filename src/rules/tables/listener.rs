@@ -3,14 +3,19 @@
 use alloc::boxed::Box;
 
 use super::{Actions, InterceptKind};
+use crate::def::Cause;
 use crate::formula::{EntityRef, Formula};
-use crate::vocabulary::{AbilityId, EventKind, ListenerId, Reasons, Subject, TagId};
+use crate::vocabulary::{
+    AbilityId, ActionId, DamageId, EventKind, ListenerId, Reasons, Subject, TagId,
+};
 
 #[derive(Debug)]
 pub(crate) struct Trigger {
     pub on: TriggerEvent,
     pub filter: Filter,
     pub actions: Actions,
+    /// Whether one of its actions is an `echo`.
+    pub echoes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +32,12 @@ pub(crate) struct Intercept {
     pub on: InterceptKind,
     pub filter: Filter,
     pub amount: Option<Formula>,
+    /// Only on `deal_damage` and `deal_heal`.
+    pub increase: Option<Formula>,
+    /// Only on `deal_damage`.
+    pub convert: Option<Conversion>,
     pub block: bool,
-    /// Only on `damage`, `heal`, `apply` and `targeted`.
+    /// Only on `damage`, `heal`, `apply`, `targeted` and `struck`.
     pub redirect: Option<EntityRef>,
     pub actions: Actions,
 }
@@ -46,4 +55,20 @@ pub(crate) struct Filter {
     pub when: Option<Formula>,
     pub min_interval: Option<Formula>,
     pub recursive: bool,
+    pub causes: Box<[Cause]>,
+    /// Never on one of the game's.
+    pub uses: Option<Uses>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Uses {
+    pub count: Formula,
+    /// The action that ends the instance, once none is left.
+    pub ending: ActionId,
+}
+
+#[derive(Debug)]
+pub(crate) struct Conversion {
+    pub to: DamageId,
+    pub share: Formula,
 }

@@ -4,27 +4,30 @@ use core::ops::BitOr;
 
 use super::{Aura, Effect, Intercept, InterceptKind, Magnitude, TriggerEvent};
 use crate::formula::Formula;
+use crate::vocabulary::EventKind;
 
 /// A mask of what an effect, or all the effects on an entity, listen for and take part in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct EffectMask(u64);
 
+const _: () = assert!(EventKind::ALL.len() <= 32 && (InterceptKind::Struck as u32) < 20);
+
 impl EffectMask {
     pub(crate) const NONE: Self = Self(0);
-    pub(crate) const SHIELD: Self = Self(1 << 48);
-    pub(crate) const IMMUNITY: Self = Self(1 << 49);
-    pub(crate) const GRANTS_ABILITIES: Self = Self(1 << 50);
-    pub(crate) const AURA: Self = Self(1 << 51);
-    pub(crate) const ACTIVE_CUES: Self = Self(1 << 52);
+    pub(crate) const SHIELD: Self = Self(1 << 55);
+    pub(crate) const IMMUNITY: Self = Self(1 << 56);
+    pub(crate) const GRANTS_ABILITIES: Self = Self(1 << 57);
+    pub(crate) const AURA: Self = Self(1 << 58);
+    pub(crate) const ACTIVE_CUES: Self = Self(1 << 59);
     /// It has an `active_when` or a held `live` magnitude.
-    pub(crate) const WATCHES: Self = Self(1 << 53);
+    pub(crate) const WATCHES: Self = Self(1 << 60);
     /// What it watches can change with no write to its carrier or source.
-    pub(crate) const VOLATILE: Self = Self(1 << 54);
-    /// It has an intercept that runs actions or redirects.
-    pub(crate) const REACTS: Self = Self(1 << 55);
+    pub(crate) const VOLATILE: Self = Self(1 << 61);
+    /// It has an intercept that runs actions, redirects or is used up.
+    pub(crate) const REACTS: Self = Self(1 << 62);
 
     /// It has an aura whose formulas can change with no write to the entities in their roles.
-    pub(crate) const VOLATILE_AURA: Self = Self(1 << 56);
+    pub(crate) const VOLATILE_AURA: Self = Self(1 << 63);
 
     pub(crate) const fn hearing(hears: TriggerEvent) -> Self {
         Self(match hears {
@@ -36,7 +39,7 @@ impl EffectMask {
     }
 
     pub(crate) const fn intercepting(kind: InterceptKind) -> Self {
-        Self(1 << (40 + kind as u32))
+        Self(1 << (35 + kind as u32))
     }
 
     pub(crate) const fn with(self, other: Self) -> Self {
@@ -50,7 +53,9 @@ impl EffectMask {
 
     pub(crate) fn of_intercepts(intercepts: &[Intercept]) -> Self {
         intercepts.iter().fold(Self::NONE, |mask, intercept| {
-            let reacts = !intercept.actions.is_empty() || intercept.redirect.is_some();
+            let reacts = !intercept.actions.is_empty()
+                || intercept.redirect.is_some()
+                || intercept.filter.uses.is_some();
             mask | Self::intercepting(intercept.on) | Self::REACTS.only_if(reacts)
         })
     }

@@ -14,6 +14,7 @@ mod modifier;
 mod plain;
 mod switches;
 mod unit;
+mod usage;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -22,7 +23,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 pub(crate) use crate::def::Blocks;
-pub(crate) use ability::{Ability, Channel, Commit, Delay, Targeting};
+pub(crate) use ability::{Ability, Buffer, Channel, Commit, Delay, Targeting};
 pub(crate) use action::{
     Action, Actions, Bindings, Place, Program, Relation, Script, Selector, Shape, To,
 };
@@ -30,19 +31,21 @@ pub(crate) use arithmetic::RunningValue;
 pub(crate) use attribute::{Attribute, Base, DamageType};
 pub(crate) use catalog::{Catalog, Names};
 pub(crate) use effect::{Absorb, Aura, Cues, Duration, Effect, Gate, Period, Refresh, Stacking};
-pub(crate) use listener::{Filter, Intercept, Trigger, TriggerEvent};
+pub(crate) use listener::{Conversion, Filter, Intercept, Trigger, TriggerEvent, Uses};
 pub(crate) use mask::EffectMask;
 pub(crate) use modifier::{Magnitude, Modifier, by_priority};
 pub(crate) use plain::{Plain, PlainBounds};
 pub use switches::SIMULATION_VERSION;
 pub(crate) use switches::{Corrections, Edition, LATEST_EDITION};
 pub(crate) use unit::{Bot, BotRule, BotTarget, Projectile, Unit, UnitWall};
+pub(crate) use usage::Usage;
 
 pub(crate) use crate::def::{Expire, InterceptKind, TargetKind};
+use crate::formula::Formula;
 use crate::num::Num;
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, DamageId, EffectId, Id, ListenerId, Name, ProjectileId,
-    Subject, TagId, Tick, UnitId,
+    SelectorId, Subject, TagId, UnitId,
 };
 
 #[derive(Debug)]
@@ -62,14 +65,16 @@ pub(crate) struct Tables {
     pub cooldowns: Names<CooldownId>,
     pub projectiles: Catalog<ProjectileId, Projectile>,
     pub units: Catalog<UnitId, Unit>,
+    pub selectors: Catalog<SelectorId, Selector>,
     pub program: Program,
+    pub usage: Usage,
     /// Named by path, such as `effects.Thorns.triggers[0]`.
     pub listeners: Names<ListenerId>,
     /// The text of every undeclared name that the rules mention.
     pub words: HashMap<Name, Box<str>>,
     /// The `calc` functions that the game must supply, sorted.
     pub calcs: Vec<String>,
-    /// Whether any formula has `calc` or `summoner`, and so may read beyond its own roles.
+    /// Whether any formula has a `calc`, a selector or a hop, and so may read beyond its own roles.
     pub reads_beyond_roles: bool,
     /// Whether any shield has a `priority`.
     pub ranks_shields: bool,
@@ -91,7 +96,9 @@ pub(crate) struct Settings {
     pub measures_edges: bool,
     pub disabled_by: Box<[TagId]>,
     pub uncontrolled_by: Box<[TagId]>,
-    pub input_buffer_ticks: Tick,
+    pub untargetable_by: Box<[TagId]>,
+    pub paused_by: Box<[TagId]>,
+    pub visible_when: Option<Formula>,
     pub intercepts: Box<[Intercept]>,
     /// The mask of `intercepts`, which every entity has.
     pub mask: EffectMask,
@@ -128,6 +135,23 @@ impl Tables {
     /// Whether a test for any of `wanted` matches any of `tags`.
     pub(crate) fn any_tag_matches(&self, wanted: &[TagId], tags: &[TagId]) -> bool {
         wanted.iter().any(|&wanted| tags.iter().any(|&tag| self.tag_matches(wanted, tag)))
+    }
+
+    /// The most charges that an ability has, if nothing can change that.
+    #[inline]
+    pub(crate) fn constant_charges(&self, ability: AbilityId) -> Option<Num> {
+        self.abilities[ability]
+            .charges
+            .constant()
+            .filter(|_| !self.usage.intercepts(InterceptKind::Charges))
+    }
+
+    /// The signal that this cooldown is a count of, if it is no time.
+    #[inline]
+    pub(crate) fn counted_by(&self, cooldown: CooldownId) -> Option<Name> {
+        self.usage
+            .counted_cooldowns
+            .then(|| self.abilities[self.ability_of(cooldown)?].cooldown_counts)?
     }
 
     /// The tags that describe a definition.

@@ -23,6 +23,7 @@ impl Plain {
             mask,
             period,
             lets,
+            vars,
             modifiers,
             grants_tags,
             gate,
@@ -33,6 +34,7 @@ impl Plain {
             cues,
             // These either show in `mask`, or make no difference.
             plain: _,
+            has_uses: _,
             duration: _,
             captures: _,
             tags: _,
@@ -65,6 +67,7 @@ impl Plain {
         };
         let bare = *mask == EffectMask::NONE
             && lets.is_empty()
+            && vars.is_empty()
             && stacking.is_none()
             && gate.when.is_none()
             && [grants_tags, &gate.requires, &gate.blocked_by].iter().all(|tags| tags.is_empty())

@@ -18,6 +18,7 @@ pub(crate) struct Unit {
     pub radius: Num,
     pub lifetime: Option<Formula>,
     pub targetable: bool,
+    pub bound: bool,
     pub bot: Option<Bot>,
     pub solid: bool,
     /// Above 0.
@@ -73,6 +74,9 @@ pub(crate) struct Projectile {
     pub range: Option<Formula>,
     pub lifetime: Formula,
     pub relation: Relation,
+    /// It strikes only whom it was aimed at, whatever its `relation`.
+    pub hits_only_target: bool,
+    pub when: Option<Formula>,
     pub pierce: Option<Formula>,
     pub on_hit: Actions,
     pub on_end: Actions,

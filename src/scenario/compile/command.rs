@@ -133,12 +133,15 @@ impl<'a> Compiler<'a> {
         let (mut action, entity_names) = (written.clone(), self.entity_names);
         let recipients = match &written.to {
             Some(Recipients::Role(role)) => {
-                bare_name(role).and_then(|name| entity_names.members(name))
+                role.bare_name().and_then(|name| entity_names.members(name))
             }
             _ => None,
         };
-        let source =
-            written.source.as_ref().and_then(bare_name).and_then(|name| entity_names.entity(name));
+        let source = written
+            .source
+            .as_ref()
+            .and_then(Role::bare_name)
+            .and_then(|name| entity_names.entity(name));
         action.to.take_if(|_| recipients.is_some());
         action.source.take_if(|_| source.is_some());
         let compiled =
@@ -174,18 +177,15 @@ fn each_of(blocks: &[&[Entity]]) -> impl Iterator<Item = Entity> {
     blocks.iter().copied().flatten().copied()
 }
 
-fn bare_name(role: &Role) -> Option<&str> {
-    Some(role.parts()).filter(|&(_, summoners)| summoners == 0).map(|(name, _)| name)
-}
-
 /// Whether an action whose `to` names no entity would silently do nothing.
 fn lacks_recipient(action: &def::Action, has_source: bool) -> bool {
-    const NEED_NONE: [&str; 7] = ["launch", "spawn", "activate", "do", "cue", "hook", "signal"];
+    const NEED_NONE: [&str; 8] =
+        ["unlink", "launch", "spawn", "activate", "do", "cue", "hook", "signal"];
     match &action.to {
         None => !action.stated().iter().any(|key| NEED_NONE.contains(key)),
-        Some(Recipients::Role(role)) => match bare_name(role) {
+        Some(Recipients::Role(role)) => match role.bare_name() {
             Some("source" | "self") => !has_source,
-            name => name.is_some(),
+            name => matches!(name, Some("target" | "other")),
         },
         Some(_) => false,
     }

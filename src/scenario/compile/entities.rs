@@ -14,7 +14,7 @@ use crate::num::{Num, Point};
 use crate::rules::{Rules, VALUE_LIMIT};
 use crate::scenario::names::EntityNames;
 use crate::scenario::table::EntityTable;
-use crate::vocabulary::Entity;
+use crate::vocabulary::{Entity, Name};
 use crate::world::World;
 
 /// Applies even if `game.limits.entities` is higher, so that one `count` cannot fill memory.
@@ -35,14 +35,19 @@ impl Game for AnyGame {
 }
 
 impl Compiler<'_> {
-    pub(super) fn entities(&mut self, tables: &[EntityTable]) -> (Vec<Spawn>, EntityNames) {
+    /// Also gives the members of each table that has `links`.
+    pub(super) fn entities(
+        &mut self,
+        tables: &[EntityTable],
+    ) -> (Vec<Spawn>, Vec<Vec<Entity>>, EntityNames) {
+        let mut linking = Vec::new();
         let mut world = World::new(self.rules.clone(), 0);
         let (mut spawns, mut entity_names) = (Vec::new(), EntityNames::default());
         let wanted: u64 = tables.iter().map(|table| u64::from(table.count.unwrap_or(1))).sum();
         let fits = wanted <= u64::from(self.max_entities());
         self.each("entities", tables, |this, table| {
             let block = this.block(table, spawns.len());
-            let members = if fits {
+            let members: Vec<Entity> = if fits {
                 let spawned = block.iter().map(|spawn| world.spawn_with(spawn.clone(), &AnyGame));
                 this.report_world_error(spawned.collect())?
             } else {
@@ -51,11 +56,33 @@ impl Compiler<'_> {
                 indices.map(|index| Entity::new(index, NonZeroU32::MIN)).collect()
             };
             spawns.extend(block);
+            linking.extend((!table.links.is_empty()).then(|| members.clone()));
             this.optional("name", &table.name, |this, name| {
                 this.add_names(name, table, members, &mut entity_names)
             })
         });
-        (spawns, entity_names)
+        (spawns, linking, entity_names)
+    }
+
+    /// They come once every name is known, since one may be to a later entity.
+    pub(super) fn links(
+        &mut self,
+        tables: &[EntityTable],
+        linking: &[Vec<Entity>],
+    ) -> Vec<(Entity, Name, Entity)> {
+        let (mut linking, mut links) = (linking.iter(), Vec::new());
+        self.each("entities", tables, |this, table| {
+            let members = table.links.keys().next().and_then(|_| linking.next())?;
+            this.count_items(members.len() as u64, table.links.len() as u64)?;
+            for (name, to) in &table.links {
+                let to = this.at("links", |this| this.at(name, |this| this.entity(to)));
+                links.extend(
+                    members.iter().filter_map(|&member| Some((member, name.as_str().into(), to?))),
+                );
+            }
+            Some(())
+        });
+        links
     }
 
     fn add_names(

@@ -35,6 +35,8 @@ impl Compiler<'_> {
             name: self.optional("name", &line.name, |this, name| this.subject(kind, name)),
             ability: self
                 .optional("ability", &line.ability, |this, name| this.find(name, Rules::ability)),
+            effect: self
+                .optional("effect", &line.effect, |this, name| this.find(name, Rules::effect)),
             phase: line.phase,
             reason: line.reason,
             request: line.request,

@@ -52,11 +52,12 @@ pub(super) fn scenario(
         saturated_constants: Vec::new(),
     };
     let walls = compiler.each("walls", &table.walls.0, Compiler::wall);
-    let (spawns, entity_names) = compiler.entities(&table.entities);
+    let (spawns, blocks, entity_names) = compiler.entities(&table.entities);
 
     let mut named: Vec<_> = entity_names.iter().collect();
     named.sort_unstable_by_key(|&(name, _)| name);
     let mut compiler = Compiler { entity_names: &entity_names, named, ..compiler };
+    let links = compiler.links(&table.entities, &blocks);
     let (mut commands, mut expectations) = (BTreeMap::new(), BTreeMap::new());
     compiler.each("script", &table.script, |this, line| {
         this.moment = line.moment();
@@ -84,6 +85,7 @@ pub(super) fn scenario(
         until,
         walls,
         spawns,
+        links,
         entity_names,
         commands,
         expectations,

@@ -5,6 +5,7 @@ use crate::command::Aim;
 use crate::host::Site;
 use crate::num::Num;
 use crate::rules::tables::{TargetKind, Targeting};
+use crate::sim::listeners::Firings;
 use crate::sim::query::{Query, Side};
 use crate::sim::search;
 use crate::state::rows::Context;
@@ -23,19 +24,20 @@ impl Targeting {
 }
 
 /// The reasons that are about an aim, and the first part of it that is too far away.
-pub(super) fn judge_aim(
-    query: &mut Query<'_, '_>,
+pub(super) fn judge_aim<'r>(
+    query: &mut Query<'r, '_>,
     caster: Entity,
     targeting: &Targeting,
     aim: &Aim,
     context: &Context,
+    firings: &mut Firings<'r>,
 ) -> (Reasons, Option<(Option<Entity>, Num)>) {
     let (mut reasons, mut too_far) = (Reasons::NONE, None);
-    let mut judge = |query: &mut Query<'_, '_>, target: Option<Entity>, context: &Context| {
+    let mut judge = |query: &mut Query<'r, '_>, target: Option<Entity>, context: &Context| {
         reasons = reasons.union(judge_target(query, caster, targeting, target, context));
         let sites = query.site(caster).zip(aimed_site(query, target, context));
         if let Some((range, (from, to))) =
-            query.optional(targeting.range.as_ref(), context).zip(sites)
+            super::range_of(query, caster, targeting, context, firings).zip(sites)
             && !query.in_range(from, to, range)
         {
             too_far = too_far.or(Some((target, range)));
@@ -73,6 +75,7 @@ pub(super) fn judge_target(
     let valid = target.is_none_or(|target| {
         search::qualifies(query, target, side, targeting.relation, targeting.dead)
             && query.tag_objections(&targeting.gate, target.index()).is_empty()
+            && query.is_visible(caster, target)
     }) && query.holds(targeting.gate.when.as_ref(), context);
     let sites = query.site(caster).zip(aimed_site(query, target, context));
     let hidden = targeting.line_of_sight && sites.is_some_and(|(from, to)| !query.sees(from, to));

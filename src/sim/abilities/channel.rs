@@ -6,6 +6,7 @@ use super::{aim, ending, release, start};
 use crate::codec::SmallList;
 use crate::num::Num;
 use crate::rules::tables::{Ability, Channel};
+use crate::sim::listeners::Firings;
 use crate::sim::{Sim, actions};
 use crate::state::rows::{Cast, Context, Deliveries, Job, Stage};
 use crate::vocabulary::{Entity, NEVER, Reason, Tick, TimeSpan};
@@ -97,8 +98,9 @@ fn recheck(sim: &mut Sim<'_>, caster: Entity, channel: &Channel, cast: &mut Cast
     cast.retain_targets(|target, credit| {
         // A target that a redirect chose is judged from whoever redirected it.
         let (from, context) = (credit.unwrap_or(caster), context.aimed_at(target));
-        let range =
-            query.optional(channel.break_range.as_ref().or(targeting.range.as_ref()), &context);
+        let range = query
+            .optional(channel.break_range.as_ref(), &context)
+            .or_else(|| super::range_of(query, caster, targeting, &context, &mut Firings::new()));
         let sites = query.site(from).zip(query.site(target));
         range.zip(sites).is_none_or(|(range, (from, to))| query.in_range(from, to, range))
             && match credit {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::codec::Shared;
+use crate::codec::{InlineList, Shared};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::InterceptKind;
@@ -11,7 +11,7 @@ use crate::sim::{Sim, budget, listeners, turns};
 use crate::state::Event;
 use crate::state::rows::{Context, Cooldown};
 use crate::vocabulary::{
-    AbilityId, CooldownId, Entity, EventKind, NEVER, Operation, Tick, TimeSpan,
+    AbilityId, CooldownId, Entity, EventKind, NEVER, Name, Operation, Tick, TimeSpan,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -58,12 +58,22 @@ fn cooldown_row<'s>(sim: &'s Sim<'_>, caster: Entity, id: CooldownId) -> Option<
 
 fn time_left(sim: &Sim<'_>, caster: Entity, id: CooldownId) -> TimeSpan {
     let row = cooldown_row(sim, caster, id).filter(|row| row.ready > sim.now());
-    row.map_or(TimeSpan::ZERO, |row| TimeSpan { ticks: row.ready - sim.now(), early: row.early })
+    row.map_or(TimeSpan::ZERO, |row| match row.ready {
+        NEVER => TimeSpan::whole(row.counts_left),
+        ready => TimeSpan { ticks: ready - sim.now(), early: row.early },
+    })
 }
 
 /// Makes `left`, or at least a tick, the time left.
 fn set_cooldown(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, left: TimeSpan, row: Cooldown) {
     debug_assert!(sim.state().exists(caster));
+    if sim.rules.counted_by(id).is_some() {
+        let counts_left = left.ticks.max(1);
+        return sim
+            .view
+            .state
+            .put((caster.index(), id), Cooldown { ready: NEVER, counts_left, ..row });
+    }
     let ready = sim.in_ticks(left.ticks).min(NEVER - 1).max(sim.in_ticks(1));
     // What is only rounding error would otherwise add up over a long match.
     let early = if left.early.is_true() { left.early } else { Num::ZERO };
@@ -90,7 +100,7 @@ pub(super) fn start_cooldowns(
 /// A `modify_cooldown` may have taken the last charge since the activation was judged. Then, as for
 /// a shared key, the longer of old and new stays.
 fn take_charge(sim: &mut Sim<'_>, caster: Entity, ability: AbilityId, context: &Context) {
-    let charges = sim.rules.abilities[ability].charges.constant();
+    let charges = sim.rules.constant_charges(ability);
     let (id, most) = (ability.into(), charges.map_or(u32::MAX, Num::count));
     // Only a later charge can need the cast's level and params.
     let lineage = if most > 1 { context.origin.lineage.clone() } else { Shared::BLANK };
@@ -156,6 +166,8 @@ enum Served {
     Fraction(Num),
     /// What a `modify_cooldown` had left over, which may bring several back.
     Surplus(Num),
+    /// All of it, and of every later one.
+    Everything,
 }
 
 impl Served {
@@ -163,6 +175,7 @@ impl Served {
     fn spend_on(self, sim: &Sim<'_>, charge: TimeSpan) -> (TimeSpan, Self) {
         match self {
             Self::Fraction(early) => (charge.after(early), self),
+            Self::Everything => (TimeSpan::ZERO, self),
             Self::Surplus(surplus) => {
                 let left = charge.length() - surplus;
                 (sim.span(left), Self::Surplus((-left).max(Num::ZERO)))
@@ -178,7 +191,8 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
         return sim.view.state.remove::<Cooldown>(key);
     };
     while let Some(row) = cooldown_row(sim, caster, id).cloned() {
-        let next = (row.spent > 1).then(|| recharge_context(sim, caster, ability, &row.lineage));
+        let next = (row.spent > 1 && !matches!(served, Served::Everything))
+            .then(|| recharge_context(sim, caster, ability, &row.lineage));
         let charge =
             next.map_or(TimeSpan::ZERO, |context| charge_span(sim, caster, ability, &context));
         let Some(row) = cooldown_row(sim, caster, id).cloned() else { return };
@@ -191,8 +205,8 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
         } else {
             sim.view.state.remove::<Cooldown>(key);
         }
-        let mut origin = Origin { ability: Some(ability), lineage: Shared::BLANK };
-        sim.query().descend_from(&mut origin.lineage, &cause.lineage);
+        let mut origin = Origin::new(Some(ability), Shared::BLANK);
+        sim.query().descend_from(&mut origin, cause);
         listeners::emit(
             sim,
             Event::new(EventKind::Recharged, Some(caster), None).named(ability),
@@ -210,12 +224,32 @@ fn recharge_context(
     ability: AbilityId,
     lineage: &Shared<Lineage>,
 ) -> Context {
-    let mut context =
-        Context::of(caster, Origin { ability: Some(ability), lineage: lineage.clone() });
+    let mut context = Context::of(caster, Origin::new(Some(ability), lineage.clone()));
     if let Some(level) = sim.state().level(caster.index(), ability) {
         sim.query().set_level(&mut context.origin.lineage, level);
     }
     context
+}
+
+/// Makes every charge ready.
+pub(crate) fn refill(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, cause: &Origin) {
+    recharge(sim, caster, id, Served::Everything, cause);
+}
+
+/// Takes one from each of the unit's cooldowns that count this signal.
+#[inline]
+pub(crate) fn count_signal(sim: &mut Sim<'_>, caster: Entity, signal: Name, cause: &Origin) {
+    if !sim.rules.usage.counted_cooldowns {
+        return;
+    }
+    let running = sim.state().store::<Cooldown>().of(caster.index()).iter().map(|row| row.0);
+    let counting: InlineList<_, 8> =
+        running.filter(|&id| sim.rules.counted_by(id) == Some(signal)).collect();
+    for id in counting {
+        if cooldown_row(sim, caster, id).is_some() {
+            modify_cooldown(sim, caster, id, Operation::Add, -Num::ONE, cause);
+        }
+    }
 }
 
 /// Applies an operation to the time left.
@@ -256,6 +290,13 @@ pub(crate) fn modify_cooldown(
 impl Cooldown {
     /// One charge of this length, not yet started.
     fn of(total_ticks: Tick) -> Self {
-        Self { ready: NEVER, total_ticks, spent: 1, lineage: Shared::BLANK, early: Num::ZERO }
+        Self {
+            ready: NEVER,
+            total_ticks,
+            spent: 1,
+            lineage: Shared::BLANK,
+            early: Num::ZERO,
+            counts_left: 0,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::start;
 use crate::num::Num;
-use crate::rules::tables::Commit;
+use crate::rules::tables::{Commit, InterceptKind};
 use crate::sim::{Sim, actions, follow_ups, listeners, step};
 use crate::state::Event;
 use crate::state::rows::{Cast, Context, Stage};
@@ -33,22 +33,56 @@ pub(crate) fn interrupt(sim: &mut Sim<'_>, caster: Entity, reason: Reason) {
     }
 }
 
+/// The `interrupt` verb, which intercepts hear.
+pub(crate) fn interrupt_by_action(sim: &mut Sim<'_>, caster: Entity, context: &Context) {
+    if sim.state().get::<Cast>(caster.index()).is_some()
+        && !listeners::is_blocked(sim, InterceptKind::Interrupt, caster, context)
+    {
+        interrupt(sim, caster, Reason::Interrupted);
+    }
+}
+
+/// As gaining a tag of `game.disabled_by` does.
+pub(crate) fn disable(sim: &mut Sim<'_>, caster: Entity) {
+    let cast = sim.state().get::<Cast>(caster.index());
+    if cast.is_some_and(|cast| !sim.rules.abilities[cast.ability].while_disabled) {
+        interrupt(sim, caster, Reason::Disabled);
+    }
+}
+
 pub(super) fn interrupt_cast(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, reason: Reason) {
     clear_cast(sim, caster, cast);
-    if !sim.state().exists(caster) {
-        return announce_interruption(sim, caster, cast, reason);
+    let is_there = sim.state().exists(caster);
+    refund_and_announce(sim, caster, cast, reason);
+    if is_there {
+        follow_ups::run(sim);
     }
-    let context = own_context(sim, caster, cast);
-    let share = refund_share(sim, cast, &context);
+}
+
+/// A caster that is gone gets nothing back, but whoever paid for it does.
+pub(crate) fn refund_and_announce(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, reason: Reason) {
+    let (is_there, context) = (sim.state().exists(caster), own_context(sim, caster, cast));
+    let share = if is_there || cast.payer.is_some() {
+        refund_share(sim, cast, &context)
+    } else {
+        Num::ZERO
+    };
     let edition = &sim.rules.edition;
-    step::run(sim, caster, &context, |step| {
-        for cost in cast.costs.iter().filter(|_| share > Num::ZERO) {
-            let refund = edition.multiply(cost.total(), share).settled();
-            step.change_base(cost.attribute, |base| base + refund);
-        }
-        announce_interruption(step.refreshed(), caster, cast, reason);
-    });
-    follow_ups::run(sim);
+    match is_there {
+        true => step::run(sim, caster, &context, |step| {
+            for cost in cast.costs.iter().filter(|_| share > Num::ZERO) {
+                let own = if cast.payer.is_some() { cost.by_effect } else { cost.total() };
+                step.change_base(cost.attribute, |base| {
+                    base + edition.multiply(own, share).settled()
+                });
+            }
+            announce_interruption(step.refreshed(), caster, cast, reason);
+        }),
+        false => announce_interruption(sim, caster, cast, reason),
+    }
+    if let Some(payer) = cast.payer.filter(|_| share > Num::ZERO) {
+        super::pay_back(sim, payer, &cast.costs, share, &context);
+    }
 }
 
 fn clear_cast(sim: &mut Sim<'_>, caster: Entity, cast: &Cast) {
@@ -66,19 +100,14 @@ fn refund_share(sim: &mut Sim<'_>, cast: &Cast, context: &Context) -> Num {
         }
     };
     match &sim.rules.abilities[cast.ability].commit {
-        Commit::Start { refund: Some(share) } if cast.committed && undelivered => {
+        Commit::Start { refund: Some(share), .. } if cast.committed && undelivered => {
             sim.number(share, context).clamp(Num::ZERO, Num::ONE)
         }
         _ => Num::ZERO,
     }
 }
 
-pub(crate) fn announce_interruption(
-    sim: &mut Sim<'_>,
-    caster: Entity,
-    cast: &Cast,
-    reason: Reason,
-) {
+fn announce_interruption(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, reason: Reason) {
     let context = own_context(sim, caster, cast);
     let event =
         Event::new(EventKind::Interrupted, Some(caster), context.target).named(cast.ability);

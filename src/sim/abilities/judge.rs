@@ -6,9 +6,9 @@ use crate::command::{Activation, Aim, Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::{Ability, InterceptKind};
 use crate::sim::listeners;
-use crate::sim::listeners::{InterceptMatch, Occurrence};
+use crate::sim::listeners::{Firings, InterceptMatch, Occurrence};
 use crate::sim::query::Query;
-use crate::state::rows::{Cast, Context, Costs, Sender, Targets};
+use crate::state::rows::{Cast, Context, Costs, Payment, Sender, Targets};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
@@ -33,6 +33,8 @@ pub(crate) struct Attempt<'a> {
     pub activation: &'a Activation,
     pub request: Option<u32>,
     pub sender: Sender,
+    /// What it paid as it was queued.
+    pub paid: Option<&'a Payment>,
 }
 
 /// All that judging an activation worked out, which starting it then uses.
@@ -43,8 +45,14 @@ pub(crate) struct Plan<'r> {
     pub aim: Aim,
     pub context: Context,
     pub costs: Costs,
-    /// The `activate` and `cost` intercepts that stepped in.
-    pub firings: InlineList<InterceptMatch<'r>, 1>,
+    /// Who pays the `direct` costs, unless that is the caster.
+    pub payer: Option<Entity>,
+    /// Whether those were paid as it was queued.
+    pub is_paid: bool,
+    /// Whether it is the order of a player who does not own the unit.
+    pub is_foreign: bool,
+    /// The intercepts that stepped in.
+    pub firings: Firings<'r>,
     /// The `activate` intercept that blocks it.
     pub blocker: Option<InterceptMatch<'r>>,
     /// Whether it interrupts the running cast.
@@ -88,13 +96,16 @@ impl Context {
         lineage: Shared<Lineage>,
         aim: &Aim,
     ) -> Self {
-        let origin = Origin { ability: Some(ability), lineage };
+        let origin = Origin::new(Some(ability), lineage);
         let mut context =
             Self::new(Some(caster), Some(caster), aim.targets.first().copied(), origin);
         context.point = aim.point;
         if aim.targets.len() > 1 {
-            context.targets =
-                Shared::new(Targets { entities: aim.targets.clone(), credits: Vec::new() });
+            context.targets = Shared::new(Targets {
+                entities: aim.targets.clone(),
+                credits: Vec::new(),
+                echo: None,
+            });
         }
         context
     }
@@ -112,12 +123,13 @@ pub(crate) fn judge_unit(query: &Query<'_, '_>, unit: Entity, sender: Sender) ->
     let mut reasons = Reasons::NONE;
     reasons.add_if(not_controlled, Reason::NotControlled);
     reasons.add_if(identity.dead, Reason::Dead);
+    reasons.add_if(query.state().is_paused(unit.index()), Reason::Disabled);
     reasons
 }
 
 /// It may draw for the ability's `let`: rewind that unless the cast starts.
 pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'_>) -> Plan<'r> {
-    let Attempt { caster, activation, request, sender } = attempt;
+    let Attempt { caster, activation, request, sender, paid } = attempt;
     let (id, index) = (activation.ability, caster.index());
     let ability = &query.rules.abilities[id];
     let aim = ability.target.fit(caster, &activation.aim);
@@ -127,6 +139,9 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
         context: Context::of_cast(caster, id, activation.lineage.clone(), &aim),
         aim,
         costs: Costs::new(),
+        payer: None,
+        is_paid: paid.is_some(),
+        is_foreign: matches!(sender, Sender::Player { player } if query.view.player(caster) != Some(player)),
         firings: InlineList::new(),
         blocker: None,
         cancels: false,
@@ -138,7 +153,7 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
     }
     let level = query.state().level(index, id);
     query.set_level(&mut plan.context.origin.lineage, level.unwrap_or(Num::ONE));
-    plan.context.origin.lineage = query.bind(&ability.lets, &plan.context);
+    super::capture_params(query, caster, ability, &mut plan.context, &mut plan.firings);
     plan.cancels = would_cancel(query, index, ability);
 
     let mut reasons =
@@ -146,11 +161,10 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
     reasons.add_if(level.is_none(), Reason::NotGranted);
     reasons.add_if(!query.holds(ability.gate.when.as_ref(), &plan.context), Reason::Condition);
     reasons.add_if(is_blocked(query, caster, &mut plan), Reason::Blocked);
-    cost::price_cast(query, caster, ability, &mut plan);
-    plan.lacking = cost::first_lacking(query, index, &plan.costs, plan.cancels);
-    reasons.add_if(plan.lacking.is_some(), Reason::Insufficient);
+    reasons
+        .add_if(!cost::price_cast(query, caster, ability, paid, &mut plan), Reason::Insufficient);
     let (aim_reasons, too_far) =
-        aim::judge_aim(query, caster, &ability.target, &plan.aim, &plan.context);
+        aim::judge_aim(query, caster, &ability.target, &plan.aim, &plan.context, &mut plan.firings);
     plan.reasons = plan.reasons.union(reasons).union(aim_reasons);
     plan.too_far = too_far;
     plan
@@ -177,7 +191,7 @@ fn readiness_reasons(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -
 
 #[inline]
 fn is_disabled(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
-    !ability.while_disabled && query.state().has_any(index, &query.rules.game.disabled_by)
+    !ability.while_disabled && query.state().is_disabled(index)
 }
 
 #[inline]

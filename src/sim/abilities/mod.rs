@@ -8,6 +8,7 @@ mod cost;
 mod ending;
 mod grants;
 mod judge;
+mod numbers;
 mod outside;
 mod preview;
 mod rehearsal;
@@ -16,24 +17,29 @@ mod start;
 
 use alloc::vec::Vec;
 
-pub(crate) use cooldowns::{end_cooldowns, modify_cooldown};
-pub(crate) use ending::{announce_interruption, interrupt};
+pub(crate) use commit::{pay, pay_back};
+pub(crate) use cooldowns::{count_signal, end_cooldowns, modify_cooldown, refill};
+pub(crate) use ending::{disable, interrupt, interrupt_by_action, refund_and_announce};
 pub(crate) use grants::{grant_ability, revoke_ability};
 pub(crate) use judge::{Attempt, Plan, is_ready, judge_activation, judge_unit};
+pub(crate) use numbers::{capture_params, range_of};
 pub(crate) use preview::{action_bar, bot_order, preview};
-pub(crate) use release::order_release;
+pub(crate) use release::{echo, order_release};
 pub(crate) use start::start_cast;
 
 pub use judge::Decision;
 pub use preview::{AbilityStatus, Verdict};
 
+use crate::codec::Shared;
 use crate::sim::{Sim, turns};
-use crate::state::rows::Cast;
+use crate::state::rows::{Cast, Targets};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     due_casts: Vec<u32>,
     cooldowns: cooldowns::Scratch,
+    /// The cast whose `released` is being given, for a trigger that echoes.
+    pub releasing: Shared<Targets>,
 }
 
 pub(crate) fn advance_casts(sim: &mut Sim<'_>) {

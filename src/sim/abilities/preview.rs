@@ -5,13 +5,14 @@ use super::rehearsal::rehearse;
 use super::{Decision, judge, release};
 use crate::codec::Field;
 use crate::command::{CommandKind, Intent, Order};
+use crate::formula::Role;
 use crate::host::{CastStatus, Game, Timer, View};
 use crate::num::Num;
 use crate::rules::Rules;
 use crate::rules::tables::{EffectMask, InterceptKind};
 use crate::sim::query::Query;
 use crate::sim::{bots, orders};
-use crate::state::rows::{Cast, Holder, QueuedOrder, Sender};
+use crate::state::rows::{Cast, Holder, LockedOrder, QueuedOrder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
 use alloc::format;
@@ -181,7 +182,10 @@ fn on_next_tick<S: Field + Clone, T>(
 /// An intercept of an activation check can read its effect's source, who is then a party too.
 fn with_intercepting_sources(state: &State, parties: &[Entity]) -> Vec<Entity> {
     let checks = EffectMask::intercepting(InterceptKind::Activate)
-        | EffectMask::intercepting(InterceptKind::Cost);
+        | EffectMask::intercepting(InterceptKind::Cost)
+        | EffectMask::intercepting(InterceptKind::Param)
+        | EffectMask::intercepting(InterceptKind::Range)
+        | EffectMask::intercepting(InterceptKind::Charges);
     let held = parties.iter().flat_map(|party| state.held_with(party.index(), checks, 0));
     held.filter_map(|(_, instance)| instance.source).chain(parties.iter().copied()).collect()
 }
@@ -217,11 +221,16 @@ fn may_change_first(state: &State, parties: &[Entity], anything_matters: bool) -
         _ => matters(order.unit.index(), &[]),
     };
     let inbox = &state.inbox;
-    inbox
-        .from_actions
-        .iter()
-        .chain(inbox.from_players.iter().map(|(_, order)| order))
-        .any(order_matters)
+    let is_held_up =
+        |it: &Entity| state.is_paused(it.index()) || state.get::<LockedOrder>(it.index()).is_some();
+    parties.iter().any(is_held_up)
+        || (anything_matters
+            && !(state.paused().is_empty() && state.store::<LockedOrder>().present().is_empty()))
+        || inbox
+            .from_actions
+            .iter()
+            .chain(inbox.from_players.iter().map(|(_, order)| order))
+            .any(order_matters)
         || inbox.from_host.iter().any(|command| match &command.kind {
             CommandKind::Order { order, .. } => order_matters(order),
             CommandKind::Action { action } => anything_matters || action.is_immediate(rules),
@@ -237,23 +246,22 @@ fn verdict_for<'r>(
     order: &Order,
     sender: Sender,
 ) -> (Verdict, Option<Plan<'r>>) {
-    let queued = order.queue.then(|| QueuedOrder {
-        intent: order.intent.clone(),
-        request: order.request,
-        sender,
-    });
-    match queued.and_then(|queued| orders::judge_place(query, order.unit, &queued)) {
-        Some(Reasons::NONE) => {
-            return (Verdict { decision: Decision::Waits, ..Verdict::plain(Reasons::NONE) }, None);
-        }
-        Some(reasons) => return (Verdict::plain(reasons), None),
-        None => {}
+    let queued = order.queue.then(|| QueuedOrder::new(order.intent.clone(), order.request, sender));
+    if let Some(place) = queued.and_then(|queued| orders::judge_place(query, order.unit, &queued)) {
+        let decision = if place.reasons.is_empty() { Decision::Waits } else { Decision::Refused };
+        return (Verdict { decision, reasons: place.reasons, lacking: place.lacking }, None);
     }
     let Some(activation) = order.activation() else {
         let reasons = match (&order.intent, judge::judge_unit(query, order.unit, sender)) {
             (Intent::Release { aim }, Reasons::NONE) => {
                 release::judge_release(query, order.unit, aim)
                     .map_or(Reasons::NONE, |judged| judged.0)
+            }
+            (intent, Reasons::NONE) if orders::is_locked_out(query, order.unit, intent) => {
+                return (
+                    Verdict { decision: Decision::Waits, ..Verdict::plain(Reasons::NONE) },
+                    None,
+                );
             }
             (_, reasons) => reasons,
         };
@@ -262,7 +270,7 @@ fn verdict_for<'r>(
     let drawn = query.draws.count(Some(order.unit));
     let plan = judge::judge_activation(
         query,
-        Attempt { caster: order.unit, activation, request: order.request, sender },
+        Attempt { caster: order.unit, activation, request: order.request, sender, paid: None },
     );
     query.draws.rewind(Some(order.unit), drawn);
     (verdict_on(query, &plan, activation.ability, activation.keep), Some(plan))
@@ -280,6 +288,13 @@ fn verdict_without_aim(
 ) -> (Verdict, Vec<(AttributeId, Num)>) {
     let (verdict, plan) = verdict_for(query, &Order::activate(unit, ability), Sender::Host);
     let Some(mut plan) = plan else { return (verdict, Vec::new()) };
+    // Whether a target can pay is a reason about the target.
+    let paid_by = query.rules.abilities[ability].paid_by.as_ref();
+    if plan.reasons.contains(Reason::NoTarget)
+        && paid_by.is_some_and(|payer| payer.role == Role::Target)
+    {
+        (plan.reasons, plan.lacking) = (plan.reasons.without(Reason::Insufficient.into()), None);
+    }
     plan.reasons = plan.reasons.without(Reason::NoTarget.into());
     let costs = plan.costs.iter().map(|cost| (cost.attribute, cost.total().settled())).collect();
     (verdict_on(query, &plan, ability, false), costs)

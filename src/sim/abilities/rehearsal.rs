@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 
 use super::outside::Outside;
 use crate::codec::Field;
-use crate::command::{Command, CommandKind, Intent, Order, Work};
+use crate::command::{Command, CommandKind, Intent, Order, Origin, Work};
 use crate::host::{Game, View};
 use crate::rules::tables::EffectMask;
 use crate::sim::query::Query;
 use crate::sim::tick::run_until_last_order;
-use crate::sim::{Scratch, Sim};
-use crate::state::rows::Holder;
+use crate::sim::{Scratch, Sim, search};
+use crate::state::rows::{Context, Holder};
 use crate::state::{Draws, Inbox, State};
 use crate::vocabulary::Entity;
 
@@ -41,7 +41,8 @@ pub(super) fn rehearse<S: Field + Clone, T>(
         copy.state.forget_all();
         return run(copy, game, Draws::default(), subject);
     }
-    let members = Members::around(state, parties);
+    let mut members = Members::around(state, parties);
+    members.add_all(gathered(view, game, parties));
     let (excerpt, numbering) = state.excerpt(&members.list, &members.inbox());
     run(
         View { corrections: view.corrections, ..View::new(excerpt) },
@@ -49,6 +50,26 @@ pub(super) fn rehearse<S: Field + Clone, T>(
         Draws::in_excerpt(numbering.clone()),
         &numbering.carry_in(subject),
     )
+}
+
+/// Whom the selectors that formulas read would find for the parties, on the world as it is.
+fn gathered(view: &View, game: &dyn Game, parties: &[Entity]) -> Vec<Entity> {
+    let (rules, mut all, mut found) = (view.rules().tables(), Vec::new(), Vec::new());
+    for &id in &rules.usage.gathered {
+        for context in parties.iter().flat_map(|&me| {
+            parties.iter().map(move |&it| Context::of(me, Origin::default()).aimed_at(it))
+        }) {
+            let draws = &mut Draws::default();
+            search::select(
+                &mut Query::new(rules, view, game, draws, view.tick() + 1),
+                &rules.selectors[id],
+                &context,
+                &mut found,
+            );
+            all.extend(found.drain(..).map(|it| it.entity));
+        }
+    }
+    all
 }
 
 /// A compiled action of the host's that comes ahead of the orders can select or name anyone.
@@ -79,6 +100,12 @@ impl<'s> Members<'s> {
         let walls = state.all_blockers().filter(|(_, blocker)| blocker.wall.is_some());
         members.add(walls.filter_map(|(index, _)| state.entity_at(index)), usize::MAX);
         members
+    }
+
+    fn add_all(&mut self, entities: Vec<Entity>) {
+        self.list.extend(entities);
+        self.list.sort_unstable();
+        self.list.dedup();
     }
 
     fn add(&mut self, entities: impl IntoIterator<Item = Entity>, most: usize) {

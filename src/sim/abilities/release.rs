@@ -4,13 +4,13 @@ use super::{aim, channel, commit, cost, ending, start};
 use crate::codec::InlineList;
 use crate::command::{ActionRef, Aim};
 use crate::num::Num;
-use crate::rules::tables::{Ability, InterceptKind, TargetKind};
-use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
+use crate::rules::tables::{Ability, EffectMask, InterceptKind, TargetKind, TriggerEvent};
+use crate::sim::listeners::{Firings, InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::orders::Refusal;
 use crate::sim::query::Query;
 use crate::sim::{Sim, actions, listeners, orders};
-use crate::state::rows::{Cast, Context, Deliveries, Delivery, Job, Stage};
-use crate::vocabulary::{Entity, EventKind, Reason, Reasons};
+use crate::state::rows::{Cast, Context, Deliveries, Delivery, Echo, Job, Stage};
+use crate::vocabulary::{Entity, EventKind, Reason, Reasons, Tracked};
 
 /// What is wrong with a `release` order's aim, and the cast as the order would leave it.
 /// `None` if nothing is being held.
@@ -27,7 +27,18 @@ pub(super) fn judge_release(
     }
     let targeting = &query.rules.abilities[cast.ability].target;
     cast.aim = targeting.fit(caster, aim);
-    Some((aim::judge_aim(query, caster, targeting, &cast.aim, &cast.context(caster)).0, cast))
+    Some((
+        aim::judge_aim(
+            query,
+            caster,
+            targeting,
+            &cast.aim,
+            &cast.context(caster),
+            &mut Firings::new(),
+        )
+        .0,
+        cast,
+    ))
 }
 
 /// Gives whether it was not refused.
@@ -66,17 +77,42 @@ pub(super) fn release_cast(sim: &mut Sim<'_>, caster: Entity, mut cast: Cast) {
     {
         return ending::interrupt_cast(sim, caster, &cast, Reason::Fizzled);
     }
-    if !cast.committed && !commit::commit_cast(sim, caster, &mut cast) {
+    if !cast.committed && !commit::commit_cast(sim, caster, &mut cast, false) {
         return;
     }
     if ability.target.kind == TargetKind::Entity && !intercept_targets(sim, caster, &mut cast) {
         return;
     }
     let context = cast.context(caster);
-    start::announce_cast(sim, EventKind::Released, caster, &context);
+    announce_release(sim, caster, &cast, &context);
     let deliveries = queue_release(sim, ability, &context);
     cast.stage = channel::released_stage(sim, ability, deliveries, &context);
     channel::store_or_complete(sim, caster, &cast);
+}
+
+fn announce_release(sim: &mut Sim<'_>, caster: Entity, cast: &Cast, context: &Context) {
+    if sim.rules.usage.tracks(Tracked::LastOf) {
+        sim.view.state.note_release(caster.index(), cast.ability, cast.lineage.level);
+    }
+    if sim.rules.usage.echoes
+        && sim
+            .state()
+            .mask(caster.index())
+            .overlaps(EffectMask::hearing(TriggerEvent::Own(EventKind::Released)))
+    {
+        let Cast { ability, lineage, aim, credits, .. } = cast.clone();
+        sim.scratch.abilities.releasing.edit().echo = Some(Echo { ability, lineage, aim, credits });
+    }
+    start::announce_cast(sim, EventKind::Released, caster, context);
+}
+
+/// The `echo` verb, in the context of a trigger that heard a release.
+pub(crate) fn echo(sim: &mut Sim<'_>, trigger: &Context) {
+    let Some((echo, caster)) = trigger.targets.echo.as_ref().zip(trigger.me) else { return };
+    let mut context = Context::of_cast(caster, echo.ability, echo.lineage.clone(), &echo.aim);
+    context.credit(&echo.aim, &echo.credits);
+    sim.query().descend_from(&mut context.origin, &trigger.origin);
+    actions::queue_all(sim, &sim.rules.abilities[echo.ability].on_release, &context);
 }
 
 /// Drops the targets that no longer pass, and gives whether any aim is left.
@@ -98,7 +134,8 @@ fn can_still_pay(sim: &mut Sim<'_>, caster: Entity, ability: &Ability, cast: &mu
     cast.committed || {
         let context = cast.context(caster);
         cost::price_effect(&mut sim.query(), caster, ability, &context, &mut cast.costs);
-        cost::first_lacking(&sim.query(), caster.index(), &cast.costs, true).is_none()
+        let bill = cost::Bill { caster, payer: cast.payer, costs: &cast.costs, is_paid: false };
+        bill.first_lacking(&sim.query(), true).is_none()
     }
 }
 

@@ -6,7 +6,9 @@
 use super::judge::Plan;
 use super::{commit, ending, release};
 use crate::codec::Shared;
+use crate::command::Aim;
 use crate::rules::tables::{Ability, Commit, Delay};
+use crate::sim::listeners::Firings;
 use crate::sim::{Sim, actions, listeners};
 use crate::state::Event;
 use crate::state::rows::{Cast, Context, Stage, Targets};
@@ -18,21 +20,30 @@ impl Cast {
     pub(crate) fn context(&self, caster: Entity) -> Context {
         let mut context = Context::of_cast(caster, self.ability, self.lineage.clone(), &self.aim);
         context.cast = self.serial;
-        match self.credits[..] {
-            [] => {}
-            [(_, credit)] if self.aim.targets.len() == 1 => context.source = Some(credit),
-            _ => {
-                context.targets = Shared::new(Targets {
-                    entities: self.aim.targets.clone(),
-                    credits: self.credits.clone(),
-                })
-            }
-        }
+        context.credit(&self.aim, &self.credits);
         context
     }
 }
 
-pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan: Plan<'_>) {
+impl Context {
+    /// Passes the credit for each redirected target to whoever redirected it.
+    #[inline]
+    pub(super) fn credit(&mut self, aim: &Aim, credits: &[(u32, Entity)]) {
+        match *credits {
+            [] => {}
+            [(_, credit)] if aim.targets.len() == 1 => self.source = Some(credit),
+            _ => {
+                self.targets = Shared::new(Targets {
+                    entities: aim.targets.clone(),
+                    credits: credits.to_vec(),
+                    echo: None,
+                })
+            }
+        }
+    }
+}
+
+pub(crate) fn start_cast<'r>(sim: &mut Sim<'r>, caster: Entity, id: AbilityId, mut plan: Plan<'r>) {
     debug_assert!(plan.reasons.is_empty());
     let ability = &sim.rules.abilities[id];
     if plan.cancels {
@@ -42,7 +53,7 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
     let mut cast = Cast {
         serial: if ability.instant { 0 } else { sim.view.state.next_serial() },
         ability: id,
-        stage: first_stage(sim, ability, &plan.context),
+        stage: first_stage(sim, caster, ability, &plan.context, &mut plan.firings),
         lineage: plan.context.origin.lineage,
         aim: plan.aim,
         credits: Vec::new(),
@@ -50,6 +61,7 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
         costs: plan.costs,
         committed: false,
         carriers: Default::default(),
+        payer: plan.payer,
     };
     if ability.stationary {
         sim.view.state.stand_still(index);
@@ -58,13 +70,13 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
     store_cast(sim, caster, &cast);
     let context = cast.context(caster);
     announce_cast(sim, EventKind::Activated, caster, &context);
-    plan.firings.iter().for_each(|firing| listeners::run_intercept_actions(sim, firing));
-    if !still_runs(sim, caster, &cast) {
-        return;
-    }
-    if matches!(ability.commit, Commit::Start { .. })
-        && !commit::commit_cast(sim, caster, &mut cast)
-    {
+    listeners::fire_all(sim, &plan.firings);
+    let goes_on = still_runs(sim, caster, &cast)
+        && (matches!(ability.commit, Commit::Release)
+            || commit::commit_cast(sim, caster, &mut cast, plan.is_paid));
+    // Only now, so that a buff which both frees a cast and shortens its cooldown does both.
+    listeners::end_used_up(sim, &plan.firings);
+    if !goes_on || (!plan.firings.is_empty() && !still_runs(sim, caster, &cast)) {
         return;
     }
     actions::queue_all(sim, &ability.on_start, &context);
@@ -73,12 +85,20 @@ pub(crate) fn start_cast(sim: &mut Sim<'_>, caster: Entity, id: AbilityId, plan:
     }
 }
 
-fn first_stage(sim: &mut Sim<'_>, ability: &Ability, context: &Context) -> Stage {
+fn first_stage<'r>(
+    sim: &mut Sim<'r>,
+    caster: Entity,
+    ability: &Ability,
+    context: &Context,
+    firings: &mut Firings<'r>,
+) -> Stage {
     let mut ticks = |formula: Option<_>| sim.optional(formula, context).map(|time| time.ticks());
     match &ability.delay {
         Delay::None => Stage::Winding { releases: sim.now() },
         Delay::Windup(windup) => {
-            let windup = ticks(Some(windup)).unwrap_or(0);
+            let windup =
+                super::numbers::windup_of(&mut sim.query(), caster, windup, context, firings)
+                    .ticks();
             Stage::Winding { releases: sim.in_ticks(windup) }
         }
         Delay::Hold { min, max } => {

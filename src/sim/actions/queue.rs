@@ -54,6 +54,11 @@ impl Scratch {
         Some(entry)
     }
 
+    /// Moves the newest entry to the front.
+    pub(crate) fn hurry_last(&mut self) {
+        self.entries.rotate_right(self.entries.len().min(1));
+    }
+
     #[inline]
     pub(crate) fn start_submitted(&mut self) {
         self.len -= 1;

@@ -3,12 +3,14 @@
 use crate::codec::Shared;
 use crate::command::{Action, Lineage, Origin, ResolvedAction, Work};
 use crate::rules::tables::Tables;
+use crate::sim::combat::Dose;
 use crate::sim::effects::{Application, Ownership};
 use crate::sim::{
-    Sim, abilities, attributes, budget, combat, effects, entities, listeners, projectiles, quick,
+    Sim, abilities, attributes, budget, combat, effects, entities, listeners, movement,
+    projectiles, quick,
 };
 use crate::state::rows::{Context, Identity, Job};
-use crate::vocabulary::{AttributeId, Entity, EventKind, Reason, TimeSpan};
+use crate::vocabulary::{AttributeId, Entity, EventKind, TimeSpan};
 
 #[inline]
 pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
@@ -20,7 +22,7 @@ pub(super) fn run_plain(sim: &mut Sim<'_>, action: &Action) {
         (*resolved, action.recipient)
         && sim.rules.effects[effect].plain.is_some()
     {
-        let origin = Origin { ability: None, lineage: action.lineage.clone() };
+        let origin = Origin::new(None, action.lineage.clone());
         if quick::quick_apply(sim, carrier, effect, action.source, &origin).is_some() {
             return;
         }
@@ -35,7 +37,11 @@ pub(super) fn run_resolved(sim: &mut Sim<'_>, resolved: &ResolvedAction, context
     let recipient = context.target;
     match (*resolved, recipient) {
         (_, Some(recipient)) if !sim.state().exists(recipient) => {}
-        (ResolvedAction::Spawn { unit, at }, _) => entities::summon(sim, unit, Some(at), context),
+        (ResolvedAction::Spawn { unit, at }, _) => entities::summon(
+            sim,
+            entities::Summon { unit, position: Some(at), model: None, link: None },
+            context,
+        ),
         (ResolvedAction::Cue { name, amount }, _) => {
             listeners::send_message(sim, EventKind::Cue, name, amount, recipient, context)
         }
@@ -55,7 +61,7 @@ fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, conte
     let index = recipient.index();
     match *resolved {
         ResolvedAction::Remove { effect, stacks, own } => {
-            effects::remove_effect(sim, recipient, effect, stacks, own, context)
+            effects::remove_effect(sim, recipient, effect, stacks, (own, None), context)
         }
         ResolvedAction::Dispel { tag, count } => {
             effects::dispel(sim, recipient, &[tag], count, context)
@@ -64,9 +70,11 @@ fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, conte
             attributes::modify(sim, recipient, (attribute, operation, magnitude), context);
         }
         ResolvedAction::Damage { amount, kind } => {
-            combat::deal_damage(sim, recipient, amount, kind, context)
+            combat::deal_damage(sim, recipient, Dose { amount, kind, effect: None }, context)
         }
-        ResolvedAction::Heal { amount } => combat::heal(sim, recipient, amount, context),
+        ResolvedAction::Heal { amount } => {
+            combat::heal(sim, recipient, Dose { amount, kind: None, effect: None }, context)
+        }
         ResolvedAction::AddTag { tag } => {
             entities::set_loose_tag(sim, recipient, tag, true, context)
         }
@@ -97,7 +105,7 @@ fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, conte
                 &context.origin,
             );
         }
-        ResolvedAction::Interrupt => abilities::interrupt(sim, recipient, Reason::Interrupted),
+        ResolvedAction::Interrupt => abilities::interrupt_by_action(sim, recipient, context),
         ResolvedAction::Revive { life } => entities::revive(sim, recipient, life, context),
         ResolvedAction::Despawn => {
             entities::despawn(sim, recipient, context.source, &context.origin)
@@ -109,13 +117,14 @@ fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, conte
         ResolvedAction::Reserve { key, attribute, amount } => {
             sim.view.state.set_reservation(index, attribute, key, amount)
         }
-        ResolvedAction::Teleport { to } => sim.view.state.set_position(index, to),
+        ResolvedAction::Teleport { to } => movement::teleport(sim, recipient, to, context),
         ResolvedAction::Launch { projectile } => {
             projectiles::launch_projectile(sim, projectile, (None, None), Some(recipient), context)
         }
         ResolvedAction::Apply { effect, stacks, duration } => {
             let duration = duration.map(TimeSpan::whole);
-            let application = Application { effect, stacks, duration, ownership: Ownership::Free };
+            let application =
+                Application { effect, stacks, duration, key: None, ownership: Ownership::Free };
             effects::apply_effect(sim, recipient, application, context);
         }
         ResolvedAction::Spawn { .. }
@@ -132,7 +141,7 @@ impl Context {
         recipient: Option<Entity>,
         lineage: Shared<Lineage>,
     ) -> Self {
-        Self::new(source, source.or(recipient), recipient, Origin { ability: None, lineage })
+        Self::new(source, source.or(recipient), recipient, Origin::new(None, lineage))
     }
 }
 

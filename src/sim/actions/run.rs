@@ -3,7 +3,7 @@
 use super::resolved;
 use crate::codec::InlineList;
 use crate::command::{ActionRef, Work};
-use crate::formula::{EntityRef, Formula, Role};
+use crate::formula::{Formula, Role};
 use crate::rules::tables::{Action, Selector, Shape, To};
 use crate::sim::{Sim, budget, search};
 use crate::state::rows::{Context, Job};
@@ -22,6 +22,8 @@ pub(crate) struct Running<'a> {
     pub definition: &'a Action,
     /// Whether `index` and `count` belong to its repeats, and not to its recipients.
     repeating: bool,
+    /// The context before the recipients are found.
+    outer: &'a Context,
 }
 
 #[inline]
@@ -41,7 +43,11 @@ fn run_action(sim: &mut Sim<'_>, action: &ActionRef, context: &Context, is_repea
     let definition = action.get(sim.rules);
     let repeat = definition.repeat.as_ref().filter(|_| !is_repeat);
     each_repeat(sim, repeat, context, |sim, context, repeating| {
-        run_once(sim, Running { action, definition, repeating: repeating || is_repeat }, context)
+        run_once(
+            sim,
+            Running { action, definition, repeating: repeating || is_repeat, outer: context },
+            context,
+        )
     })
 }
 
@@ -66,17 +72,18 @@ fn run_once(sim: &mut Sim<'_>, running: Running<'_>, context: &Context) -> bool 
         To::Default if context.recipient.is_some() => {
             run_on(sim, running, context.recipient, context)
         }
-        To::Default | To::Role(EntityRef { role: Role::Target, summoners: 0 }) => {
+        To::Role(who) if !who.is(Role::Target) => match sim.query().who(who, context) {
+            None => budget::spend_step(sim),
+            recipient => run_on(sim, running, recipient, context),
+        },
+        To::Default | To::Role(_) => {
             if context.narrowed || context.targets.entities.is_empty() {
                 run_on(sim, running, context.target, context)
             } else {
                 run_on_targets(sim, running, context)
             }
         }
-        To::Role(who) => match sim.query().who(*who, context) {
-            None => budget::spend_step(sim),
-            recipient => run_on(sim, running, recipient, context),
-        },
+        To::Named(id) => run_on_selected(sim, running, &sim.rules.selectors[*id], context),
         To::Selector(selector) => run_on_selected(sim, running, selector, context),
     }
 }
@@ -131,14 +138,19 @@ fn run_on(
     if recipient.is_some_and(|recipient| !sim.state().exists(recipient)) {
         return true;
     }
-    let context = match definition.source {
+    let context = match &definition.source {
         Some(role) => {
             Cow::Owned(Context { source: sim.query().who(role, context), ..context.clone() })
         }
         None => Cow::Borrowed(context),
     };
     let wanted = sim.holds(definition.when.as_ref(), &context);
-    definition.verb.run(sim, recipient, wanted, Call { action: running.action, context: &context });
+    definition.verb.run(
+        sim,
+        recipient,
+        wanted,
+        Call { action: running.action, context: &context, outer: running.outer },
+    );
     true
 }
 

@@ -4,6 +4,7 @@ use crate::command::{Order, Origin};
 use crate::num::{Num, Point};
 use crate::rules::tables::{Bot, BotRule, BotTarget, Relation, TargetKind};
 use crate::sim::abilities::Attempt;
+use crate::sim::listeners::Firings;
 use crate::sim::query::{Query, Side};
 use crate::sim::search::{Candidate, Search};
 use crate::sim::{abilities, search};
@@ -59,7 +60,7 @@ fn try_rule(
     let search = search_for(query, unit, bot, rule, choice, &context)?;
     let mut suits = |query: &mut Query<'_, '_>, entity: Entity| {
         context.aim_at(entity);
-        query.holds(choice.when.as_ref(), &context)
+        query.is_visible(unit, entity) && query.holds(choice.when.as_ref(), &context)
     };
     let try_target = |query: &mut Query<'_, '_>, entity: Entity| {
         let order = match query.rules.abilities[rule.ability].target.kind {
@@ -107,7 +108,9 @@ fn search_for(
     context: &Context,
 ) -> Option<Search> {
     let (targeting, centre) = (&query.rules.abilities[rule.ability].target, query.site(unit)?);
-    let radius = query.optional(choice.radius.as_ref().or(targeting.range.as_ref()), context);
+    let radius = query
+        .optional(choice.radius.as_ref(), context)
+        .or_else(|| abilities::range_of(query, unit, targeting, context, &mut Firings::new()));
     let radius = radius.or(bot.sight).filter(|_| centre.position.is_some());
     let search =
         Search::around(centre, radius, Side::of(query.state(), Some(unit)), choice.relation);
@@ -132,8 +135,12 @@ pub(crate) fn shortest_range(
     let ranges = rules.filter_map(|rule| {
         let choice = rule.target.as_ref().filter(|choice| choice.relation != Relation::Ally)?;
         let context = rule_context(query, unit, rule)?.aimed_at(quarry);
-        let bounds = choice.radius.iter().chain(&query.rules.abilities[rule.ability].target.range);
-        bounds.map(|range| query.number(range, &context).settled()).min()
+        let (radius, targeting) = (
+            query.optional(choice.radius.as_ref(), &context),
+            &query.rules.abilities[rule.ability].target,
+        );
+        let range = abilities::range_of(query, unit, targeting, &context, &mut Firings::new());
+        radius.into_iter().chain(range).map(Num::settled).min()
     });
     ranges.filter(|&range| range >= reach.settled()).min()
 }
@@ -142,7 +149,13 @@ fn refusal_reasons(query: &mut Query<'_, '_>, order: &Order) -> Reasons {
     order.activation().map_or(Reasons::NONE, |activation| {
         abilities::judge_activation(
             query,
-            Attempt { caster: order.unit, activation, request: None, sender: Sender::Host },
+            Attempt {
+                caster: order.unit,
+                activation,
+                request: None,
+                sender: Sender::Host,
+                paid: None,
+            },
         )
         .reasons
     })

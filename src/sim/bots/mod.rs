@@ -16,7 +16,8 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
         let order = search::with_found(sim, |sim, found| {
             draws.restart(sim.state().clock.seed, sim.now());
             let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now())
-                .recycling(&mut sim.scratch.lineages);
+                .recycling(&mut sim.scratch.lineages)
+                .searching(&mut sim.scratch.search);
             choose_order(&mut query.noting(&mut sim.scratch.saturations), unit, found)
         });
         if let Some(order) = order {

@@ -1,41 +1,66 @@
 //! The way of a hit: immunity, mitigation, intercepts, shields, and the loss.
 
-use super::{shields, trace};
+use super::outgoing::{self, Part};
+use super::{Dose, shields, trace};
 use crate::num::Num;
 use crate::rules::tables::{DamageType, EffectMask, InterceptKind};
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::{Sim, listeners, quick, step};
 use crate::state::Event;
 use crate::state::rows::{Context, EventNumbers};
-use crate::vocabulary::{AttributeId, DamageId, Entity, EventKind, Reason, Subject};
+use crate::vocabulary::{AttributeId, Entity, EventKind, Reason, Subject};
 
-pub(crate) fn deal_damage(
-    sim: &mut Sim<'_>,
-    target: Entity,
-    amount: Num,
-    kind: Option<DamageId>,
-    context: &Context,
-) {
-    let definition = kind.map(|kind| &sim.rules.damage[kind]);
-    let Some(attribute) = definition.map(|kind| kind.attribute).or(sim.rules.game.life) else {
-        return;
-    };
+pub(crate) fn deal_damage(sim: &mut Sim<'_>, target: Entity, dose: Dose, context: &Context) {
     if !sim.state().is_alive(target) {
         return;
     }
-    let mut pending = PendingHit::new(target, amount.max(Num::ZERO));
-    trace::begin_trace(sim, &mut pending, kind, context);
-    let subject = kind.map(Subject::Damage);
-    match reach_recipient(sim, &mut pending, definition, subject, context) {
-        Ok(crit) if sim.state().is_alive(pending.recipient) => {
-            lose_attribute(sim, &pending, attribute, kind, crit, context)
+    if super::source_intercepts(sim, InterceptKind::DealDamage, context.source) {
+        return deal_parts(sim, target, dose, context);
+    }
+    let mut pending = PendingHit::new(target, dose.amount.max(Num::ZERO));
+    trace::begin_trace(sim, &mut pending, dose, context);
+    land(sim, &mut pending, dose, context);
+}
+
+#[inline(never)]
+fn deal_parts(sim: &mut Sim<'_>, target: Entity, whole: Dose, context: &Context) {
+    for Part { dose, is_blocked, steps } in
+        outgoing::parts(sim, InterceptKind::DealDamage, target, whole, context)
+    {
+        if !sim.state().is_alive(target) {
+            return;
         }
-        Ok(_) => {}
-        Err(reason) => {
-            trace::note_in_trace(sim, &pending, |hit| hit.rejected = Some(reason));
-            super::reject(sim, pending.recipient, subject, reason, context);
+        let mut pending = PendingHit::new(target, dose.amount);
+        trace::begin_trace(sim, &mut pending, dose, context);
+        trace::note_in_trace(sim, &pending, |hit| {
+            (hit.rolled, hit.outgoing) = (whole.amount.max(Num::ZERO).settled(), steps)
+        });
+        match is_blocked {
+            true => reject(sim, &pending, dose, Reason::Intercepted, context),
+            false => land(sim, &mut pending, dose, context),
         }
     }
+}
+
+/// The recipient's side of a hit.
+#[inline(always)]
+fn land(sim: &mut Sim<'_>, pending: &mut PendingHit, dose: Dose, context: &Context) {
+    let definition = dose.kind.map(|kind| &sim.rules.damage[kind]);
+    let Some(attribute) = definition.map(|kind| kind.attribute).or(sim.rules.game.life) else {
+        return;
+    };
+    match reach_recipient(sim, pending, definition, dose.kind.map(Subject::Damage), context) {
+        Ok(crit) if sim.state().is_alive(pending.recipient) => {
+            lose_attribute(sim, pending, attribute, dose, crit, context)
+        }
+        Ok(_) => {}
+        Err(reason) => reject(sim, pending, dose, reason, context),
+    }
+}
+
+fn reject(sim: &mut Sim<'_>, pending: &PendingHit, dose: Dose, reason: Reason, context: &Context) {
+    trace::note_in_trace(sim, pending, |hit| hit.rejected = Some(reason));
+    super::reject(sim, pending.recipient, dose.kind.map(Subject::Damage), reason, context);
 }
 
 /// Immunity, then `crit` and `amount`, then intercepts. Gives whether it is critical.
@@ -90,7 +115,7 @@ fn lose_attribute(
     sim: &mut Sim<'_>,
     pending: &PendingHit,
     attribute: AttributeId,
-    kind: Option<DamageId>,
+    Dose { kind, effect, .. }: Dose,
     crit: bool,
     context: &Context,
 ) {
@@ -101,6 +126,7 @@ fn lose_attribute(
         name: kind.map(Subject::Damage),
         link: context.link,
         crit,
+        effect,
         ..Event::new(EventKind::Damaged, Some(recipient), context.source).with_amount(amount)
     };
     if !shielded && quick::quick_loss(sim, recipient, attribute, damaged, &context.origin).is_some()

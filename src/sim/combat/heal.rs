@@ -1,5 +1,6 @@
 //! Healing.
 
+use super::Dose;
 use crate::num::Num;
 use crate::rules::tables::InterceptKind;
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
@@ -8,7 +9,26 @@ use crate::state::Event;
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, EventKind, Reason};
 
-pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, amount: Num, context: &Context) {
+pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, dose: Dose, context: &Context) {
+    if !super::source_intercepts(sim, InterceptKind::DealHeal, context.source)
+        || !sim.state().is_alive(target)
+    {
+        return receive(sim, target, dose, context);
+    }
+    for part in super::outgoing::parts(sim, InterceptKind::DealHeal, target, dose, context) {
+        match part.is_blocked {
+            true => super::reject(sim, target, None, Reason::Intercepted, context),
+            false => receive(sim, target, part.dose, context),
+        }
+    }
+}
+
+fn receive(
+    sim: &mut Sim<'_>,
+    target: Entity,
+    Dose { amount, effect, .. }: Dose,
+    context: &Context,
+) {
     let Some(life) = sim.rules.game.life.filter(|_| sim.state().is_alive(target)) else {
         return;
     };
@@ -38,7 +58,7 @@ pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, amount: Num, context: &Con
             Event::new(EventKind::Healed, Some(recipient), context.source).with_amount(gained);
         listeners::emit(
             sim,
-            Event { link: context.link, overheal: (amount - gained).settled(), ..event },
+            Event { link: context.link, effect, overheal: (amount - gained).settled(), ..event },
             &context.origin,
         );
     });

@@ -2,6 +2,7 @@
 
 mod damage;
 mod heal;
+mod outgoing;
 mod shields;
 mod trace;
 
@@ -9,13 +10,24 @@ pub(crate) use damage::deal_damage;
 pub(crate) use trace::{Trace, trace_intercept};
 
 pub(crate) use heal::heal;
+pub(crate) use outgoing::source_intercepts;
 pub use trace::{Hit, HitIntercept};
 
+use crate::num::Num;
 use crate::rules::tables::EffectMask;
 use crate::sim::{Sim, listeners};
 use crate::state::rows::{Context, Instance};
 use crate::state::{Event, State};
-use crate::vocabulary::{Entity, EventKind, Reason, Subject, TagId};
+use crate::vocabulary::{DamageId, EffectId, Entity, EventKind, Reason, Subject, TagId};
+
+/// Damage or healing, as its action gives it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dose {
+    pub amount: Num,
+    pub kind: Option<DamageId>,
+    /// The effect whose action it is.
+    pub effect: Option<EffectId>,
+}
 
 /// The instances that make an entity immune to something with these tags.
 #[inline]

@@ -70,7 +70,7 @@ pub(super) fn end_spent_shields(
         after = Some(rank);
         if shield.extras.shield <= Num::ZERO {
             let (effect, mut context) = (shield.effect, shield.context(carrier));
-            step.query().descend_from(&mut context.origin.lineage, &cause.lineage);
+            step.query().descend_from(&mut context.origin, cause);
             effects::end_within_step(step, slot, effect, Reason::Spent, &context);
         }
     }

@@ -1,5 +1,6 @@
 //! How a hit came to its amount, for tooltips and tools.
 
+use super::Dose;
 use crate::num::Num;
 use crate::sim::Sim;
 use crate::sim::listeners::{InterceptMatch, PendingHit};
@@ -19,8 +20,13 @@ pub struct Hit {
     pub kind: Option<DamageId>,
     /// The ability that it descends from.
     pub ability: Option<AbilityId>,
+    /// The effect whose action it was.
+    pub effect: Option<EffectId>,
     /// What the action's formula gave.
     pub rolled: Num,
+    /// The source's intercepts that converted or changed it, in order. Each part of a hit that was
+    /// split is a `Hit` of its own.
+    pub outgoing: Vec<HitIntercept>,
     /// Whether it was critical.
     pub crit: bool,
     /// What the damage type's `amount` made of it.
@@ -59,7 +65,7 @@ pub struct HitIntercept {
 pub(super) fn begin_trace(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
-    kind: Option<DamageId>,
+    Dose { kind, effect, .. }: Dose,
     context: &Context,
 ) {
     let Some(hits) = &mut sim.scratch.trace.0 else { return };
@@ -69,7 +75,9 @@ pub(super) fn begin_trace(
         target: pending.recipient,
         kind,
         ability: context.origin.ability,
+        effect,
         rolled: pending.amount.settled(),
+        outgoing: Vec::new(),
         crit: false,
         mitigated: pending.amount.settled(),
         intercepts: Vec::new(),
@@ -95,14 +103,23 @@ pub(crate) fn trace_intercept(
 ) {
     note_in_trace(sim, pending, |hit| {
         hit.intercepts.push(HitIntercept {
-            effect: firing.listener_match.instance.map(|(_, effect)| effect),
-            carrier: pending.recipient,
-            before: pending.amount.settled(),
-            after: firing.amount.settled(),
-            blocked: firing.intercept.block,
             redirected_to,
+            ..HitIntercept::of(firing, pending.amount, firing.amount)
         });
     });
+}
+
+impl HitIntercept {
+    pub(super) fn of(firing: &InterceptMatch<'_>, before: Num, after: Num) -> Self {
+        Self {
+            effect: firing.listener_match.instance.map(|(_, effect)| effect),
+            carrier: firing.listener_match.carrier,
+            before: before.settled(),
+            after: after.settled(),
+            blocked: firing.intercept.block,
+            redirected_to: None,
+        }
+    }
 }
 
 /// The last tick's hits, while they are being traced.

@@ -1,6 +1,7 @@
 //! Applying an effect: its gates and intercepts, and then the instant change or the instance.
 
 use super::capture;
+use super::memory;
 use crate::codec::Shared;
 use crate::num::Num;
 use crate::rules::tables::{Duration, Effect, InterceptKind, by_priority};
@@ -8,7 +9,7 @@ use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::{Sim, actions, combat, entities, listeners, quick, step};
 use crate::state::rows::{Context, Flags, Holder, Instance};
 use crate::state::{Event, Slot};
-use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Reason, TimeSpan};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, NEVER, Name, Reason, TimeSpan};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Application {
@@ -16,6 +17,7 @@ pub(crate) struct Application {
     pub stacks: u16,
     /// In place of the effect's own.
     pub duration: Option<TimeSpan>,
+    pub key: Option<Name>,
     pub ownership: Ownership,
 }
 
@@ -44,7 +46,7 @@ pub(super) struct Stacks {
 
 impl Application {
     pub(crate) fn of(effect: EffectId, ownership: Ownership) -> Self {
-        Self { effect, stacks: 1, duration: None, ownership }
+        Self { effect, stacks: 1, duration: None, key: None, ownership }
     }
 
     /// Whether a passive or an aura holds it, so that it stays apart and on its own recipient.
@@ -64,6 +66,7 @@ impl Context {
     fn enter(&mut self, carrier: Entity) {
         (self.me, self.target, self.recipient) = (Some(carrier), Some(carrier), None);
         (self.targets, self.narrowed, self.cast) = (Shared::BLANK, false, 0);
+        self.memory = Shared::BLANK;
     }
 }
 
@@ -134,17 +137,34 @@ fn admit(
         check_carrier(sim, carrier, application, effect)?;
         let stacks = stacks_after(sim, carrier, application, effect, context);
         context.stacks = stacks.after;
+        let joined = stacks
+            .joined
+            .filter(|_| effect.has_memory())
+            .and_then(|slot| sim.state().instance(slot));
+        if let Some(joined) = joined {
+            context.memory = joined.extras.memory.clone();
+        }
         if let Some(inherited) = &inherited {
             context.origin.lineage = inherited.clone();
             context.origin.lineage = sim.query().bind(&effect.lets, context);
         }
+        if stacks.joined.is_none() && !effect.vars.is_empty() {
+            context.memory = memory::first_memory(sim, effect, context);
+        }
         if !sim.holds(effect.gate.when.as_ref(), context) {
             return Err(Reason::Condition);
         }
+        let is_dealt = !pending.redirected
+            && combat::source_intercepts(sim, InterceptKind::DealApply, context.source);
         if !pending.redirected {
             duration = duration_of(sim, application, effect, context);
         }
-        if !listeners::may_intercept(&sim.query(), carrier.index(), InterceptKind::Apply) {
+        if is_dealt {
+            intercept_as_source(sim, carrier, application, &mut duration, context)?;
+        }
+        if !is_dealt
+            && !listeners::may_intercept(&sim.query(), carrier.index(), InterceptKind::Apply)
+        {
             let is_fixed = effect.stacking.as_ref().is_none_or(|it| it.max.constant().is_some());
             return Ok(Admission { duration, stacks: is_fixed.then_some(stacks) });
         }
@@ -171,6 +191,17 @@ fn check_life(
     if fit { Ok(()) } else { Err(Reason::Dead) }
 }
 
+#[inline(always)]
+pub(super) fn check_immunity(
+    sim: &Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    effect: &Effect,
+) -> Result<(), Reason> {
+    check_life(sim, carrier, application, effect)?;
+    if combat::is_immune(sim, carrier, &effect.tags) { Err(Reason::Immune) } else { Ok(()) }
+}
+
 #[inline]
 fn check_carrier(
     sim: &mut Sim<'_>,
@@ -178,10 +209,7 @@ fn check_carrier(
     application: &Application,
     effect: &Effect,
 ) -> Result<(), Reason> {
-    check_life(sim, carrier, application, effect)?;
-    if combat::is_immune(sim, carrier, &effect.tags) {
-        return Err(Reason::Immune);
-    }
+    check_immunity(sim, carrier, application, effect)?;
     if effect.gate.requires.is_empty() && effect.gate.blocked_by.is_empty() {
         return Ok(());
     }
@@ -204,6 +232,31 @@ fn duration_of(
 }
 
 #[inline(never)]
+fn intercept_as_source(
+    sim: &mut Sim<'_>,
+    carrier: Entity,
+    application: &Application,
+    duration: &mut TimeSpan,
+    context: &Context,
+) -> Result<(), Reason> {
+    let Some(source) = context.source else { return Ok(()) };
+    let occurrence = Occurrence {
+        other: Some(carrier),
+        ..Occurrence::before(source, Some(application.effect.into()), context)
+    };
+    match intercept_duration(
+        sim,
+        InterceptKind::DealApply,
+        &mut PendingHit::new(source, Num::ZERO),
+        duration,
+        occurrence,
+    ) {
+        InterceptOutcome::Blocked => Err(Reason::Intercepted),
+        InterceptOutcome::Passed | InterceptOutcome::Redirected => Ok(()),
+    }
+}
+
+#[inline(never)]
 fn intercept_application(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
@@ -211,13 +264,22 @@ fn intercept_application(
     duration: &mut TimeSpan,
     context: &Context,
 ) -> InterceptOutcome {
+    pending.movable &= !application.is_maintained();
+    let occurrence =
+        Occurrence::before(pending.recipient, Some(application.effect.into()), context);
+    intercept_duration(sim, InterceptKind::Apply, pending, duration, occurrence)
+}
+
+fn intercept_duration(
+    sim: &mut Sim<'_>,
+    kind: InterceptKind,
+    pending: &mut PendingHit,
+    duration: &mut TimeSpan,
+    occurrence: Occurrence<'_>,
+) -> InterceptOutcome {
     let finite = duration.ticks != NEVER;
     pending.amount = if finite { duration.length() } else { Num::ZERO };
-    pending.movable &= !application.is_maintained();
-    let subject = Some(application.effect.into());
-    let passed = listeners::pass_intercepts(sim, InterceptKind::Apply, pending, |to| {
-        Occurrence::before(to, subject, context)
-    });
+    let passed = listeners::pass_intercepts(sim, kind, pending, |_| occurrence);
     if finite {
         *duration = sim.span(pending.amount).at_least_a_tick();
     }
@@ -240,6 +302,7 @@ pub(super) fn stacks_after(
         !held.is_maintained()
             && held.flags & Flags::ENDS_WITH_DEATH == 0
             && (!stacking.by_source || held.source == context.source)
+            && held.extras.memory.key == application.key
     };
     let joined =
         sim.state().held_of(carrier.index(), application.effect).find(|(_, held)| joins(held));

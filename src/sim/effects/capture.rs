@@ -1,6 +1,7 @@
 //! Making an instance, or joining the one that is there, with all that it captures.
 
 use super::apply::{Admission, Application, Ownership, Stacks};
+use super::memory;
 use super::{apply, periods};
 use crate::num::Num;
 use crate::rules::tables::{Effect, Magnitude, Refresh, Stacking};
@@ -17,9 +18,10 @@ pub(super) fn apply_lasting(
     Admission { duration: span, stacks }: Admission,
     context: &mut Context,
 ) -> Option<()> {
-    // The fraction of its last tick can show only in what repeats.
-    let repeats = effect.period.is_some() || effect.sheds_stacks();
-    let (index, span) = (carrier.index(), if repeats { span } else { TimeSpan::whole(span.ticks) });
+    let (index, span) = (
+        carrier.index(),
+        if effect.keeps_fractions() { span } else { TimeSpan::whole(span.ticks) },
+    );
     let Stacks { joined, after: stacks, most } =
         stacks.unwrap_or_else(|| apply::stacks_after(sim, carrier, application, effect, context));
     context.stacks = stacks;
@@ -35,6 +37,9 @@ pub(super) fn apply_lasting(
     let has_extras = has_extras(&instance, application, effect, span, context);
     if has_extras {
         sim.view.state.extras_pool().open(&mut instance.extras);
+    }
+    if effect.has_memory() || application.key.is_some() {
+        remember(sim, &mut instance, joined.is_none(), application, context);
     }
     match effect.stacking.as_ref().filter(|_| joined.is_some()) {
         Some(stacking) => refresh(sim, &mut instance, stacking, span, context),
@@ -56,16 +61,7 @@ pub(super) fn apply_lasting(
             None => step.insert_instance(instance),
         }
         let sim = step.refreshed();
-        apply::announce_application(sim, application.effect, effect, context);
-        if joined.is_none() {
-            listeners::emit_cues(
-                sim,
-                &effect.cues.active,
-                CuePhase::Active,
-                Num::from_count(stacks.into()),
-                context,
-            );
-        }
+        announce_instance(sim, application.effect, effect, joined.is_none(), context);
         actions::queue_all(sim, &effect.on_apply, context);
         if let Some(stacking) = effect.stacking.as_ref().filter(|_| stacks >= most && !was_full) {
             actions::queue_all(sim, &stacking.on_full, context);
@@ -75,6 +71,46 @@ pub(super) fn apply_lasting(
         periods::land_on_application(sim, carrier, serial, application.effect);
     }
     Some(())
+}
+
+#[inline(always)]
+pub(super) fn announce_instance(
+    sim: &mut Sim<'_>,
+    id: EffectId,
+    effect: &Effect,
+    is_new: bool,
+    context: &Context,
+) {
+    apply::announce_application(sim, id, effect, context);
+    if is_new {
+        listeners::emit_cues(
+            sim,
+            &effect.cues.active,
+            CuePhase::Active,
+            Num::from_count(context.stacks.into()),
+            context,
+        );
+    }
+}
+
+/// Gives a new instance its memory, and the context that of the instance.
+#[inline(never)]
+fn remember(
+    sim: &mut Sim<'_>,
+    instance: &mut Instance,
+    is_new: bool,
+    application: &Application,
+    context: &mut Context,
+) {
+    if is_new {
+        // An intercept may have ended the instance that it was going to join.
+        if context.memory.id != 0 {
+            context.memory =
+                memory::first_memory(sim, &sim.rules.effects[application.effect], context);
+        }
+        memory::adopt(sim, instance, &context.memory, application.key);
+    }
+    context.memory = instance.extras.memory.clone();
 }
 
 /// Whether applying it is likely to write the instance's extras. A wrong guess only costs time.
@@ -87,6 +123,8 @@ fn has_extras(
     context: &Context,
 ) -> bool {
     effect.captures > 1
+        || effect.has_memory()
+        || application.key.is_some()
         || effect.absorb.is_some()
         || effect.aura.is_some()
         || effect.period.is_some()
@@ -98,7 +136,7 @@ fn has_extras(
 
 /// `None` if the carrier has no room for another.
 #[inline]
-fn new_instance(sim: &mut Sim<'_>, index: u32, effect: EffectId) -> Option<Instance> {
+pub(super) fn new_instance(sim: &mut Sim<'_>, index: u32, effect: EffectId) -> Option<Instance> {
     let has_room = sim.state().held_count(index) < sim.rules.game.limits.instances as usize;
     let serial = sim.state().next_instance_serial(index).filter(|_| has_room);
     budget::check(sim, serial.is_some(), Limit::Instances);
@@ -113,7 +151,7 @@ fn start(sim: &mut Sim<'_>, instance: &mut Instance, effect: &Effect, duration: 
     }
 }
 
-fn refresh(
+pub(super) fn refresh(
     sim: &mut Sim<'_>,
     instance: &mut Instance,
     stacking: &Stacking,
@@ -165,6 +203,9 @@ pub(crate) fn capture_values(
             instance.extras.edit().shield_priority =
                 sim.number(&absorb.priority, context).settled();
         }
+    }
+    if effect.has_uses {
+        memory::restore_uses(sim, instance, effect, context);
     }
     if effect.active_when.is_some() {
         let active = sim.holds(effect.active_when.as_ref(), &watching_context(instance, context));

@@ -1,12 +1,13 @@
 //! Changing and ending instances.
 
+use crate::def;
 use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::sim::step::{Cause, Step};
 use crate::sim::{Sim, actions, listeners, step};
 use crate::state::rows::{Context, Holder, Instance};
 use crate::state::{Event, Slot};
-use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, Reason, TagId};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, Name, Reason, TagId};
 
 /// One ending. It counts as a step, but is never dropped: an instance cannot outlast its time.
 #[inline]
@@ -17,7 +18,7 @@ pub(super) fn end_instance(sim: &mut Sim<'_>, carrier: Entity, slot: Slot, reaso
 /// The ending descends from its `cause`, as well as from the instance. If it kills, the cause has
 /// the credit.
 #[inline]
-fn end_with_cause(
+pub(super) fn end_with_cause(
     sim: &mut Sim<'_>,
     carrier: Entity,
     slot: Slot,
@@ -27,7 +28,10 @@ fn end_with_cause(
     let Some(instance) = sim.state().instance(slot) else { return };
     let (effect, mut context) = (instance.effect, instance.context(carrier));
     if let Some(cause) = cause {
-        sim.query().descend_from(&mut context.origin.lineage, &cause.origin.lineage);
+        sim.query().descend_from(&mut context.origin, &cause.origin);
+    }
+    if reason == Reason::Expired {
+        context.origin.set_cause(def::Cause::Period, sim.rules);
     }
     let source = cause.unwrap_or(&context).source;
     step::run(sim, carrier, Cause { source, origin: &context.origin }, |step| {
@@ -57,10 +61,15 @@ pub(crate) fn announce_ending(sim: &mut Sim<'_>, id: EffectId, reason: Reason, c
     listeners::emit(sim, event.named(id).with_amount(stacks).because(reason), &context.origin);
     listeners::emit_cues(sim, &effect.cues.ended, CuePhase::Ended, stacks, context);
     listeners::close_cues(sim, &effect.cues.active, stacks, context);
-    if reason == Reason::Expired {
-        actions::queue_all(sim, &effect.on_expire, context);
+    if effect.on_expire.is_empty() && effect.on_end.is_empty() {
+        return;
     }
-    actions::queue_all(sim, &effect.on_end, context);
+    let mut context = context.clone();
+    context.origin.set_cause(def::Cause::Period, sim.rules);
+    if reason == Reason::Expired {
+        actions::queue_all(sim, &effect.on_expire, &context);
+    }
+    actions::queue_all(sim, &effect.on_end, &context);
 }
 
 /// Changes an instance in place, as one step with no event of its own.
@@ -84,7 +93,7 @@ fn change_with_cause(
     let (mut source, mut origin) = (instance.source, instance.origin());
     if let Some(cause) = cause {
         source = cause.source;
-        sim.query().descend_from(&mut origin.lineage, &cause.origin.lineage);
+        sim.query().descend_from(&mut origin, &cause.origin);
     }
     step::run(sim, carrier, Cause { source, origin: &origin }, |step| {
         step.update_instance(slot, change)
@@ -130,12 +139,15 @@ pub(crate) fn remove_effect(
     carrier: Entity,
     effect: EffectId,
     stacks: Option<u32>,
-    own: bool,
+    (own, key): (bool, Option<Name>),
     cause: &Context,
 ) {
     let mut wanted = stacks.unwrap_or(u32::MAX);
     let test = |held: &Instance, _: &Effect| {
-        held.effect == effect && !held.is_maintained() && (!own || held.source == cause.source)
+        held.effect == effect
+            && !held.is_maintained()
+            && (!own || held.source == cause.source)
+            && (key.is_none() || held.extras.memory.key == key)
     };
     each_instance(sim, carrier, test, |sim, slot| {
         let held = sim.state().instance(slot).map_or(0, |instance| instance.stacks);

@@ -3,7 +3,10 @@
 mod apply;
 mod auras;
 mod capture;
+mod clocks;
+mod copy;
 mod end;
+mod memory;
 mod passives;
 mod periods;
 
@@ -16,10 +19,13 @@ use crate::vocabulary::{Reason, TimeSpan};
 pub(crate) use apply::{Application, Ownership, apply_effect};
 pub(crate) use auras::update_auras;
 pub(crate) use capture::capture_values;
+pub(crate) use clocks::modify_duration;
+pub(crate) use copy::{Copying, copy_instances};
 pub(crate) use end::{
     announce_ending, dispel, each_instance, end_cast_effects, end_each, end_within_step,
     remove_effect,
 };
+pub(crate) use memory::{end_if_spent, first_memory, set_own_var, set_vars};
 pub(crate) use passives::update_passives;
 pub(crate) use periods::land_on_application;
 
@@ -27,9 +33,14 @@ pub(crate) use periods::land_on_application;
 pub(super) struct Scratch {
     due: Vec<Due>,
     auras: auras::Scratch,
+    taken: clocks::Taken,
 }
 
 impl Scratch {
+    pub(super) fn begin_tick(&mut self) {
+        self.taken = clocks::Taken::Nothing;
+    }
+
     pub(super) fn reserve(&mut self, steps: usize) {
         reserve_total(&mut self.due, steps);
     }
@@ -39,11 +50,18 @@ impl Scratch {
 pub(crate) fn run_effects(sim: &mut Sim<'_>) {
     let mut due = core::mem::take(&mut sim.scratch.effects.due);
     sim.view.state.take_due_landings(&mut due);
+    sim.scratch.effects.taken = clocks::Taken::Landings;
     visit_due(sim, &mut due, Effect::period_modifiers, |sim, slot| {
         quick::quick_land(sim, slot).or_else(|| periods::land_if_due(sim, slot))
     });
     actions::drain_queue(sim);
     sim.view.state.take_due_endings(&mut due);
+    sim.scratch.effects.taken = clocks::Taken::Endings;
+    if sim.rules.usage.partial_landings {
+        turns::sort_by_team(sim, &mut due, Due::carrier);
+        due.iter().for_each(|due| _ = periods::land_partly(sim, due.slot));
+        actions::drain_queue(sim);
+    }
     visit_due(
         sim,
         &mut due,

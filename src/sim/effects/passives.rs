@@ -40,6 +40,7 @@ fn recapture(sim: &mut Sim<'_>, carrier: Entity, slot: Slot, mut context: Contex
     let held = sim.state().instance(slot).filter(|held| held.extras.lineage.level != level);
     let Some(mut instance) = held.cloned() else { return };
     let effect = &sim.rules.effects[instance.effect];
+    context.memory = instance.extras.memory.clone();
     context.origin.lineage = sim.query().bind(&effect.lets, &context);
     capture::capture_values(sim, &mut instance, effect, &context);
     end::change_instance(sim, carrier, slot, |held| *held = instance);

@@ -1,10 +1,12 @@
 //! The landings of a period.
 
+use crate::def;
 use crate::num::Num;
 use crate::rules::tables::{Magnitude, by_priority};
 use crate::sim::{Sim, actions, budget, entities, listeners, step};
+use crate::state::rows::EventNumbers;
 use crate::state::{Event, Slot};
-use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, TimeSpan};
+use crate::vocabulary::{CuePhase, EffectId, Entity, EventKind, Operation, TimeSpan};
 
 #[inline(never)]
 pub(super) fn land_if_due(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
@@ -22,7 +24,25 @@ pub(super) fn land_if_due(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     } else {
         sim.view.state.update_instance(slot, |instance| instance.land_after(now, wait));
     }
-    is_in_time.then(|| land_period(sim, slot))?
+    is_in_time.then(|| land_period(sim, slot, Num::ONE))?
+}
+
+/// The last landing of an instance with `partial`, if it is about to expire between two.
+pub(super) fn land_partly(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
+    let instance = sim.state().instance(slot).filter(|held| held.ends == sim.now())?;
+    let effect = &sim.rules.effects[instance.effect];
+    (effect.period.as_ref()?.partial && !instance.outlasts_expiry(effect)).then_some(())?;
+    let period = instance.period(effect).length();
+    let to_next = TimeSpan {
+        ticks: instance.lands.saturating_sub(instance.ends),
+        early: instance.extras.landing_early,
+    };
+    let passed = period - to_next.length() - instance.extras.end_early;
+    // A landing on this tick whose exact moment was past the end has been skipped.
+    let was_skipped = passed > -Num::ONE && passed.settled() < Num::ZERO;
+    let passed = if was_skipped { passed + period } else { passed };
+    (passed.settled() > Num::ZERO).then_some(())?;
+    land_period(sim, slot, sim.rules.edition.scale(Num::ONE, passed, period).min(Num::ONE))
 }
 
 pub(crate) fn land_on_application(
@@ -37,17 +57,19 @@ pub(crate) fn land_on_application(
     let held =
         sim.state().index_of(carrier).and_then(|index| sim.state().find_instance(index, serial));
     if let Some((slot, _)) = held.filter(|(_, instance)| instance.effect == effect) {
-        land_period(sim, slot);
+        land_period(sim, slot, Num::ONE);
     }
 }
 
-/// One landing, unless the instance is inactive or its carrier dead.
+/// One landing, for a `share` of the period, unless the instance is inactive or its carrier dead.
 #[inline]
-fn land_period(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
+fn land_period(sim: &mut Sim<'_>, slot: Slot, share: Num) -> Option<()> {
     let instance = sim.state().instance(slot).filter(|instance| instance.is_active())?;
     let carrier =
         sim.state().entity_at(instance.carrier).filter(|&entity| sim.state().is_alive(entity))?;
-    let (id, context) = (instance.effect, instance.context(carrier));
+    let (id, mut context) = (instance.effect, instance.context(carrier));
+    context.origin.set_cause(def::Cause::Period, sim.rules);
+    context.event = context.event.with_excess(EventNumbers::UNLANDED, Num::ONE - share);
     let effect = &sim.rules.effects[id];
     let period = effect.period.as_ref()?;
     let modifiers = by_priority(&period.modifiers, |priority| instance.stored(priority));
@@ -59,6 +81,12 @@ fn land_period(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
                     step.query().number(formula, &context)
                 }
                 _ => step.state().instance(slot)?.magnitude_of(modifier),
+            };
+            let is_scaled = share != Num::ONE && modifier.operation == Operation::Add;
+            let magnitude = if is_scaled {
+                step.query().rules.edition.multiply(magnitude, share)
+            } else {
+                magnitude
             };
             step.modify_base(modifier.attribute, modifier.operation, magnitude, context.stacks);
         }

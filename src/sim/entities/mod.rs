@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 
 pub(crate) use departed::forget_departed;
 pub(crate) use spawn::{
-    defer_instant, defer_landing, is_spawning, passives_wait, refresh_spawning,
+    Summon, defer_instant, defer_landing, is_spawning, passives_wait, refresh_spawning,
     spawn_between_ticks, summon,
 };
 
@@ -23,6 +23,8 @@ use crate::vocabulary::{Entity, TagId, Team};
 pub(super) struct Scratch {
     /// Those whose effects end when the queue is next empty, each with the depth of its death.
     deaths: VecDeque<(Entity, u32)>,
+    /// The `bound` units that despawn then.
+    orphans: VecDeque<Entity>,
     spawning: Option<spawn::Spawning>,
     expiring: Vec<u32>,
     named: Vec<Entity>,
@@ -32,7 +34,7 @@ pub(super) struct Scratch {
 impl Scratch {
     #[inline]
     pub(super) fn has_deaths(&self) -> bool {
-        !self.deaths.is_empty()
+        !self.deaths.is_empty() || !self.orphans.is_empty()
     }
 
     pub(super) fn is_spawning(&self) -> bool {

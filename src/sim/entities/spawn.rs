@@ -6,13 +6,14 @@ use crate::command::{Descent, Origin, Spawn};
 use crate::num::{Num, Point, chance};
 use crate::rules::tables::Unit;
 use crate::sim::attributes::recompute;
-use crate::sim::budget::Budget;
 use crate::sim::effects::{Application, Ownership};
 use crate::sim::{Sim, budget, effects, listeners};
-use crate::state::rows::{Birth, Body, BotState, Context, Grant, Identity, LooseTag, UserData};
+use crate::state::rows::{
+    Birth, Body, BotState, Context, Grant, Identity, LooseTag, SpawnTick, UserData,
+};
 use crate::state::{Event, State};
 use crate::vocabulary::{
-    AttributeId, EffectId, Entity, EventKind, Limit, NEVER, Name, Subject, UnitId,
+    AttributeId, EffectId, Entity, EventKind, Limit, NEVER, Name, Subject, Tracked, UnitId,
 };
 use core::num::NonZeroU32;
 
@@ -44,26 +45,65 @@ pub(crate) fn spawn_between_ticks(sim: &mut Sim<'_>, spawn: &Spawn) -> Option<En
     // Draws are not saved, so each such spawn has a stream of its own.
     let clock = sim.state().clock;
     sim.scratch.draws.restart(chance::mix(clock.seed, u64::from(clock.births) + 1), clock.tick);
-    sim.scratch.budget = Budget::default();
-    let entity = spawn_entity(sim, spawn, &Context::new(None, None, None, Origin::default()));
-    life::end_effects_of_the_dead(sim);
+    budget::renew(sim);
+    let entity = spawn_entity(sim, spawn, None, &Context::new(None, None, None, Origin::default()));
+    while sim.scratch.entities.has_deaths() {
+        life::end_effects_of_the_dead(sim);
+    }
+    sim.view.state.hand_down_vars();
     entity
 }
 
-/// The `spawn` verb.
-pub(crate) fn summon(sim: &mut Sim<'_>, unit: UnitId, position: Option<Point>, context: &Context) {
-    let mut spawn = Spawn { position, ..Spawn::unit(unit) };
+/// What the `spawn` verb asks for.
+pub(crate) struct Summon {
+    pub unit: UnitId,
+    pub position: Option<Point>,
+    /// Whose bases and abilities it starts with.
+    pub model: Option<Entity>,
+    /// What the source remembers it as.
+    pub link: Option<Name>,
+}
+
+pub(crate) fn summon(sim: &mut Sim<'_>, summon: Summon, context: &Context) {
+    let mut spawn = Spawn { position: summon.position, ..Spawn::unit(summon.unit) };
     if let Some(owner) = context.source.and_then(|source| sim.state().owner(source)) {
         (spawn.team, spawn.player) = owner;
     }
     if let Some(index) = context.source.and_then(|source| sim.state().index_of(source)) {
         spawn.facing = sim.state().body(index).facing;
     }
-    spawn_entity(sim, &spawn, context);
+    let model = summon.model.and_then(|model| sim.state().index_of(model));
+    let Some(entity) = spawn_entity(sim, &spawn, model, context) else { return };
+    let Some(source) = context.source else { return };
+    if let Some(name) = summon.link {
+        sim.view.state.set_link(source, name, Some(entity));
+    }
+    if sim.rules.units[summon.unit].bound && !sim.state().is_alive(source) {
+        sim.scratch.entities.orphans.push_back(entity);
+    }
+}
+
+/// Gives a new entity the abilities that its model holds under any key, and gives the model's bases.
+fn imitate(sim: &mut Sim<'_>, index: u32, model: u32) -> Bases {
+    let state = &mut sim.view.state;
+    let grants = state.store::<Grant>().of(model).chunk_by(|a, b| a.0.0 == b.0.0);
+    let levels: InlineList<_, 8> = grants
+        .filter_map(|it| Some((it[0].0.0, it.iter().map(|row| row.1.level).max()?)))
+        .collect();
+    for (ability, level) in levels {
+        state.put((index, (ability, Name::DEFAULT_KEY)), Grant { level });
+    }
+    let stored = sim.rules.attributes.iter().filter(|(_, attribute)| !attribute.is_derived());
+    stored.map(|(id, _)| (id, state.value(model, id).base)).collect()
 }
 
 /// The source of `cause` is its summoner.
-fn spawn_entity(sim: &mut Sim<'_>, spawn: &Spawn, cause: &Context) -> Option<Entity> {
+fn spawn_entity(
+    sim: &mut Sim<'_>,
+    spawn: &Spawn,
+    model: Option<u32>,
+    cause: &Context,
+) -> Option<Entity> {
     let has_room = sim.state().entity_count() < sim.rules.game.limits.entities;
     budget::check(sim, has_room, Limit::Entities).then_some(())?;
     let unit = spawn.unit.map(|unit| &sim.rules.units[unit]);
@@ -72,6 +112,9 @@ fn spawn_entity(sim: &mut Sim<'_>, spawn: &Spawn, cause: &Context) -> Option<Ent
         stated.map(|(attribute, formula)| (*attribute, sim.number(formula, cause))).collect();
     bases.extend_from_slice(&spawn.attributes);
     let entity = write_rows(sim, spawn, unit, cause);
+    if let Some(model) = model {
+        bases.insert_many(0, imitate(sim, entity.index(), model));
+    }
 
     let mut origin = cause.origin.clone();
     sim.query().set_descent(&mut origin.lineage, Descent::new());
@@ -103,6 +146,9 @@ fn write_rows(sim: &mut Sim<'_>, spawn: &Spawn, unit: Option<&Unit>, cause: &Con
     }
     if unit.is_some_and(|unit| unit.bot.is_some()) {
         state.put(index, BotState { home: spawn.position, driving: !spawn.bot_off });
+    }
+    if sim.rules.usage.tracks(Tracked::Age) && state.tick() > 0 {
+        state.put(index, SpawnTick { tick: state.tick() });
     }
     if spawn.user_data != 0 {
         state.put(index, UserData { data: spawn.user_data });

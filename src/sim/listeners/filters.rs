@@ -1,6 +1,7 @@
 //! Which triggers and intercepts answer to something that happens.
 
 use crate::command::Origin;
+use crate::def::Cause;
 use crate::num::Point;
 use crate::rules::tables::{EffectMask, Filter};
 use crate::sim::query::Query;
@@ -107,6 +108,8 @@ fn match_listener<'r>(
     if (descends && !filter.recursive)
         || !matches_filter(query, filter, occurrence)
         || is_within_interval(query, filter, carrier, instance)
+        || (filter.uses.is_some()
+            && instance.is_some_and(|held| held.extras.memory.uses_left(filter.id) == 0))
     {
         return None;
     }
@@ -119,6 +122,7 @@ fn match_listener<'r>(
     }
     let descent = descent.iter().copied().chain((!descends).then_some(filter.id)).collect();
     query.set_descent(&mut context.origin.lineage, descent);
+    context.origin.set_cause(Cause::Trigger, query.rules);
     Some(ListenerMatch {
         filter,
         carrier,
@@ -148,6 +152,7 @@ fn matches_filter(query: &Query<'_, '_>, filter: &Filter, occurrence: &Occurrenc
         && has_tags(&filter.tags, occurrence.subject)
         && (filter.abilities.is_empty() || ability.is_some_and(|id| filter.abilities.contains(&id)))
         && has_tags(&filter.ability_tags, ability.map(Subject::Ability))
+        && (filter.causes.is_empty() || filter.causes.contains(&occurrence.origin.cause))
         && (filter.reasons.is_empty() || filter.reasons.overlaps(occurrence.reasons))
 }
 
@@ -175,7 +180,7 @@ impl Instance {
     #[inline]
     pub(crate) fn context(&self, carrier: Entity) -> Context {
         let mut context = Context::new(self.source, Some(carrier), Some(carrier), self.origin());
-        context.stacks = self.stacks;
+        (context.stacks, context.memory) = (self.stacks, self.extras.memory.clone());
         context
     }
 }

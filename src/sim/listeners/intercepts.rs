@@ -1,13 +1,13 @@
 //! Letting intercepts step in before something happens.
 
+use super::filters;
 use super::filters::{ListenerCursor, ListenerMatch, Occurrence};
-use super::{filters, triggers};
 use crate::codec::InlineList;
 use crate::num::Num;
 use crate::rules::tables::{EffectMask, Intercept, InterceptKind};
 use crate::sim::query::Query;
-use crate::sim::{Sim, actions, combat};
-use crate::state::rows::EventNumbers;
+use crate::sim::{Sim, combat};
+use crate::state::rows::{Context, EventNumbers};
 use crate::vocabulary::Entity;
 
 /// Something on its way to a recipient, through the intercepts.
@@ -38,10 +38,17 @@ pub(crate) enum InterceptOutcome {
     Redirected,
 }
 
-/// Runs an intercept's `do` at once. It can do anything, so check again all that was known.
-pub(crate) fn run_intercept_actions(sim: &mut Sim<'_>, firing: &InterceptMatch<'_>) {
-    triggers::start_interval(sim, &firing.listener_match);
-    actions::run_at_once(sim, &firing.intercept.actions, &firing.listener_match.context);
+/// For what has no amount and cannot be redirected. It counts as blocked if its recipient is gone.
+pub(crate) fn is_blocked(
+    sim: &mut Sim<'_>,
+    kind: InterceptKind,
+    recipient: Entity,
+    context: &Context,
+) -> bool {
+    let pending = &mut PendingHit::new(recipient, Num::ZERO);
+    pass_intercepts(sim, kind, pending, |to| Occurrence::before(to, None, context))
+        == InterceptOutcome::Blocked
+        || !sim.state().exists(recipient)
 }
 
 #[inline]
@@ -78,12 +85,16 @@ fn run_intercepts(
             let held = sim.state().held_with(index, EffectMask::intercepting(kind), 0);
             at_the_start = Some(held.map(|(_, held)| (held.serial, held.effect)).collect());
         }
-        let role = firing.intercept.redirect.filter(|_| pending.movable && !firing.intercept.block);
+        let role = firing
+            .intercept
+            .redirect
+            .as_ref()
+            .filter(|_| pending.movable && !firing.intercept.block);
         let redirect = role.and_then(|role| sim.query().who(role, &firing.listener_match.context));
         let redirect = redirect.filter(|&to| to != pending.recipient && sim.state().is_alive(to));
         combat::trace_intercept(sim, pending, &firing, redirect);
         (pending.amount, occurrence.numbers.amount) = (firing.amount, firing.amount);
-        run_intercept_actions(sim, &firing);
+        super::fire(sim, &firing);
         if firing.intercept.block {
             return InterceptOutcome::Blocked;
         }
@@ -94,6 +105,9 @@ fn run_intercepts(
     }
     InterceptOutcome::Passed
 }
+
+/// Intercepts that have stepped in, and have yet to fire.
+pub(crate) type Firings<'r> = InlineList<InterceptMatch<'r>, 1>;
 
 /// What one intercept makes of an occurrence.
 #[derive(Clone, Debug)]
@@ -116,23 +130,86 @@ fn next_firing<'r>(
     occurrence: &Occurrence<'_>,
     cursor: &mut ListenerCursor,
 ) -> Option<InterceptMatch<'r>> {
+    let mut firing = next_match(query, kind, occurrence, cursor, |_| true)?;
+    firing.step_in(query, occurrence.numbers);
+    Some(firing)
+}
+
+#[inline]
+fn next_match<'r>(
+    query: &mut Query<'r, '_>,
+    kind: InterceptKind,
+    occurrence: &Occurrence<'_>,
+    cursor: &mut ListenerCursor,
+    is_wanted: impl Fn(&Intercept) -> bool,
+) -> Option<InterceptMatch<'r>> {
     let rules = query.rules;
-    let (intercept, mut listener_match) = filters::next_listener(
+    let (intercept, listener_match) = filters::next_listener(
         query,
         occurrence,
         EffectMask::intercepting(kind),
         cursor,
         |effect| effect.map_or(&rules.game.intercepts, |effect| &rules.effects[effect].intercepts),
-        |intercept| (intercept.on == kind).then_some(&intercept.filter),
+        |intercept| (intercept.on == kind && is_wanted(intercept)).then_some(&intercept.filter),
     )?;
-    let before = occurrence.numbers.amount;
-    let changed = query.optional(intercept.amount.as_ref(), &listener_match.context);
-    let amount =
-        if intercept.block { Num::ZERO } else { changed.map_or(before, |to| to.max(Num::ZERO)) };
-    let prevented = (before - amount).max(Num::ZERO);
-    listener_match.context.event =
-        occurrence.numbers.with_excess(EventNumbers::PREVENTED, prevented);
-    Some(InterceptMatch { intercept, listener_match, amount })
+    Some(InterceptMatch { intercept, listener_match, amount: occurrence.numbers.amount })
+}
+
+/// Adds those that pass their filters, up to the first that blocks. None has stepped in yet.
+pub(crate) fn matching_intercepts<'r>(
+    query: &mut Query<'r, '_>,
+    kind: InterceptKind,
+    occurrence: &Occurrence<'_>,
+    is_wanted: impl Fn(&Intercept) -> bool,
+    out: &mut Firings<'r>,
+) {
+    let mut cursor = ListenerCursor::default();
+    while let Some(found) = next_match(query, kind, occurrence, &mut cursor, &is_wanted) {
+        let blocks = found.intercept.block;
+        out.push(found);
+        if blocks {
+            break;
+        }
+    }
+}
+
+impl InterceptMatch<'_> {
+    /// Works out the amount that it leaves of `numbers.amount`.
+    pub(crate) fn step_in(&mut self, query: &mut Query<'_, '_>, numbers: EventNumbers) {
+        let (intercept, context) = (self.intercept, &mut self.listener_match.context);
+        context.event = numbers;
+        let least = if intercept.on == InterceptKind::Param { Num::MIN } else { Num::ZERO };
+        let changed = query.optional(intercept.amount.as_ref(), context).map(|to| to.max(least));
+        self.amount = if intercept.block { Num::ZERO } else { changed.unwrap_or(numbers.amount) };
+        let prevented = (numbers.amount - self.amount).max(Num::ZERO);
+        context.event = numbers.with_excess(EventNumbers::PREVENTED, prevented);
+    }
+
+    /// Whether both are one intercept of one instance.
+    pub(crate) fn is_same_as(&self, other: &InterceptMatch<'_>) -> bool {
+        let identity =
+            |it: &InterceptMatch<'_>| (it.intercept.filter.id, it.listener_match.instance);
+        identity(self) == identity(other)
+    }
+}
+
+/// One of a cast's numbers, as its caster's intercepts leave it. Blocking gives 0.
+#[inline]
+pub(crate) fn adjust<'r, 'o>(
+    query: &mut Query<'r, '_>,
+    kind: InterceptKind,
+    amount: Num,
+    occurrence: impl FnOnce() -> Occurrence<'o>,
+    firings: &mut Firings<'r>,
+) -> Num {
+    if !query.rules.usage.intercepts(kind) {
+        return amount;
+    }
+    let occurrence = Occurrence { numbers: EventNumbers::of(amount), ..occurrence() };
+    match may_intercept(query, occurrence.carrier.index(), kind) {
+        true => preview_intercepts(query, kind, occurrence, firings).unwrap_or_default(),
+        false => amount,
+    }
 }
 
 /// Passes an amount through the intercepts, noting them for later instead of running their
@@ -141,7 +218,7 @@ pub(crate) fn preview_intercepts<'r>(
     query: &mut Query<'r, '_>,
     kind: InterceptKind,
     mut occurrence: Occurrence<'_>,
-    firings: &mut InlineList<InterceptMatch<'r>, 1>,
+    firings: &mut Firings<'r>,
 ) -> Option<Num> {
     let mut cursor = ListenerCursor::default();
     while let Some(firing) = next_firing(query, kind, &occurrence, &mut cursor) {

@@ -4,17 +4,19 @@ mod cues;
 mod filters;
 mod intercepts;
 mod triggers;
+mod uses;
 
 pub(crate) use cues::{close_cues, emit_cues};
 pub(crate) use filters::Occurrence;
 pub(crate) use intercepts::{
-    InterceptMatch, InterceptOutcome, PendingHit, may_intercept, pass_intercepts,
-    preview_intercepts, run_intercept_actions,
+    Firings, InterceptMatch, InterceptOutcome, PendingHit, adjust, is_blocked, matching_intercepts,
+    may_intercept, pass_intercepts, preview_intercepts,
 };
 pub(crate) use triggers::{emit, notify_triggers};
+pub(crate) use uses::{end_used_up, fire, fire_all};
 
 use crate::num::Num;
-use crate::sim::{Sim, game};
+use crate::sim::{Sim, abilities, game};
 use crate::state::Event;
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, EventKind, Name};
@@ -29,6 +31,9 @@ pub(crate) fn send_message(
     context: &Context,
 ) {
     let amount = amount.settled();
+    if let Some(recipient) = recipient.filter(|_| kind == EventKind::Signal) {
+        abilities::count_signal(sim, recipient, name, &context.origin);
+    }
     let event = Event::new(kind, recipient, context.source).named(name).with_amount(amount);
     emit(sim, Event { link: context.link, ..event.at(context.point) }, &context.origin);
     if kind == EventKind::Hook {

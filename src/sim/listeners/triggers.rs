@@ -73,7 +73,7 @@ fn run_triggers(sim: &mut Sim<'_>, hears: [TriggerEvent; 2], occurrence: &Occurr
     let (rules, mut cursor) = (sim.rules, ListenerCursor::INSTANCES_ONLY);
     // Once the steps have run out nothing more can be queued, so looking would only cost time.
     while !budget::has_reported(sim, Limit::Steps)
-        && let Some((trigger, listener_match)) = filters::next_listener(
+        && let Some((trigger, mut listener_match)) = filters::next_listener(
             &mut sim.query(),
             occurrence,
             EffectMask::hearing(hears[0]) | EffectMask::hearing(hears[1]),
@@ -83,7 +83,17 @@ fn run_triggers(sim: &mut Sim<'_>, hears: [TriggerEvent; 2], occurrence: &Occurr
         )
     {
         start_interval(sim, &listener_match);
+        let ending = super::uses::spend(sim, &listener_match);
+        if trigger.echoes {
+            listener_match.context.targets = sim.scratch.abilities.releasing.clone();
+        }
         actions::queue_all(sim, &trigger.actions, &listener_match.context);
+        if let Some(ending) = ending {
+            actions::queue_all(sim, &[ending], &listener_match.context);
+            if trigger.actions.is_empty() {
+                sim.scratch.actions.hurry_last();
+            }
+        }
     }
 }
 

@@ -28,7 +28,7 @@ fn blocker_at(state: &State, index: u32) -> Option<Blocker> {
         let end = |way: Direction| at.offset(way, wall.length.scaled(Num::ONE, 2.into()));
         Wall::new(end(across), end(across.reversed()))
     });
-    let is_fixed = kind.solid && state.speed(index) <= Num::ZERO;
+    let is_fixed = kind.solid && !state.is_attached(index) && state.speed(index) <= Num::ZERO;
     (wall.is_some() || is_fixed).then(|| Blocker {
         at,
         wall,

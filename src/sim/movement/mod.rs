@@ -1,6 +1,7 @@
 //! Walking, and being pushed.
 
 mod approach;
+mod attach;
 mod blockers;
 mod crowd;
 mod paths;
@@ -8,6 +9,7 @@ mod pursuit;
 mod push;
 mod stride;
 mod target;
+mod travel;
 mod turn;
 mod walk;
 
@@ -15,12 +17,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(crate) use approach::{end_approach_within_reach, start_approach};
-pub(crate) use push::start_push;
+pub(crate) use attach::{attach, detach, teleport};
+pub(crate) use push::{may_push, start_push, stop_push};
 pub(crate) use turn::must_turn;
 
 use crate::num::Point;
 use crate::sim::Sim;
-use crate::state::rows::{AttackMove, Blocker, OrderQueue, Push, Walk};
+use crate::state::IndexSet;
+use crate::state::rows::{AttackMove, Blocker, LockedOrder, Push, Walk};
 use crate::vocabulary::Entity;
 
 #[derive(Clone, Debug, Default)]
@@ -31,6 +35,9 @@ pub(super) struct Scratch {
     /// Boxed, so that lending it is cheap.
     paths: Option<Box<paths::Scratch>>,
     crowd: crowd::Scratch,
+    carrying: attach::Scratch,
+    /// Those that have moved in this motion phase, if the rules track that.
+    moved: IndexSet,
 }
 
 pub(crate) fn move_units(sim: &mut Sim<'_>) {
@@ -42,7 +49,10 @@ pub(crate) fn move_units(sim: &mut Sim<'_>) {
     while let Some(index) =
         cursor.next(|from| next_mover(sim, from), |batch| sim.state().prefetch_walkers(batch))
     {
-        let Some(unit) = sim.state().entity_at(index) else { continue };
+        let Some(unit) = sim.state().entity_at(index).filter(|_| !sim.state().is_paused(index))
+        else {
+            continue;
+        };
         let pushed = push::advance_push(sim, unit);
         match sim.state().is_solid(unit) {
             true => sim.scratch.movement.crowd.walkers.push((unit, pushed)),
@@ -52,6 +62,8 @@ pub(crate) fn move_units(sim: &mut Sim<'_>) {
     crowd::walk_in_turn(sim);
     pursuit::catch_up(sim);
     crowd::separate(sim);
+    attach::carry(sim);
+    travel::note_who_moved(sim);
     turn::turn_casters(sim);
     push::queue_endings(sim);
 }
@@ -61,7 +73,7 @@ pub(crate) fn stop_at_death(sim: &mut Sim<'_>, unit: Entity) {
     state.end_walk(unit.index());
     state.remove::<Blocker>(unit.index());
     state.remove::<AttackMove>(unit.index());
-    state.remove::<OrderQueue>(unit.index());
+    state.remove::<LockedOrder>(unit.index());
     let leaps =
         state.get::<Push>(unit.index()).is_some_and(|push| push.context.source == Some(unit));
     if leaps && sim.view.corrections.death_ends_leaps {

@@ -1,10 +1,25 @@
 //! Pushes: movement along a fixed line, in place of walking.
 
 use crate::num::{Direction, Num};
-use crate::sim::{Sim, actions, turns};
+use crate::rules::tables::InterceptKind;
+use crate::sim::{Sim, actions, listeners, turns};
 use crate::state::rows::{Context, Push};
 use crate::verbs::{Call, Verb};
 use crate::vocabulary::Entity;
+
+/// One that may not start runs no `on_end`, and leaves one under way alone.
+pub(crate) fn may_push(sim: &mut Sim<'_>, unit: Entity, context: &Context) -> bool {
+    let is_free = |sim: &Sim<'_>| !sim.state().is_attached(unit.index());
+    is_free(sim) && !listeners::is_blocked(sim, InterceptKind::Push, unit, context) && is_free(sim)
+}
+
+/// Ends a push where it is, as a wall would.
+pub(crate) fn stop_push(sim: &mut Sim<'_>, unit: Entity) {
+    if let Some(push) = sim.state().get::<Push>(unit.index()).cloned() {
+        sim.view.state.remove::<Push>(unit.index());
+        queue_on_end(sim, &push);
+    }
+}
 
 /// Replaces a push that is under way, whose `on_end` never runs.
 pub(crate) fn start_push(
@@ -43,6 +58,7 @@ pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
         let to = super::short_of_walls(sim, unit, from, wanted);
         ends |= to != wanted || to == from;
         sim.view.state.set_position(index, to);
+        super::travel::note_leg(sim, index, from, to);
     }
     if ends {
         end_push(sim, index);

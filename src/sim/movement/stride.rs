@@ -60,6 +60,7 @@ impl Stride {
         self.blocked = to != wanted && !self.deflected && !sim.rules.edition.walks_find_ways;
         self.left =
             if arrives && to == wanted { (self.left - needed).max(Num::ZERO) } else { Num::ZERO };
+        super::travel::note_leg(sim, self.unit.index(), from, to);
         self.body = Body {
             position: Some(to),
             facing: Direction::between(from, goal).unwrap_or(self.body.facing),

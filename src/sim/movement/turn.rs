@@ -37,7 +37,10 @@ pub(super) fn turn_casters(sim: &mut Sim<'_>) {
     while let Some(index) = next_from(sim, next) {
         next = index + 1;
         let state = sim.state();
-        let order = state.turning_order(index).zip(state.entity_at(index));
+        let order = state
+            .turning_order(index)
+            .filter(|_| !state.is_paused(index))
+            .zip(state.entity_at(index));
         let wanted = order.and_then(|(order, unit)| {
             state.facing_for(unit, order.activation.ability, &order.activation.aim)
         });

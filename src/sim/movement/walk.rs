@@ -16,7 +16,9 @@ use crate::vocabulary::{Entity, EventKind};
 pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     let index = unit.index();
     let Some(mut walk) = sim.state().get::<Walk>(index).cloned() else { return };
-    let still = pushed || sim.state().has_any(index, &sim.rules.game.disabled_by);
+    let still = pushed
+        || sim.state().has_any(index, &sim.rules.game.disabled_by)
+        || sim.state().is_attached(index);
     let left = if still { Num::ZERO } else { sim.per_tick(sim.state().speed(index)) };
     let stride = &mut Stride::new(sim, unit, left);
     let goes_on = match walk.goal {
@@ -49,6 +51,7 @@ fn steer(sim: &mut Sim<'_>, way: Point, stride: &mut Stride) -> Option<()> {
             sim.query().slide(stride.unit, [from, wanted], Deflection::Glance, |_, _| None)
         });
     (stride.body.position, stride.body.facing) = (Some(to), heading);
+    super::travel::note_leg(sim, stride.unit.index(), from, to);
     stride.finish(sim);
     Some(())
 }

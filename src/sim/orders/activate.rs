@@ -1,12 +1,11 @@
 //! Trying an activation: it starts, waits, approaches or is refused.
 
 use super::{Refusal, take, waiting};
-use crate::command::Activation;
 use crate::rules::tables::Tables;
 use crate::sim::abilities::{Attempt, Decision, Plan};
 use crate::sim::query::Query;
 use crate::sim::{Sim, abilities, listeners, movement};
-use crate::state::rows::{Sender, SideOrders, WaitingOrder, Walk};
+use crate::state::rows::{LockedOrder, Payment, SideOrders, WaitingOrder, Walk};
 use crate::vocabulary::{AbilityId, Entity, Reason, Reasons, Tick};
 
 pub(super) const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
@@ -29,8 +28,9 @@ pub(crate) fn decide(
     let (rules, ability) = (query.rules, &query.rules.abilities[id]);
     let waits_through = match keep {
         true if waited > 0 && rules.edition.kept_orders_wait => ABOUT_THE_CASTER,
-        false if waited >= rules.game.input_buffer_ticks => Reasons::NONE,
-        _ => BUSY,
+        true => BUSY,
+        false if waited >= ability.buffer.ticks || plan.is_foreign => Reasons::NONE,
+        false => ability.buffer.through,
     };
     let decision = plan.decision(ability, keep, waits_through);
     if decision == Decision::Starts
@@ -58,14 +58,20 @@ pub(crate) fn decide(
 
 /// Whether using it leaves the unit's other orders alone.
 fn coexists(rules: &Tables, ability: AbilityId) -> bool {
-    rules.edition.orders_coexist && rules.abilities[ability].concurrent
+    let ability = &rules.abilities[ability];
+    ability.keeps_orders || (rules.edition.orders_coexist && ability.concurrent)
 }
 
 /// The draws of an ability's `let` count only if it starts.
-fn judge<'a>(sim: &mut Sim<'a>, unit: Entity, order: &WaitingOrder) -> (Plan<'a>, Decision) {
+fn judge<'a>(
+    sim: &mut Sim<'a>,
+    unit: Entity,
+    order: &WaitingOrder,
+    paid: Option<&Payment>,
+) -> (Plan<'a>, Decision) {
     let (drawn, waited) = (sim.scratch.draws.count(Some(unit)), sim.now() - order.since);
     let query = &mut sim.query();
-    let plan = abilities::judge_activation(query, order.attempt(unit));
+    let plan = abilities::judge_activation(query, Attempt { paid, ..order.attempt(unit) });
     let decision = decide(query, &plan, order.activation.ability, order.activation.keep, waited);
     if decision != Decision::Starts {
         sim.scratch.draws.rewind(Some(unit), drawn);
@@ -73,29 +79,17 @@ fn judge<'a>(sim: &mut Sim<'a>, unit: Entity, order: &WaitingOrder) -> (Plan<'a>
     (plan, decision)
 }
 
-/// Every reason why an activation would not start. Nothing that it draws counts.
-pub(super) fn refusal_reasons(
-    query: &mut Query<'_, '_>,
-    caster: Entity,
-    activation: &Activation,
-    sender: Sender,
-) -> Reasons {
-    let drawn = query.draws.count(Some(caster));
-    let reasons =
-        abilities::judge_activation(query, Attempt { caster, activation, request: None, sender })
-            .reasons;
-    query.draws.rewind(Some(caster), drawn);
-    reasons
+/// Judges an activation that will not start on it. Nothing that it draws counts.
+pub(super) fn rehearse<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'_>) -> Plan<'r> {
+    let drawn = query.draws.count(Some(attempt.caster));
+    let plan = abilities::judge_activation(query, attempt);
+    query.draws.rewind(Some(attempt.caster), drawn);
+    plan
 }
 
 /// Whether `casting` or `cooling_down` is all that keeps it from starting or approaching.
-pub(super) fn is_only_busy(
-    query: &mut Query<'_, '_>,
-    caster: Entity,
-    activation: &Activation,
-    sender: Sender,
-) -> bool {
-    let reasons = refusal_reasons(query, caster, activation, sender);
+pub(super) fn is_only_busy(query: &mut Query<'_, '_>, attempt: Attempt<'_>) -> bool {
+    let (reasons, activation) = (rehearse(query, attempt).reasons, attempt.activation);
     let rest = reasons.without(BUSY);
     let far = Reasons::from(Reason::OutOfRange).with(Reason::NoLineOfSight);
     let approaches = query.rules.abilities[activation.ability].target.approach
@@ -109,8 +103,13 @@ fn is_turning(plan: &Plan<'_>, decision: Decision) -> bool {
 }
 
 /// Gives whether it was taken. An order that is refused displaces nothing.
-pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, mut order: WaitingOrder) -> bool {
-    let (plan, decision) = judge(sim, unit, &order);
+pub(super) fn try_new(
+    sim: &mut Sim<'_>,
+    unit: Entity,
+    mut order: WaitingOrder,
+    paid: Option<Payment>,
+) -> bool {
+    let (plan, decision) = judge(sim, unit, &order, paid.as_ref());
     order.turning = is_turning(&plan, decision);
     let (ability, stays) =
         (order.activation.ability, order.activation.keep || decision != Decision::Starts);
@@ -118,20 +117,33 @@ pub(super) fn try_new(sim: &mut Sim<'_>, unit: Entity, mut order: WaitingOrder) 
         refuse(sim, unit, &order, &plan);
     } else {
         let displaces_all = !coexists(sim.rules, ability);
+        let replaces_a_press =
+            decision != Decision::Starts && sim.rules.abilities[ability].keeps_orders;
         waiting::displace(sim, unit, |it| {
-            displaces_all || (stays && it.activation.ability == ability)
+            displaces_all
+                || (stays && it.activation.ability == ability)
+                || (replaces_a_press && !it.activation.keep)
         });
+        if !sim.rules.abilities[ability].leaves_orders() {
+            sim.view.state.remove::<LockedOrder>(unit.index());
+        }
         if stays {
             waiting::store(sim, unit.index(), order);
         }
     }
     carry_out(sim, unit, ability, plan, decision);
+    // If it waits, it pays anew when it starts.
+    if let Some(paid) = paid.filter(|_| decision != Decision::Starts) {
+        super::queue::refund(sim, unit, &paid);
+    }
     decision != Decision::Refused
 }
 
 /// Tries the orders that a unit had waiting before this tick, its main one last.
 pub(super) fn retry(sim: &mut Sim<'_>, index: u32) {
-    let Some(unit) = sim.state().entity_at(index) else { return };
+    let Some(unit) = sim.state().entity_at(index).filter(|_| !sim.state().is_paused(index)) else {
+        return;
+    };
     let mut at = 0;
     while let Some(order) =
         sim.state().get::<SideOrders>(index).and_then(|row| row.orders.get(at)).cloned()
@@ -159,7 +171,7 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
     if order.since == sim.now() || !sim.state().exists(unit) {
         return;
     }
-    let (mut plan, decision) = judge(sim, unit, order);
+    let (mut plan, decision) = judge(sim, unit, order, None);
     note_blocker(sim, unit, order, &mut plan);
     let (ability, keep) = (order.activation.ability, order.activation.keep);
     if is_turning(&plan, decision) != order.turning {
@@ -191,9 +203,7 @@ fn note_blocker(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &mu
 }
 
 fn check_target(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
-    let drawn = sim.scratch.draws.count(Some(unit));
-    let reasons = abilities::judge_activation(&mut sim.query(), order.attempt(unit)).reasons;
-    sim.scratch.draws.rewind(Some(unit), drawn);
+    let reasons = rehearse(&mut sim.query(), order.attempt(unit)).reasons;
     if reasons.contains(Reason::InvalidTarget) {
         waiting::lose_target(sim, unit);
     } else if reasons.contains(Reason::NotGranted) && sim.rules.edition.kept_orders_wait {
@@ -206,11 +216,11 @@ fn refuse(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &Plan<'_>
     take::refuse(sim, unit, Refusal { lacking: plan.lacking, ..order.refusal(plan.reasons) });
 }
 
-fn carry_out(
-    sim: &mut Sim<'_>,
+fn carry_out<'r>(
+    sim: &mut Sim<'r>,
     unit: Entity,
     ability: AbilityId,
-    plan: Plan<'_>,
+    plan: Plan<'r>,
     decision: Decision,
 ) {
     match (decision, plan.too_far, &plan.blocker) {
@@ -226,7 +236,7 @@ fn carry_out(
         }
         // An intercept that blocks is only used up if it is what stopped the cast.
         (.., Some(blocker)) if plan.reasons == Reason::Blocked.into() => {
-            listeners::run_intercept_actions(sim, blocker)
+            listeners::fire(sim, blocker)
         }
         _ => {}
     }

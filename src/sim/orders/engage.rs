@@ -7,9 +7,11 @@ use crate::codec::Shared;
 use crate::command::{Activation, Aim, Origin};
 use crate::num::Num;
 use crate::rules::tables::{Relation, TargetKind};
+use crate::sim::abilities::Attempt;
+use crate::sim::listeners::Firings;
 use crate::sim::query::{Passer, Query, Side};
 use crate::sim::search::{self, Candidate, Search};
-use crate::sim::{Sim, turns};
+use crate::sim::{Sim, abilities, turns};
 use crate::space::Exclusions;
 use crate::state::rows::{AttackMove, Cast, Context, Goal, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
@@ -35,8 +37,10 @@ pub(crate) fn run_attack_moves(sim: &mut Sim<'_>) {
 }
 
 fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
-    let (unit, row) =
-        (sim.state().entity_at(index)?, sim.state().get::<AttackMove>(index)?.clone());
+    let (unit, row) = (
+        sim.state().entity_at(index).filter(|_| !sim.state().is_paused(index))?,
+        sim.state().get::<AttackMove>(index)?.clone(),
+    );
     let walk = sim.state().get::<Walk>(index).cloned();
     let Some(paused) =
         row.paused.clone().or_else(|| walk.clone().filter(|it| it.goal == Goal::Arrive))
@@ -67,6 +71,7 @@ fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
                     sim,
                     unit,
                     WaitingOrder::new(activation, request, row.sender, sim.now()),
+                    None,
                 );
             }
         }
@@ -97,7 +102,9 @@ fn choose(
 ) -> Choice {
     let (state, index) = (query.state(), unit.index());
     let objections = |query: &mut Query<'_, '_>, activation: &Activation| {
-        activate::refusal_reasons(query, unit, activation, row.sender).without(activate::BUSY)
+        let attempt =
+            Attempt { caster: unit, activation, request: None, sender: row.sender, paid: None };
+        activate::rehearse(query, attempt).reasons.without(activate::BUSY)
     };
     let kept = state.waiting_orders(index).find(|order| order.activation.ability == row.ability);
     // Like any kept order, it waits through what is only about its caster.
@@ -115,12 +122,22 @@ fn choose(
     let (targeting, drawn) =
         (&query.rules.abilities[row.ability].target, query.draws.count(Some(unit)));
     let mut context = Context::of(unit, origin);
-    context.origin.lineage = query.bind(&query.rules.abilities[row.ability].lets, &context);
-    let range = query.optional(targeting.range.as_ref(), &context);
+    let firings = &mut Firings::new();
+    abilities::capture_params(
+        query,
+        unit,
+        &query.rules.abilities[row.ability],
+        &mut context,
+        firings,
+    );
+    let range = abilities::range_of(query, unit, targeting, &context, firings);
     query.draws.rewind(Some(unit), drawn);
     let radius = range.into_iter().chain(row.sight).max().filter(|_| here.position.is_some());
     let search = Search::around(here, radius, Side::of(state, Some(unit)), Relation::Enemy);
     let judge = |query: &mut Query<'_, '_>, Candidate { entity, .. }| {
+        if !query.is_visible(unit, entity) {
+            return ControlFlow::Continue(());
+        }
         let aim = match targeting.kind {
             TargetKind::Entity => Aim { targets: [entity].into_iter().collect(), point: None },
             TargetKind::Point => Aim { point: state.position(entity), ..Aim::default() },

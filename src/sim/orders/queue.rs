@@ -1,11 +1,15 @@
 //! Orders that wait until a unit's earlier ones are done.
 
+use super::take::Refusal;
 use super::{activate, take};
-use crate::command::Intent;
+use crate::command::{Intent, Origin};
+use crate::num::Num;
+use crate::rules::tables::{Commit, InterceptKind};
+use crate::sim::abilities::{Attempt, Plan};
 use crate::sim::query::Query;
-use crate::sim::{Sim, abilities, turns};
-use crate::state::rows::{Cast, OrderQueue, QueuedOrder, Sender, Stage};
-use crate::vocabulary::{Entity, Reason, Reasons};
+use crate::sim::{Sim, abilities, listeners, turns};
+use crate::state::rows::{Cast, Context, OrderQueue, Payment, QueuedOrder, Sender, Stage};
+use crate::vocabulary::{AttributeId, Entity, Reason, Reasons};
 
 /// What refuses an order at once, though it is queued: it is not this sender's to give.
 pub(crate) fn judge_sender(query: &Query<'_, '_>, unit: Entity, sender: Sender) -> Reasons {
@@ -16,19 +20,43 @@ pub(crate) fn judge_sender(query: &Query<'_, '_>, unit: Entity, sender: Sender) 
     reasons
 }
 
-/// What a new order finds: `None` if it can be taken at once, and otherwise what refuses it a place.
-pub(crate) fn judge_place(
-    query: &mut Query<'_, '_>,
+/// What a new order that has to wait finds.
+pub(crate) struct Place<'r> {
+    /// What refuses it a place in the queue.
+    pub reasons: Reasons,
+    pub lacking: Option<AttributeId>,
+    /// For an ability that pays as it is queued.
+    plan: Option<Plan<'r>>,
+}
+
+/// `None` if it can be taken at once.
+pub(crate) fn judge_place<'r>(
+    query: &mut Query<'r, '_>,
     unit: Entity,
     order: &QueuedOrder,
-) -> Option<Reasons> {
-    let mut reasons = judge_sender(query, unit, order.sender);
-    if !reasons.is_empty() {
-        return Some(reasons);
+) -> Option<Place<'r>> {
+    let mut place =
+        Place { reasons: judge_sender(query, unit, order.sender), lacking: None, plan: None };
+    if !place.reasons.is_empty() {
+        return Some(place);
     }
     let waiting = query.state().get::<OrderQueue>(unit.index()).map_or(0, |row| row.orders.len());
-    reasons.add_if(waiting >= query.rules.game.limits.queue as usize, Reason::TooManyOrders);
-    (waiting > 0 || !is_due(query, unit, order)).then_some(reasons)
+    (waiting > 0 || !is_due(query, unit, order)).then_some(())?;
+    place.reasons.add_if(waiting >= query.rules.game.limits.queue as usize, Reason::TooManyOrders);
+    let prepays = |it: &Attempt<'_>| {
+        matches!(
+            query.rules.abilities[it.activation.ability].commit,
+            Commit::Start { prepays: true, .. }
+        )
+    };
+    if let Some(attempt) = order.attempt(unit).filter(prepays) {
+        let plan = activate::rehearse(query, attempt);
+        for reason in [Reason::NotGranted, Reason::Insufficient] {
+            place.reasons.add_if(plan.reasons.contains(reason), reason);
+        }
+        (place.lacking, place.plan) = (plan.lacking, Some(plan));
+    }
+    Some(place)
 }
 
 pub(super) fn join(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) {
@@ -38,13 +66,61 @@ pub(super) fn join(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) {
     }
     match judge_place(&mut sim.query(), unit, &order) {
         None => drop(take::take_now(sim, unit, order)),
-        Some(Reasons::NONE) => {
-            let row = sim.state().get::<OrderQueue>(unit.index());
-            let orders =
-                row.into_iter().flat_map(|row| row.orders.iter().cloned()).chain([order]).collect();
-            sim.view.state.put(unit.index(), OrderQueue { orders });
-        }
-        Some(reasons) => take::refuse_intent(sim, unit, &order.intent, order.request, reasons),
+        Some(Place { reasons: Reasons::NONE, plan, .. }) => enqueue(sim, unit, order, plan),
+        Some(Place { reasons, lacking, .. }) => take::refuse(
+            sim,
+            unit,
+            Refusal { lacking, ..Refusal::of(&order.intent, order.request, reasons) },
+        ),
+    }
+}
+
+/// It pays once it is in the queue, so that whatever paying brings about finds it there.
+fn enqueue(sim: &mut Sim<'_>, unit: Entity, mut order: QueuedOrder, plan: Option<Plan<'_>>) {
+    order.paid = plan.as_ref().map(|plan| Payment { costs: plan.costs.clone(), payer: plan.payer });
+    let row = sim.state().get::<OrderQueue>(unit.index());
+    let orders =
+        row.into_iter().flat_map(|row| row.orders.iter().cloned()).chain([order]).collect();
+    sim.view.state.put(unit.index(), OrderQueue { orders });
+    if let Some(mut plan) = plan {
+        abilities::pay(sim, plan.payer.unwrap_or(unit), &plan.costs, &plan.context);
+        plan.firings.retain(|firing| firing.intercept.on == InterceptKind::Cost);
+        listeners::fire_all(sim, &plan.firings);
+        listeners::end_used_up(sim, &plan.firings);
+    }
+}
+
+#[inline]
+pub(crate) fn clear_queue(sim: &mut Sim<'_>, unit: Entity) {
+    if let Some(queue) = sim.state().get::<OrderQueue>(unit.index()).cloned() {
+        sim.view.state.remove::<OrderQueue>(unit.index());
+        refund_queue(sim, unit, &queue);
+    }
+}
+
+/// For orders that have left the queue without starting.
+pub(crate) fn refund_queue(sim: &mut Sim<'_>, unit: Entity, queue: &OrderQueue) {
+    queue
+        .orders
+        .iter()
+        .filter_map(|order| order.paid.as_ref())
+        .for_each(|paid| refund(sim, unit, paid));
+}
+
+pub(super) fn refund(sim: &mut Sim<'_>, unit: Entity, paid: &Payment) {
+    abilities::pay_back(
+        sim,
+        paid.payer.unwrap_or(unit),
+        &paid.costs,
+        Num::ONE,
+        &Context::of(unit, Origin::default()),
+    );
+}
+
+impl QueuedOrder {
+    fn attempt(&self, caster: Entity) -> Option<Attempt<'_>> {
+        let (activation, paid) = (self.intent.activation()?, self.paid.as_ref());
+        Some(Attempt { caster, activation, request: self.request, sender: self.sender, paid })
     }
 }
 
@@ -75,11 +151,13 @@ fn is_due(query: &mut Query<'_, '_>, unit: Entity, order: &QueuedOrder) -> bool 
     let is_holding =
         state.get::<Cast>(index).is_some_and(|it| matches!(it.stage, Stage::Holding { .. }));
     match &order.intent {
+        _ if state.is_paused(index) => false,
         // The cast that it would wait for is waiting for it.
         Intent::Release { .. } if is_holding => true,
         _ if state.has_orders_to_finish(index) => false,
         Intent::Activate { activation } => {
-            activation.keep || !activate::is_only_busy(query, unit, activation, order.sender)
+            activation.keep
+                || !order.attempt(unit).is_some_and(|it| activate::is_only_busy(query, it))
         }
         _ => true,
     }

@@ -8,7 +8,7 @@ use crate::sim::abilities::Attempt;
 use crate::sim::{Sim, abilities, listeners};
 use crate::state::Event;
 use crate::state::rows::{
-    AttackMove, Cast, Goal, OrderQueue, QueuedOrder, Sender, WaitingOrder, Walk,
+    AttackMove, Cast, Goal, LockedOrder, QueuedOrder, Sender, WaitingOrder, Walk,
 };
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Reason, Reasons};
 
@@ -21,9 +21,22 @@ pub(crate) struct Refusal<'a> {
     pub request: Option<u32>,
 }
 
+impl<'a> Refusal<'a> {
+    pub(super) fn of(intent: &'a Intent, request: Option<u32>, reasons: Reasons) -> Self {
+        let cast = intent.activation().map(|activation| (activation.ability, &activation.aim));
+        Self { reasons, lacking: None, cast, request }
+    }
+}
+
 impl WaitingOrder {
     pub(super) fn attempt(&self, caster: Entity) -> Attempt<'_> {
-        Attempt { caster, activation: &self.activation, request: self.request, sender: self.sender }
+        Attempt {
+            caster,
+            activation: &self.activation,
+            request: self.request,
+            sender: self.sender,
+            paid: None,
+        }
     }
 
     pub(crate) fn refusal(&self, reasons: Reasons) -> Refusal<'_> {
@@ -40,26 +53,30 @@ pub(crate) fn take_order(sim: &mut Sim<'_>, order: Order, sender: Option<Sender>
     }
     let Order { unit, intent, request, queue, .. } = order;
     let Some(sender) = sender else {
-        return refuse_intent(sim, unit, &intent, request, Reason::TooManyOrders.into());
+        return refuse(sim, unit, Refusal::of(&intent, request, Reason::TooManyOrders.into()));
     };
-    let is_concurrent =
-        intent.activation().is_some_and(|it| sim.rules.abilities[it.ability].concurrent);
-    let order = QueuedOrder { intent, request, sender };
+    let keeps_orders =
+        intent.activation().is_some_and(|it| sim.rules.abilities[it.ability].leaves_orders());
+    let order = QueuedOrder::new(intent, request, sender);
     if queue {
         queue::join(sim, unit, order);
-    } else if take_now(sim, unit, order) && !is_concurrent && sim.state().exists(unit) {
-        sim.view.state.remove::<OrderQueue>(unit.index());
+    } else if take_now(sim, unit, order) && !keeps_orders && sim.state().exists(unit) {
+        queue::clear_queue(sim, unit);
     }
 }
 
 /// Gives whether it was taken.
 pub(super) fn take_now(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
-    let QueuedOrder { intent, request, sender } = order;
+    let QueuedOrder { intent, request, sender, paid } = order;
     if let Intent::Activate { activation } = intent {
         let ability = &sim.rules.abilities[activation.ability];
-        let takes_over = !ability.concurrent && (ability.stationary || activation.keep);
-        let is_taken =
-            activate::try_new(sim, unit, WaitingOrder::new(activation, request, sender, sim.now()));
+        let takes_over = !ability.leaves_orders() && (ability.stationary || activation.keep);
+        let is_taken = activate::try_new(
+            sim,
+            unit,
+            WaitingOrder::new(activation, request, sender, sim.now()),
+            paid,
+        );
         if is_taken
             && sim.state().exists(unit)
             && (takes_over || waiting::is_approaching(sim, unit.index()))
@@ -69,28 +86,24 @@ pub(super) fn take_now(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> b
         return is_taken;
     }
     match abilities::judge_unit(&sim.query(), unit, sender) {
-        Reasons::NONE => carry_out(sim, unit, QueuedOrder { intent, request, sender }),
+        Reasons::NONE if super::is_locked_out(&sim.query(), unit, &intent) => {
+            sim.view.state.put(
+                unit.index(),
+                LockedOrder { order: QueuedOrder::new(intent, request, sender) },
+            );
+            true
+        }
+        Reasons::NONE => carry_out(sim, unit, QueuedOrder::new(intent, request, sender)),
         reasons => {
-            refuse_intent(sim, unit, &intent, request, reasons);
+            refuse(sim, unit, Refusal::of(&intent, request, reasons));
             false
         }
     }
 }
 
-pub(super) fn refuse_intent(
-    sim: &mut Sim<'_>,
-    unit: Entity,
-    intent: &Intent,
-    request: Option<u32>,
-    reasons: Reasons,
-) {
-    let cast = intent.activation().map(|activation| (activation.ability, &activation.aim));
-    refuse(sim, unit, Refusal { reasons, lacking: None, cast, request });
-}
-
 pub(crate) fn refuse(sim: &mut Sim<'_>, unit: Entity, refusal: Refusal<'_>) {
     let Refusal { reasons, lacking, cast, request } = refusal;
-    let mut origin = Origin { ability: cast.map(|(ability, _)| ability), lineage: Shared::BLANK };
+    let mut origin = Origin::new(cast.map(|(ability, _)| ability), Shared::BLANK);
     origin.lineage.set_request(request);
     let aim = cast
         .map(|(ability, aim)| sim.rules.abilities[ability].target.fit(unit, aim))
@@ -101,7 +114,10 @@ pub(crate) fn refuse(sim: &mut Sim<'_>, unit: Entity, refusal: Refusal<'_>) {
 }
 
 fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
-    let (QueuedOrder { intent, request, sender }, index) = (order, unit.index());
+    let (QueuedOrder { intent, request, sender, .. }, index) = (order, unit.index());
+    if !matches!(intent, Intent::Release { .. }) {
+        sim.view.state.remove::<LockedOrder>(index);
+    }
     match intent {
         Intent::Release { aim } => return abilities::order_release(sim, unit, &aim, request),
         Intent::Cancel => {

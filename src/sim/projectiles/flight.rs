@@ -1,7 +1,8 @@
 //! Projectiles in flight. Each tick's path is swept, so nothing is passed through unseen.
 
 use crate::num::{Direction, Num, Point};
-use crate::rules::tables::Blocks;
+use crate::rules::tables::{Blocks, InterceptKind, Relation};
+use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::query::{Passer, Query, Side};
 use crate::sim::search::Candidate;
 use crate::sim::{Sim, actions, listeners, search};
@@ -47,8 +48,14 @@ fn fly(
         query.state().get::<Flight>(serial).map(|flight| next_leg(query, projectile, *flight));
     match &leg {
         Some(leg) => sweep_leg(query, projectile, leg, hits, struck),
-        None => hits.extend(unplaced_hit(query, projectile)),
+        // Without positions, it simply arrives.
+        None => hits.extend(aimed_victim(query, projectile).map(|entity| Candidate {
+            key: Num::ZERO,
+            distance: Num::ZERO,
+            entity,
+        })),
     }
+    let passed = pass_by(query, projectile, hits);
     let homes_no_more = pierces(query, projectile)
         && (leg.as_ref().is_some_and(|leg| leg.passes)
             || hits.iter().any(|hit| Some(hit.entity) == projectile.aimed_at))
@@ -59,8 +66,13 @@ fn fly(
         leg.as_ref().map(|leg| leg.from.toward(leg.flight.position, hit.distance))
     };
     hits.truncate(hits_left);
+    if !passed.is_empty() {
+        sim.view.state.update(serial, |it: &mut Projectile| {
+            it.passed = it.passed.iter().chain(&passed).copied().collect()
+        });
+    }
     for (number, hit) in (earlier + 1..).zip(hits.iter()) {
-        strike(sim, serial, hit.entity, number, point_of(hit));
+        strike(sim, serial, hit.entity, number, point_of(hit))?;
     }
     match &leg {
         _ if hits.len() == hits_left => {
@@ -88,7 +100,26 @@ fn fly(
     Some(())
 }
 
-/// `number` counts its hits from 1.
+/// Drops the hits that fail its `when`. If that draws, gives whom it must not try again.
+fn pass_by(
+    query: &mut Query<'_, '_>,
+    projectile: &Projectile,
+    hits: &mut Vec<Candidate>,
+) -> Vec<Entity> {
+    let mut passed = Vec::new();
+    let Some(when) = &query.rules.projectiles[projectile.kind].when else { return passed };
+    let mut wanted = (projectile.pierce as usize).saturating_add(1) - projectile.struck.len();
+    hits.retain(|&Candidate { entity, .. }| {
+        let is_tried = wanted > 0 && !projectile.passed.contains(&entity);
+        let strikes = is_tried && query.holds_for(Some(when), &projectile.context, entity);
+        passed.extend((is_tried && !strikes && when.uses_chance()).then_some(entity));
+        wanted -= usize::from(strikes);
+        strikes
+    });
+    passed
+}
+
+/// `number` counts its hits from 1. Gives `None` if it is turned away, and so flies on elsewhere.
 fn strike(
     sim: &mut Sim<'_>,
     serial: u64,
@@ -102,9 +133,20 @@ fn strike(
     let point = point.or(projectile.context.point);
     let context =
         Context { target: Some(victim), point, index, count, ..projectile.context.clone() };
+    let mut pending =
+        PendingHit { movable: !projectile.redirected, ..PendingHit::new(victim, Num::ZERO) };
+    let outcome = listeners::pass_intercepts(sim, InterceptKind::Struck, &mut pending, |to| {
+        Occurrence::before(to, Some(kind.into()), &context)
+    });
+    if outcome == InterceptOutcome::Redirected {
+        super::launch::redirect(sim, serial, victim, pending.recipient, point);
+        return None;
+    }
     let event = Event::new(EventKind::Landed, context.source, Some(victim)).named(kind).at(point);
     listeners::emit(sim, event, &context.origin);
-    actions::queue_all(sim, &sim.rules.projectiles[kind].on_hit, &context);
+    if outcome == InterceptOutcome::Passed {
+        actions::queue_all(sim, &sim.rules.projectiles[kind].on_hit, &context);
+    }
     Some(())
 }
 
@@ -143,7 +185,9 @@ fn pierces(query: &Query<'_, '_>, projectile: &Projectile) -> bool {
 fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) -> Leg {
     let (state, from) = (query.state(), flight.position);
     if flight.tracking {
-        let quarry = projectile.aimed_at.filter(|&quarry| state.is_alive(quarry));
+        let quarry = projectile
+            .aimed_at
+            .filter(|&quarry| state.is_alive(quarry) && !state.is_out_of_reach(quarry.index()));
         let goal = quarry.and_then(|quarry| state.position(quarry));
         (flight.tracking, flight.goal) = (goal.is_some(), goal.unwrap_or(flight.goal));
     }
@@ -207,48 +251,45 @@ fn sweep_leg(
     struck: &mut Vec<Entity>,
 ) {
     let (from, to) = (leg.from, leg.flight.position);
-    let (strip, relation) = (
-        Strip { from, to, reach: projectile.radius },
-        query.rules.projectiles[projectile.kind].relation,
-    );
+    let definition = &query.rules.projectiles[projectile.kind];
+    let strip = Strip { from, to, reach: projectile.radius };
     struck.clear();
-    search::each_along(
-        query,
-        strip,
-        side_of(query, projectile),
-        relation,
-        |entity, centre, radius| {
-            if struck.len() < projectile.struck.len() {
-                struck.extend(&projectile.struck);
-                struck.sort_unstable();
-            }
-            if projectile.spares(entity) || struck.binary_search(&entity).is_ok() {
-                return;
-            }
-            let exposed = |&along: &Num| {
-                !query.state().has_obstacles()
-                    || !query.is_walled(
-                        passer(query, projectile, Some(entity)),
-                        from.toward(to, along),
-                        centre,
-                    )
-            };
-            let along = sweep(from, to, centre, projectile.radius + radius)
-                .filter(exposed)
-                .map(Num::settled);
-            hits.extend(along.map(|distance| Candidate { key: distance, distance, entity }));
-        },
-    );
+    let mut touch = |entity: Entity, centre: Point, radius: Num| {
+        if struck.len() < projectile.struck.len() {
+            struck.extend(&projectile.struck);
+            struck.sort_unstable();
+        }
+        if projectile.spares(entity) || struck.binary_search(&entity).is_ok() {
+            return;
+        }
+        let exposed = |&along: &Num| {
+            !query.state().has_obstacles()
+                || !query.is_walled(
+                    passer(query, projectile, Some(entity)),
+                    from.toward(to, along),
+                    centre,
+                )
+        };
+        let along =
+            sweep(from, to, centre, projectile.radius + radius).filter(exposed).map(Num::settled);
+        hits.extend(along.map(|distance| Candidate { key: distance, distance, entity }));
+    };
+    if !definition.hits_only_target {
+        search::each_along(query, strip, side_of(query, projectile), definition.relation, touch);
+    } else if let Some(target) = aimed_victim(query, projectile)
+        && let Some(centre) = query.state().position(target)
+    {
+        touch(target, centre, query.state().radius(target.index()));
+    }
     hits.sort_unstable();
 }
 
-/// Without positions, a projectile simply arrives.
-fn unplaced_hit(query: &Query<'_, '_>, projectile: &Projectile) -> Option<Candidate> {
-    let (side, relation) =
-        (side_of(query, projectile), query.rules.projectiles[projectile.kind].relation);
-    let entity = projectile.aimed_at.filter(|victim| {
-        search::qualifies(query, *victim, side, relation, false)
+/// Whom it was aimed at, if it may still strike them.
+fn aimed_victim(query: &Query<'_, '_>, projectile: &Projectile) -> Option<Entity> {
+    let definition = &query.rules.projectiles[projectile.kind];
+    let relation = if definition.hits_only_target { Relation::Any } else { definition.relation };
+    projectile.aimed_at.filter(|victim| {
+        search::qualifies(query, *victim, side_of(query, projectile), relation, false)
             && !projectile.struck.contains(victim)
-    })?;
-    Some(Candidate { key: Num::ZERO, distance: Num::ZERO, entity })
+    })
 }

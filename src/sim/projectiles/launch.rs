@@ -2,7 +2,7 @@
 
 use crate::formula::Formula;
 use crate::host::Site;
-use crate::num::{Direction, Num};
+use crate::num::{Direction, Num, Point};
 use crate::rules::tables::Place;
 use crate::sim::query::Side;
 use crate::sim::{Sim, actions, listeners};
@@ -55,6 +55,51 @@ pub(crate) fn launch_projectile(
     listeners::emit_cues(sim, &definition.cues.active, CuePhase::Active, Num::ZERO, &shown);
 }
 
+/// Sends it from `point` at a new target, as if `by` had launched it.
+pub(super) fn redirect(
+    sim: &mut Sim<'_>,
+    serial: u64,
+    by: Entity,
+    to: Entity,
+    point: Option<Point>,
+) -> Option<()> {
+    let old = sim.state().get::<Projectile>(serial)?;
+    let (kind, context) =
+        (old.kind, Context { source: Some(by), me: Some(by), ..old.context.clone() });
+    let (launched, lifetime) = (old.launched, old.expires - old.launched);
+    let (step, steering, radius, pierce) = (old.step, old.steering, old.radius, old.pierce);
+    let goal = sim.query().site(to);
+    match first_flight(
+        sim,
+        point.map(Site::from),
+        goal,
+        sim.rules.projectiles[kind].range.as_ref(),
+        &context,
+    ) {
+        Some(flight) => sim.view.state.put(serial, flight),
+        None => sim.view.state.remove::<Flight>(serial),
+    }
+    let (team, expires) = (Side::of(sim.state(), Some(by)).team, sim.in_ticks(lifetime));
+    let (struck, passed) = Default::default();
+    let projectile = Projectile {
+        kind,
+        context,
+        team,
+        launched,
+        expires,
+        step,
+        steering,
+        radius,
+        pierce,
+        aimed_at: Some(to),
+        struck,
+        passed,
+        redirected: true,
+    };
+    sim.view.state.put(serial, projectile);
+    Some(())
+}
+
 /// `None` where either end has no position.
 fn first_flight(
     sim: &mut Sim<'_>,
@@ -105,5 +150,7 @@ fn capture_projectile(
         pierce: sim.optional(definition.pierce.as_ref(), context).map_or(0, Num::count),
         aimed_at,
         struck: Default::default(),
+        passed: Default::default(),
+        redirected: false,
     }
 }

@@ -2,21 +2,33 @@
 
 use super::Query;
 use crate::codec::Shared;
-use crate::command::{Descent, Lineage};
+use crate::command::{Descent, Lineage, Origin};
 use crate::num::Num;
 use crate::rules::tables::Bindings;
 use crate::state::rows::Context;
-use crate::vocabulary::Tick;
+use crate::vocabulary::{Name, Tick};
 
 impl Query<'_, '_> {
     /// The context's lineage with these params added. They cannot see each other.
     #[inline]
     pub(crate) fn bind(&mut self, bindings: &Bindings, context: &Context) -> Shared<Lineage> {
+        self.bind_with(bindings, context, |_, _, value| value)
+    }
+
+    /// The same, with each value as `adjust` leaves it.
+    #[inline]
+    pub(crate) fn bind_with(
+        &mut self,
+        bindings: &Bindings,
+        context: &Context,
+        mut adjust: impl FnMut(&mut Self, Name, Num) -> Num,
+    ) -> Shared<Lineage> {
         let mut lineage = context.origin.lineage.clone();
         if !bindings.is_empty() {
             self.edit(&mut lineage, |query, lineage| {
                 for (name, formula) in bindings {
-                    lineage.set_param(*name, query.number(formula, context));
+                    let value = query.number(formula, context);
+                    lineage.set_param(*name, adjust(query, *name, value));
                 }
             });
         }
@@ -49,8 +61,10 @@ impl Query<'_, '_> {
         }
     }
 
-    /// Makes it descend from all that `cause` does too.
-    pub(crate) fn descend_from(&mut self, lineage: &mut Shared<Lineage>, cause: &Lineage) {
+    /// Makes it descend from all that `parent` does too, and most nearly from the same.
+    pub(crate) fn descend_from(&mut self, origin: &mut Origin, parent: &Origin) {
+        origin.cause = parent.cause;
+        let (lineage, cause) = (&mut origin.lineage, &parent.lineage);
         if !cause.descent.is_empty() {
             let more = cause.descent.iter().filter(|id| !lineage.descent.contains(id));
             self.set_descent(lineage, lineage.descent.iter().chain(more).copied().collect());

@@ -1,5 +1,6 @@
 //! Read access to a world: formulas, roles, relations and places.
 
+mod gather;
 mod lineage;
 mod reads;
 mod space;
@@ -10,11 +11,12 @@ pub(crate) use walls::Passer;
 
 use crate::codec::Pool;
 use crate::command::Lineage;
-use crate::formula::{EntityRef, Formula, Role};
+use crate::formula::{EntityRef, Formula, Hop, Role};
 use crate::host::{Game, View};
 use crate::num::Num;
-use crate::rules::tables::{Gate, Magnitude, Tables};
+use crate::rules::tables::{Gate, Magnitude, Relation, Tables};
 use crate::sim::saturation::Saturations;
+use crate::sim::search;
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
 use crate::vocabulary::{Entity, Reason, Reasons, Tick};
@@ -47,6 +49,9 @@ pub(crate) struct Query<'r, 's> {
     counting_charges: bool,
     saturations: Option<&'s mut Saturations>,
     lineages: Option<&'s mut Pool<Lineage>>,
+    pub(super) search: Option<&'s mut search::Scratch>,
+    /// In place of the tick's, for a search that must not count against that.
+    own_candidates: Option<search::Candidates>,
 }
 
 impl<'r, 's> Query<'r, 's> {
@@ -67,6 +72,8 @@ impl<'r, 's> Query<'r, 's> {
             counting_charges: false,
             saturations: None,
             lineages: None,
+            search: None,
+            own_candidates: None,
         }
     }
 
@@ -74,6 +81,12 @@ impl<'r, 's> Query<'r, 's> {
     #[inline]
     pub(crate) fn noting(self, saturations: &'s mut Saturations) -> Self {
         Self { saturations: Some(saturations), ..self }
+    }
+
+    /// Has its selectors work in these lists, and count against the tick's limit.
+    #[inline]
+    pub(super) fn searching(self, search: &'s mut search::Scratch) -> Self {
+        Self { search: Some(search), ..self }
     }
 
     /// Has it take the lineages that it makes from a pool.
@@ -106,6 +119,17 @@ impl<'r, 's> Query<'r, 's> {
         self.optional(condition, context).is_none_or(Num::is_true)
     }
 
+    /// Only an enemy can be hidden, by `game.visible_when`.
+    #[inline]
+    pub(crate) fn is_visible(&mut self, looker: Entity, target: Entity) -> bool {
+        self.rules.game.visible_when.as_ref().is_none_or(|when| {
+            let context =
+                Context::new(Some(looker), Some(looker), Some(target), Default::default());
+            !self.relates(Side::of(self.state(), Some(looker)), target, Relation::Enemy)
+                || self.number(when, &context).is_true()
+        })
+    }
+
     /// Whether a condition holds with `target` as the target.
     #[inline]
     pub(crate) fn holds_for(
@@ -119,7 +143,7 @@ impl<'r, 's> Query<'r, 's> {
 
     /// The entity in a role. It may be stale.
     #[inline]
-    pub(crate) fn who(&self, who: EntityRef, context: &Context) -> Option<Entity> {
+    pub(crate) fn who(&self, who: &EntityRef, context: &Context) -> Option<Entity> {
         let entity = match who.role {
             Role::Source => context.source?,
             Role::Me => context.me?,
@@ -127,10 +151,20 @@ impl<'r, 's> Query<'r, 's> {
             Role::Other => context.other?,
             Role::Fixed(entity) => entity,
         };
-        Some(
-            (0..who.summoners)
-                .fold(entity, |entity, _| self.state().summoner(entity).unwrap_or(entity)),
-        )
+        match who.hops() {
+            [] => Some(entity),
+            hops => self.follow(entity, hops),
+        }
+    }
+
+    #[inline(never)]
+    fn follow(&self, entity: Entity, hops: &[Hop]) -> Option<Entity> {
+        let state = self.state();
+        hops.iter().try_fold(entity, |entity, hop| match *hop {
+            Hop::Summoner => state.summoner(entity).or(Some(entity)),
+            Hop::AttachedTo => state.host_of(entity),
+            Hop::Linked(name) => state.linked(entity, name),
+        })
     }
 
     /// What a gate's tags have against the entity at `index`.

@@ -3,11 +3,13 @@
 use super::Query;
 use super::space::Side;
 use crate::command::Origin;
-use crate::formula::{EntityRef, EventNumber, Formula, PlaceRef, Read, Scope};
+use crate::formula::{EntityRef, EventNumber, Formula, Gather, PlaceRef, Read, Scope};
 use crate::host::{Calc, Site, Situation, Stance};
 use crate::num::Num;
-use crate::rules::tables::Relation;
-use crate::state::rows::{Cast, Context, Cooldown, EventNumbers, Instance};
+use crate::rules::tables::{InterceptKind, Relation};
+use crate::sim::listeners;
+use crate::sim::listeners::{Firings, Occurrence};
+use crate::state::rows::{Cast, Context, Cooldown, EventNumbers, Instance, Moving, SpawnTick};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, EffectId, Entity, NEVER, Name};
 
 struct InContext<'q, 'r, 's> {
@@ -24,7 +26,7 @@ impl Scope for InContext<'_, '_, '_> {
     #[inline]
     fn read(&mut self, read: &Read) -> Num {
         match *read {
-            Read::Current(who, id) => self.query.current(who, id, self.context),
+            Read::Current(ref who, id) => self.query.current(who, id, self.context),
             Read::Event(EventNumber::Amount) => self.context.event.amount,
             _ => self.query.read(read, self.context),
         }
@@ -38,6 +40,10 @@ impl Scope for InContext<'_, '_, '_> {
         let call =
             Calc { name, arguments, situation: Situation(self.context), tick: self.query.now };
         self.query.game.calc(&call, self.query.view)
+    }
+
+    fn gather(&mut self, gather: &Gather) -> Num {
+        self.query.gather(gather, self.context)
     }
 
     fn saturated(&mut self, formula: &Formula, result: Num) {
@@ -55,7 +61,7 @@ impl<'s> Query<'_, 's> {
 
     /// By far the commonest read, so it stays out of the long function below.
     #[inline]
-    fn current(&self, who: EntityRef, id: AttributeId, context: &Context) -> Num {
+    fn current(&self, who: &EntityRef, id: AttributeId, context: &Context) -> Num {
         match self.who(who, context).and_then(|entity| self.state().index_of(entity)) {
             Some(index) => self.state().value(index, id).current,
             None => self.rules.attributes[id].absent,
@@ -66,23 +72,25 @@ impl<'s> Query<'_, 's> {
     fn read(&mut self, read: &Read, context: &Context) -> Num {
         let state = self.state();
         let present =
-            |who: EntityRef| self.who(who, context).filter(|&entity| state.exists(entity));
-        let index = |who: EntityRef| present(who).map(Entity::index);
-        let position = |spot: PlaceRef| self.spot(spot, context)?.position;
+            |who: &EntityRef| self.who(who, context).filter(|&entity| state.exists(entity));
+        let index = |who: &EntityRef| present(who).map(Entity::index);
+        let position = |spot: &PlaceRef| self.spot(spot, context)?.position;
         match *read {
-            Read::Current(who, id) => self.current(who, id, context),
-            Read::Base(who, id) => match index(who) {
+            Read::Current(ref who, id) => self.current(who, id, context),
+            Read::Base(ref who, id) => match index(who) {
                 Some(index) => state.value(index, id).base,
                 None => self.rules.attributes[id].absent,
             },
-            Read::Has(who, tag) => index(who).is_some_and(|index| state.has(index, tag)).into(),
-            Read::Alive(who) => present(who).is_some_and(|entity| state.is_alive(entity)).into(),
-            Read::Exists(who) => present(who).is_some().into(),
-            Read::Casting(who) => {
+            Read::Has(ref who, tag) => index(who).is_some_and(|index| state.has(index, tag)).into(),
+            Read::Alive(ref who) => {
+                present(who).is_some_and(|entity| state.is_alive(entity)).into()
+            }
+            Read::Exists(ref who) => present(who).is_some().into(),
+            Read::Casting(ref who) => {
                 index(who).and_then(|index| state.get::<Cast>(index)).is_some().into()
             }
-            Read::Idle(who) => present(who).is_some_and(|entity| state.is_idle(entity)).into(),
-            Read::Enemy(a, b) => {
+            Read::Idle(ref who) => present(who).is_some_and(|entity| state.is_idle(entity)).into(),
+            Read::Enemy(ref a, ref b) => {
                 let side = Side::of(state, self.who(a, context));
                 match (present(b), self.who(b, context)) {
                     (Some(b), _) => self.relates(side, b, Relation::Enemy).into(),
@@ -91,24 +99,28 @@ impl<'s> Query<'_, 's> {
                     }
                 }
             }
-            Read::Same(a, b) => {
+            Read::Same(ref a, ref b) => {
                 let (a, b) = (self.who(a, context), self.who(b, context));
                 (a.is_some() && a == b).into()
             }
-            Read::StacksOf(who, effect, by) => {
-                let held = self.instances(index(who), effect, by, context);
+            Read::StacksOf(ref who, effect, ref by) => {
+                let held = self.instances(index(who), effect, by.as_deref(), context);
                 held.map(|instance| Num::from_count(instance.stacks.into())).sum()
             }
-            Read::Remaining(who, effect, by) => {
-                match self.instances(index(who), effect, by, context).map(|held| held.ends).max() {
+            Read::Remaining(ref who, effect, ref by) => {
+                match self
+                    .instances(index(who), effect, by.as_deref(), context)
+                    .map(|held| held.ends)
+                    .max()
+                {
                     Some(NEVER) => Num::MAX,
                     ends => Num::from_count(ends.unwrap_or(0).saturating_sub(self.now)),
                 }
             }
-            Read::Cooldown(who, cooldown) => {
+            Read::Cooldown(ref who, cooldown) => {
                 Num::from_count(index(who).map_or(0, |index| self.cooldown_left(index, cooldown)))
             }
-            Read::Charges(who, ability) => {
+            Read::Charges(ref who, ability) => {
                 let holds = |caster: &Entity| {
                     !self.rules.edition.charges_need_grant
                         || state.level(caster.index(), ability).is_some()
@@ -116,12 +128,40 @@ impl<'s> Query<'_, 's> {
                 let caster = present(who).filter(holds);
                 Num::from_count(caster.map_or(0, |caster| self.charges(caster, ability).0))
             }
-            Read::Distance(a, b) => {
+            Read::Distance(ref a, ref b) => {
                 let sites = self.spot(a, context).zip(self.spot(b, context));
                 sites.and_then(|(a, b)| self.distance(a, b)).unwrap_or_default()
             }
-            Read::X(spot) => position(spot).unwrap_or_default().x,
-            Read::Y(spot) => position(spot).unwrap_or_default().y,
+            Read::X(ref spot) => position(spot).unwrap_or_default().x,
+            Read::Y(ref spot) => position(spot).unwrap_or_default().y,
+            Read::Age(ref who) => {
+                let born = |index| state.get::<SpawnTick>(index).map_or(0, |row| row.tick);
+                Num::from_count(index(who).map_or(0, |index| self.now - born(index)))
+            }
+            Read::Team(ref who) => Num::from_count(Side::of(state, present(who)).team.into()),
+            Read::Facing(ref who) => {
+                index(who).map_or(Num::ZERO, |index| state.body(index).facing.degrees())
+            }
+            Read::Bearing(ref who, ref spot) => index(who)
+                .zip(position(spot))
+                .and_then(|(index, to)| self.bearing(index, to))
+                .unwrap_or_default(),
+            Read::Moving(ref who) => {
+                index(who).and_then(|index| state.get::<Moving>(index)).is_some().into()
+            }
+            Read::Travelled(ref who) => {
+                present(who).and_then(|entity| self.view.travelled(entity)).unwrap_or_default()
+            }
+            Read::LevelOf(ref who, ability) => {
+                index(who).and_then(|index| state.level(index, ability)).unwrap_or_default()
+            }
+            Read::VarOf(ref who, effect, name, ref by) => {
+                let held = self.instances(index(who), effect, by.as_deref(), context);
+                held.filter_map(|it| it.extras.memory.var(name)).sum::<Num>().settled()
+            }
+            Read::Var(name) => state.own_var(context, name),
+            Read::Now => Num::from_count(self.now),
+            Read::Share => Num::ONE - context.event.excess_of(EventNumbers::UNLANDED),
             Read::Level => context.origin.lineage.level,
             Read::Stacks => Num::from_count(context.stacks.into()),
             Read::Index => Num::from_count(context.index),
@@ -132,7 +172,7 @@ impl<'s> Query<'_, 's> {
         }
     }
 
-    fn spot(&self, spot: PlaceRef, context: &Context) -> Option<Site> {
+    fn spot(&self, spot: &PlaceRef, context: &Context) -> Option<Site> {
         match spot {
             PlaceRef::Entity(who) => self.site(self.who(who, context)?),
             PlaceRef::Point => context.point.map(Site::from),
@@ -143,7 +183,7 @@ impl<'s> Query<'_, 's> {
         &self,
         carrier: Option<u32>,
         effect: EffectId,
-        by: Option<EntityRef>,
+        by: Option<&EntityRef>,
         context: &Context,
     ) -> impl Iterator<Item = &'s Instance> + use<'s> {
         let (state, source) = (self.state(), by.map(|by| self.who(by, context)));
@@ -154,17 +194,19 @@ impl<'s> Query<'_, 's> {
 
     #[inline]
     pub(crate) fn cooldown_left(&self, index: u32, cooldown: CooldownId) -> u32 {
-        self.state()
-            .get::<Cooldown>((index, cooldown))
-            .map_or(0, |row| row.ready.saturating_sub(self.now))
+        self.state().get::<Cooldown>((index, cooldown)).map_or(0, |row| match row.ready {
+            NEVER => row.counts_left,
+            ready => ready.saturating_sub(self.now),
+        })
     }
 
     /// The charges that are ready, and the most that there can be.
     #[inline]
     pub(crate) fn charges(&mut self, caster: Entity, ability: AbilityId) -> (u32, u32) {
-        let formula = &self.rules.abilities[ability].charges;
-        let most =
-            formula.constant().unwrap_or_else(|| self.varying_charges(caster, ability, formula));
+        let most = self
+            .rules
+            .constant_charges(ability)
+            .unwrap_or_else(|| self.varying_charges(caster, ability));
         let most = most.count().max(1);
         let row = self.state().get::<Cooldown>((caster.index(), ability.into()));
         // A charge that is due counts as back, though this tick may not have got to it yet.
@@ -175,15 +217,24 @@ impl<'s> Query<'_, 's> {
     /// Inside the formula, the charges of an ability whose own vary read as if it had one, so
     /// that abilities which count each other's cannot recurse.
     #[inline(never)]
-    fn varying_charges(&mut self, caster: Entity, ability: AbilityId, formula: &Formula) -> Num {
+    fn varying_charges(&mut self, caster: Entity, ability: AbilityId) -> Num {
+        let formula = &self.rules.abilities[ability].charges;
         if self.counting_charges {
-            return Num::ONE;
+            return formula.constant().unwrap_or(Num::ONE);
         }
         let mut origin = Origin { ability: Some(ability), ..Origin::default() };
         let level = self.state().level(caster.index(), ability).unwrap_or(Num::ONE);
         self.set_level(&mut origin.lineage, level);
         self.counting_charges = true;
-        let most = self.number(formula, &Context::of(caster, origin));
+        let context = Context::of(caster, origin);
+        let own = self.number(formula, &context);
+        let most = listeners::adjust(
+            self,
+            InterceptKind::Charges,
+            own,
+            || Occurrence::of_cast(caster, &context),
+            &mut Firings::new(),
+        );
         self.counting_charges = false;
         most
     }

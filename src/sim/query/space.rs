@@ -115,7 +115,7 @@ impl Query<'_, '_> {
     /// `None` if its role is absent or gone, or there is no point.
     pub(crate) fn place(&mut self, place: &Place, context: &Context) -> Option<Site> {
         match place {
-            Place::Entity(who) => self.site(self.who(*who, context)?),
+            Place::Entity(who) => self.site(self.who(who, context)?),
             Place::Point => context.point.map(Site::from),
             Place::Coordinates(parts) => {
                 let (x, y) = (self.number(&parts[0], context), self.number(&parts[1], context));
@@ -146,6 +146,14 @@ impl Query<'_, '_> {
                 start.entity.or(context.source).and_then(|entity| self.state().index_of(entity));
             index.map_or_else(Direction::default, |index| self.state().body(index).facing)
         })
+    }
+
+    /// The turn from an entity's facing to a point: above -180, and up to 180.
+    pub(crate) fn bearing(&self, index: u32, to: Point) -> Option<Num> {
+        let body = self.state().body(index);
+        let turn =
+            Direction::between(body.position?, to)?.rotated(body.facing.mirrored()).degrees();
+        Some(if turn > 180.into() { turn - 360.into() } else { turn })
     }
 
     /// Where `entity` is, or else the context's point.

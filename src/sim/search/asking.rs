@@ -1,4 +1,5 @@
-//! Listing candidates for a game that has its own idea of distance or stance.
+//! Listing candidates one by one: for a game that has its own idea of distance or stance, and for a
+//! search that takes in the untargetable.
 
 use super::Search;
 use crate::host::Site;
@@ -19,7 +20,7 @@ pub(super) fn each_candidate(query: &Query<'_, '_>, search: &Search, visit: impl
             query,
             search.centre,
             radius + query.edge(search.centre) + widest,
-            search.dead,
+            (search.dead, search.untargetable),
             visit,
         ),
         None => query.state().entities().for_each(visit),
@@ -33,7 +34,7 @@ pub(super) fn each_along(query: &Query<'_, '_>, strip: Strip, visit: impl FnMut(
         query,
         middle.into(),
         from.distance(middle) + reach + query.rules.widest_radius,
-        false,
+        (false, false),
         visit,
     );
 }
@@ -42,7 +43,7 @@ fn each_near(
     query: &Query<'_, '_>,
     centre: Site,
     radius: Num,
-    dead: bool,
+    (dead, untargetable): (bool, bool),
     mut visit: impl FnMut(Entity),
 ) {
     let state = query.state();
@@ -53,18 +54,20 @@ fn each_near(
     } else if let Some(position) = centre.position {
         let bounds = Bounds::of(position).grown(radius.max(Num::ZERO) + SETTLING_MARGIN);
         let may_hold = |part, _| bounds.overlaps(part);
-        state.spatial_index(dead, true).each_in(
-            bounds,
-            TeamFilter::Any,
-            Exclusions::NONE,
-            may_hold,
-            |entry| {
-                state
-                    .entity_at(entry.index)
-                    .filter(|_| bounds.holds(entry.position))
-                    .into_iter()
-                    .for_each(&mut visit)
-            },
-        );
+        for targetable in [true].into_iter().chain(untargetable.then_some(false)) {
+            state.spatial_index(dead, targetable).each_in(
+                bounds,
+                TeamFilter::Any,
+                Exclusions::NONE,
+                may_hold,
+                |entry| {
+                    state
+                        .entity_at(entry.index)
+                        .filter(|_| bounds.holds(entry.position))
+                        .into_iter()
+                        .for_each(&mut visit)
+                },
+            );
+        }
     }
 }

@@ -9,7 +9,9 @@ mod select;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-pub(crate) use select::{order_by, select_recipients};
+pub(crate) use select::{
+    Candidates, order_by, report_limit, select, select_recipients, spend_candidate,
+};
 
 use crate::host::Site;
 use crate::num::{Num, Point};
@@ -24,6 +26,20 @@ pub(super) struct Scratch {
     /// Selectors nest, so each takes a list of its own.
     lists: Vec<Vec<Candidate>>,
     selection: select::Scratch,
+    pub candidates: Candidates,
+}
+
+impl Scratch {
+    #[inline]
+    pub(super) fn lend_list(&mut self) -> Vec<Candidate> {
+        self.lists.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn return_list(&mut self, mut list: Vec<Candidate>) {
+        list.clear();
+        self.lists.push(list);
+    }
 }
 
 /// Lends an empty list for a search's results.
@@ -31,10 +47,9 @@ pub(crate) fn with_found<'a, T>(
     sim: &mut Sim<'a>,
     body: impl FnOnce(&mut Sim<'a>, &mut Vec<Candidate>) -> T,
 ) -> T {
-    let mut found = sim.scratch.search.lists.pop().unwrap_or_default();
+    let mut found = sim.scratch.search.lend_list();
     let result = body(sim, &mut found);
-    found.clear();
-    sim.scratch.search.lists.push(found);
+    sim.scratch.search.return_list(found);
     result
 }
 
@@ -55,6 +70,8 @@ pub(crate) struct Search {
     pub side: Side,
     pub relation: Relation,
     pub dead: bool,
+    /// It finds those that cannot be targeted too.
+    pub untargetable: bool,
     /// A hint that only those in this strip will be wanted.
     pub strip: Option<Strip>,
 }
@@ -67,7 +84,7 @@ impl Search {
         side: Side,
         relation: Relation,
     ) -> Self {
-        Self { centre, radius, side, relation, dead: false, strip: None }
+        Self { centre, radius, side, relation, dead: false, untargetable: false, strip: None }
     }
 }
 
@@ -91,9 +108,13 @@ pub(crate) fn qualifies(
     relation: Relation,
     dead: bool,
 ) -> bool {
+    fits(query, entity, side, relation, dead) && query.state().is_targetable(entity.index())
+}
+
+#[inline]
+fn fits(query: &Query<'_, '_>, entity: Entity, side: Side, relation: Relation, dead: bool) -> bool {
     query.state().identity(entity).is_some_and(|identity| identity.dead == dead)
         && query.relates(side, entity, relation)
-        && query.state().is_targetable(entity.index())
 }
 
 /// The entity, if the search finds it.
@@ -102,7 +123,8 @@ pub(crate) fn consider(
     search: &Search,
     entity: Entity,
 ) -> Option<Candidate> {
-    qualifies(query, entity, search.side, search.relation, search.dead).then_some(())?;
+    fits(query, entity, search.side, search.relation, search.dead).then_some(())?;
+    (search.untargetable || query.state().is_targetable(entity.index())).then_some(())?;
     let distance = query.gap(search.centre, query.site(entity)?).map(Num::settled);
     let is_near =
         search.radius.is_none_or(|radius| distance.is_some_and(|it| it <= radius.settled()));
@@ -133,6 +155,8 @@ fn method<'s>(query: &Query<'_, 's>, search: &Search) -> Method<'s> {
         _ if !query.game.uses_builtin_space() => Method::AskTheGame,
         _ if radius.is_some() && centre.position.is_none() => Method::Only(None),
         None => Method::Only(side.entity),
+        // They are in a second index, and are seldom wanted.
+        _ if search.untargetable => Method::AskTheGame,
         Some(teams) => Method::Index(Indexed {
             tree: query.state().spatial_index(dead, true),
             nearest: Nearest {
@@ -245,7 +269,7 @@ pub(crate) fn nearest_first<'r, 's, T>(
     spare.drain(..).try_for_each(|found| visit(query, found)).break_value()
 }
 
-/// The nearest within the search's radius whose position passes `accept`.
+/// The nearest that the searcher can see, within the search's radius, whose position passes `accept`.
 pub(crate) fn nearest_placed(
     query: &mut Query<'_, '_>,
     search: &Search,
@@ -259,8 +283,15 @@ pub(crate) fn nearest_placed(
         let search = Search { radius: Some(radius), ..*search };
         nearest_first(query, &search, Exclusions::NONE, 1, spare, |query, found| {
             match query.state().position(found.entity).filter(|&at| accept(at)) {
-                Some(at) => ControlFlow::Break((found.entity, at)),
-                None => ControlFlow::Continue(()),
+                Some(at)
+                    if search
+                        .side
+                        .entity
+                        .is_none_or(|looker| query.is_visible(looker, found.entity)) =>
+                {
+                    ControlFlow::Break((found.entity, at))
+                }
+                _ => ControlFlow::Continue(()),
             }
         })
     };

@@ -23,12 +23,18 @@ pub(super) struct Scratch {
 
 const NOWHERE: Site = Site { entity: None, position: None };
 
+/// What has been used of `game.limits.candidates`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Candidates {
+    spent: u32,
+    is_over: bool,
+}
+
 /// One run of a selector.
 struct Selection<'a> {
     selector: &'a Selector,
     context: &'a Context,
-    /// How many more candidates the tick may evaluate a formula for.
-    allowance: u32,
+
     is_over_limit: bool,
 }
 
@@ -48,22 +54,43 @@ pub(crate) fn select_recipients(
     context: &Context,
     out: &mut Vec<Candidate>,
 ) {
+    select(&mut sim.query(), selector, context, out);
+    report_limit(sim);
+}
+
+pub(crate) fn select(
+    query: &mut Query<'_, '_>,
+    selector: &Selector,
+    context: &Context,
+    out: &mut Vec<Candidate>,
+) {
     let has_formula = selector.when.is_some() || selector.order_by.is_some();
-    if has_formula && budget::has_reported(sim, Limit::Candidates) {
+    if has_formula && query.candidates().is_over {
         return;
     }
-    let (limited, spent) = (sim.view.corrections.candidates_limited, sim.scratch.budget.candidates);
-    let allowance = if limited { sim.rules.game.limits.candidates - spent } else { u32::MAX };
-    let mut selection = Selection { selector, context, allowance, is_over_limit: false };
-    let mut scratch = core::mem::take(&mut sim.scratch.search.selection);
-    selection.run(&mut sim.query(), &mut scratch, out);
-    sim.scratch.search.selection = scratch;
-    if limited {
-        sim.scratch.budget.candidates += allowance - selection.allowance;
+    let mut selection = Selection { selector, context, is_over_limit: false };
+    let mut scratch =
+        query.search.as_mut().map(|it| core::mem::take(&mut it.selection)).unwrap_or_default();
+    selection.run(query, &mut scratch, out);
+    if let Some(search) = &mut query.search {
+        search.selection = scratch;
     }
-    if !budget::check(sim, !selection.is_over_limit, Limit::Candidates) {
+    if selection.is_over_limit {
         out.clear();
     }
+}
+
+/// Gives whether a formula may be evaluated for one more.
+pub(crate) fn spend_candidate(query: &mut Query<'_, '_>) -> bool {
+    let limit = query.rules.game.limits.candidates;
+    let (is_limited, candidates) = (query.view.corrections.candidates_limited, query.candidates());
+    candidates.is_over = is_limited && candidates.spent >= limit;
+    candidates.spent = candidates.spent.saturating_add(1);
+    !candidates.is_over
+}
+
+pub(crate) fn report_limit(sim: &mut Sim<'_>) {
+    budget::check(sim, !sim.scratch.search.candidates.is_over, Limit::Candidates);
 }
 
 impl Selection<'_> {
@@ -84,6 +111,7 @@ impl Selection<'_> {
         let side = Side::of(query.state(), self.context.source);
         Search {
             dead: self.selector.dead,
+            untargetable: self.selector.untargetable,
             ..Search::around(centre, radius, side, self.selector.relation)
         }
     }
@@ -140,7 +168,7 @@ impl Selection<'_> {
         (excluded, spare): (&Exclusions, &mut Vec<Candidate>),
         out: &mut Vec<Candidate>,
     ) {
-        let Selector { when, order_by: key, line_of_sight, .. } = self.selector;
+        let Selector { when, order_by: key, line_of_sight, units, .. } = self.selector;
         let wanted = if key.is_some() { usize::MAX } else { most };
         if wanted == 0 {
             return;
@@ -154,7 +182,13 @@ impl Selection<'_> {
             if !is_plain && !query.site(found.entity).is_some_and(is_exposed) {
                 return ControlFlow::Continue(());
             }
-            if (when.is_some() || key.is_some()) && !self.spend_candidate() {
+            if !units.is_empty()
+                && query.view.unit(found.entity).is_none_or(|it| !units.contains(&it))
+            {
+                return ControlFlow::Continue(());
+            }
+            if (when.is_some() || key.is_some()) && !spend_candidate(query) {
+                self.is_over_limit = true;
                 return ControlFlow::Break(());
             }
             out.extend(query.holds_for(when.as_ref(), self.context, found.entity).then_some(found));
@@ -164,12 +198,6 @@ impl Selection<'_> {
             order_by(query, key, self.context, out);
             out.truncate(most);
         }
-    }
-
-    fn spend_candidate(&mut self) -> bool {
-        self.is_over_limit = self.allowance == 0;
-        self.allowance = self.allowance.saturating_sub(1);
-        !self.is_over_limit
     }
 
     fn chain(

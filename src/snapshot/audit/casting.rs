@@ -7,9 +7,10 @@ use crate::command::{Intent, Order};
 use crate::num::Num;
 use crate::rules::tables::{Ability, Commit, Delay, TargetKind};
 use crate::state::rows::{
-    Cast, Cooldown, Delivery, Grant, OrderQueue, SideOrders, Stage, WaitingOrder,
+    Cast, Cooldown, Cost, Delivery, Grant, LockedOrder, OrderQueue, QueuedOrder, SideOrders, Stage,
+    WaitingOrder,
 };
-use crate::vocabulary::{AbilityId, CooldownId, NEVER, Name};
+use crate::vocabulary::{AbilityId, CooldownId, Entity, NEVER, Name};
 
 pub(super) const DEAD: &str = "its owner is dead";
 
@@ -23,12 +24,16 @@ pub(super) fn cooldown(
     row: &Cooldown,
 ) -> Fit<Cooldown> {
     audit.is_future(row.ready)?;
-    require(row.ready != NEVER, "it can never come due")?;
+    require((row.ready == NEVER) == (row.counts_left > 0), "it can never come due")?;
+    keep_if(
+        (row.ready == NEVER) == audit.rules.counted_by(id).is_some(),
+        "its cooldown is now measured otherwise",
+    )?;
     require(row.spent > 0, "no charge is spent")?;
     lineage(&row.lineage)?;
     audit.fractions(&[row.early], row, |row| row.early = Num::ZERO)?;
     // A formula may have given any number when the charges were spent.
-    let charges = |ability| audit.rules.abilities[ability].charges.constant().unwrap_or(Num::MAX);
+    let charges = |ability| audit.rules.constant_charges(ability).unwrap_or(Num::MAX);
     let most = audit.rules.ability_of(id).map_or(1, |ability| charges(ability).count().max(1));
     repair_unless(row.spent <= most, "more charges are spent than there are", row, |row| {
         row.spent = most
@@ -45,6 +50,7 @@ pub(super) fn side_orders(audit: Audit<'_>, index: u32, row: &SideOrders) -> Fit
 pub(super) fn queue(audit: Audit<'_>, index: u32, row: &OrderQueue) -> Fit<OrderQueue> {
     require(!audit.is_dead(index), DEAD)?;
     let limit = audit.rules.game.limits.queue as usize;
+    row.orders.iter().try_for_each(|order| payment(audit, index, order))?;
     keep_if(!row.orders.is_empty() && limit > 0, "it has no orders, or may have none")?;
     if let Some(unit) = audit.state.entity_at(index) {
         let mut orders = row.orders.iter().map(|queued| Order::new(unit, queued.intent.clone()));
@@ -53,6 +59,45 @@ pub(super) fn queue(audit: Audit<'_>, index: u32, row: &OrderQueue) -> Fit<Order
     repair_unless(row.orders.len() <= limit, "it is past its limit", row, |row| {
         row.orders.truncate(limit)
     })
+}
+
+fn payment<T>(audit: Audit<'_>, index: u32, order: &QueuedOrder) -> Fit<T> {
+    let Some(paid) = &order.paid else { return Ok(()) };
+    require(order.intent.activation().is_some(), "it has paid for no cast")?;
+    bill(audit, index, &paid.costs, paid.payer)?;
+    keep_if(
+        paid.costs.iter().all(|cost| !audit.rules.attributes[cost.attribute].is_derived()),
+        "it has paid a derived attribute",
+    )
+}
+
+fn bill<T>(audit: Audit<'_>, index: u32, costs: &[Cost], payer: Option<Entity>) -> Fit<T> {
+    require(
+        costs.is_sorted_by(|a, b| a.attribute < b.attribute),
+        "its costs are repeated or out of order",
+    )?;
+    require(costs.iter().all(|cost| cost.direct >= Num::ZERO), "it has a cost below 0")?;
+    require(
+        payer.is_none() || payer != audit.state.entity_at(index),
+        "it names its caster as another payer",
+    )
+}
+
+pub(super) fn locked_order(
+    audit: Audit<'_>,
+    index: u32,
+    LockedOrder { order }: &LockedOrder,
+) -> Fit<LockedOrder> {
+    require(!audit.is_dead(index), DEAD)?;
+    let waits = matches!(
+        order.intent,
+        Intent::Cancel | Intent::Move { .. } | Intent::Chase { .. } | Intent::Steer { .. }
+    );
+    require(waits && order.paid.is_none(), "no lock holds such an order")?;
+    audit
+        .state
+        .entity_at(index)
+        .map_or(Ok(()), |unit| inbox::order(&Order::new(unit, order.intent.clone()), audit.rules))
 }
 
 pub(super) fn waiting<T>(audit: Audit<'_>, index: u32, waiting: &WaitingOrder) -> Fit<T> {
@@ -74,6 +119,7 @@ pub(super) fn cast(audit: Audit<'_>, index: u32, cast: &Cast) -> Fit<Cast> {
     lineage(&cast.lineage)?;
     keep_if(!ability.instant, "its ability is instant")?;
     aim(audit, index, cast, ability)?;
+    bill(audit, index, &cast.costs, cast.payer)?;
     costs(audit, cast)?;
     stage(audit, cast, ability)
 }
@@ -92,11 +138,6 @@ fn aim(audit: Audit<'_>, index: u32, cast: &Cast, ability: &Ability) -> Fit<Cast
 }
 
 fn costs(audit: Audit<'_>, cast: &Cast) -> Fit<Cast> {
-    require(
-        cast.costs.is_sorted_by(|a, b| a.attribute < b.attribute),
-        "its costs are repeated or out of order",
-    )?;
-    require(cast.costs.iter().all(|cost| cost.direct >= Num::ZERO), "it has a cost below 0")?;
     let is_stored = |attribute| !audit.rules.attributes[attribute].is_derived();
     let stored = cast.costs.iter().all(|cost| is_stored(cost.attribute));
     repair_unless(stored, "it costs a derived attribute", cast, |cast| {

@@ -8,7 +8,7 @@ use crate::num::Num;
 use crate::rules::tables::Effect;
 use crate::snapshot::report::Findings;
 use crate::snapshot::{SnapshotError, label};
-use crate::state::rows::{Cast, Flags, Holder, Instance};
+use crate::state::rows::{Cast, Flags, Holder, Instance, Memory};
 use crate::state::{State, Store};
 use crate::vocabulary::{ListenerId, NEVER, Tick};
 
@@ -71,6 +71,7 @@ fn instance(audit: Audit<'_>, held: &Instance, cast_carriers: &CastCarriers) -> 
     stacks(held, effect)?;
     clocks(audit, held, effect)?;
     intervals(held, effect)?;
+    memory(audit, held, effect)?;
     require(held.extras.age <= audit.state.clock.serial, "its age was never given out")?;
     repair_unless(!lacks_age(held, effect), "it has an aura that never began", held, |_| {})?;
     let may_be_inactive = held.is_active() || effect.active_when.is_some();
@@ -115,6 +116,26 @@ fn captures(held: &Instance, effect: &Effect) -> Fit<Instance> {
     let period_fits = extras.period.is_some() == effect.constant_period_ticks().is_none();
     require(period_fits, "it has not captured its period, or has one too many")?;
     require(extras.period != Some(0) && extras.duration != Some(0), "its duration or period is 0")
+}
+
+/// A migration has refitted this already.
+fn memory(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
+    let Memory { id, serial, vars, uses, .. } = &*held.extras.memory;
+    require(
+        vars.iter().map(|var| var.0).eq(effect.vars.iter().map(|var| var.0)),
+        "its vars are not its effect's",
+    )?;
+    require(vars.iter().all(|var| var.1 == var.1.settled()), "a var is not settled")?;
+    let limited = effect.filters().filter(|filter| filter.uses.is_some());
+    require(
+        uses.iter().map(|uses| uses.0).eq(limited.map(|filter| filter.id)),
+        "its uses are not its effect's",
+    )?;
+    if !effect.has_memory() {
+        return require((*id, *serial) == (0, 0), "it has a memory that its effect lacks");
+    }
+    require(*serial == held.serial, "its memory is another's")?;
+    audit.issued(*id)
 }
 
 fn stacks(held: &Instance, effect: &Effect) -> Fit<Instance> {
@@ -167,11 +188,7 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
 }
 
 fn intervals(held: &Instance, effect: &Effect) -> Fit<Instance> {
-    let filters = effect
-        .triggers
-        .iter()
-        .map(|it| &it.filter)
-        .chain(effect.intercepts.iter().map(|it| &it.filter));
+    let filters = effect.filters();
     let is_own = |&(id, _): &(ListenerId, Tick)| {
         filters.clone().any(|it| it.id == id && it.min_interval.is_some())
     };

@@ -10,6 +10,7 @@ mod instance;
 mod motion;
 #[cfg(all(test, feature = "toml"))]
 mod tests;
+mod ties;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -142,7 +143,8 @@ pub(super) fn rows(state: &mut State, findings: &mut Findings) -> Result<(), Sna
         instance::audit(state, findings)?;
         hold_waiting_to_limit(state, findings)?;
         if findings.len() == before {
-            return Ok(());
+            state.hand_down_vars();
+            return ties::refuse_cycles(state);
         }
     }
 }
@@ -188,6 +190,13 @@ audits! {
     Blocker => motion::blocker,
     OrderQueue => casting::queue,
     AttackMove => motion::attack_move,
+    Link => any_will_do,
+    Attachment => ties::attachment,
+    SpawnTick => ties::spawn_tick,
+    Moving => ties::moving,
+    Travelled => ties::travelled,
+    LastRelease => ties::last_release,
+    LockedOrder => casting::locked_order,
 }
 
 fn any_will_do<T: Row>(_: Audit<'_>, _: T::Key, _: &T) -> Fit<T> {

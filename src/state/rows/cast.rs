@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Walk;
 use crate::codec::{InlineList, Shared, record, variants};
 use crate::command::{ActionRef, Activation, Aim, Intent, Lineage};
+use crate::def::CastStage;
 use crate::num::Num;
 use crate::vocabulary::{AbilityId, AttributeId, Entity, NEVER, Player, Tick};
 
@@ -25,6 +26,8 @@ record! {
         4 => lineage: Shared<Lineage>,
         /// How long before `ready` its exact moment is.
         5 => early: Num,
+        /// With `cooldown_counts`, the signals that are left. `ready` is then never.
+        6 => counts_left: u32,
     }
 }
 
@@ -44,6 +47,8 @@ record! {
         9 => stage: Stage,
         /// The carriers of the instances that end with it.
         10 => carriers: InlineList<Entity, 2>,
+        /// Who pays the `direct` costs, unless that is the caster.
+        11 => payer: Option<Entity>,
     }
 }
 
@@ -98,6 +103,19 @@ record! {
 }
 
 impl Cast {
+    /// The stage that it is in, once what was due on the tick `now` is done.
+    pub(crate) fn stage_on(&self, now: Tick) -> CastStage {
+        match &self.stage {
+            Stage::Winding { .. } | Stage::Holding { .. } => CastStage::Windup,
+            Stage::Released { deliveries, channel_ends, .. }
+                if !deliveries.is_empty() || *channel_ends > now =>
+            {
+                CastStage::Channel
+            }
+            Stage::Released { .. } => CastStage::Recovery,
+        }
+    }
+
     /// The next tick on which it does something by itself.
     pub(crate) fn due(&self) -> Tick {
         match &self.stage {
@@ -147,6 +165,37 @@ record! {
         1 => intent: Intent,
         2 => request: Option<u32>,
         3 => sender: Sender,
+        4 => paid: Option<Payment>,
+    }
+}
+
+impl QueuedOrder {
+    pub(crate) fn new(intent: Intent, request: Option<u32>, sender: Sender) -> Self {
+        Self { intent, request, sender, paid: None }
+    }
+}
+
+record! {
+    /// What an order paid as it joined the queue. The fields are as in a cast.
+    pub(crate) struct Payment {
+        1 => costs: Costs,
+        2 => payer: Option<Entity>,
+    }
+}
+
+record! {
+    /// An order to cancel, walk or steer that waits for a cast's lock to end.
+    pub(crate) struct LockedOrder {
+        1 => order: QueuedOrder,
+    }
+}
+
+record! {
+    /// The latest time that a unit released one ability. Only in rules that track `last_of`.
+    pub(crate) struct LastRelease {
+        /// Higher than that of the unit's earlier ones.
+        1 => number: u64,
+        2 => level: Num = Num::ONE,
     }
 }
 

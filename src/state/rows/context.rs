@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
+use super::Memory;
 use crate::codec::{Blank, Shared, SmallList, record};
-use crate::command::{Origin, Work};
+use crate::command::{Aim, Lineage, Origin, Work};
 use crate::num::{Num, Point};
-use crate::vocabulary::Entity;
+use crate::vocabulary::{AbilityId, Entity};
 
 record! {
     pub(crate) struct Context {
@@ -29,6 +30,8 @@ record! {
         14 => narrowed: bool,
         /// The serial of the running cast that this belongs to, or 0.
         15 => cast: u64,
+        /// That of the instance that this belongs to, as it was when the context was made.
+        16 => memory: Shared<Memory>,
     }
 }
 
@@ -37,7 +40,8 @@ record! {
     pub(crate) struct EventNumbers {
         1 => amount: Num,
         2 => absorbed: Num,
-        /// The overkill, the overheal, or what an intercept prevented: no event has two of them.
+        /// The overkill, the overheal, what an intercept prevented, or the share of its period that a
+        /// landing lacks: nothing has two of them.
         3 => excess: Num,
         4 => excess_kind: u8,
         5 => crit: bool,
@@ -48,6 +52,7 @@ impl EventNumbers {
     pub(crate) const OVERKILL: u8 = 1;
     pub(crate) const OVERHEAL: u8 = 2;
     pub(crate) const PREVENTED: u8 = 3;
+    pub(crate) const UNLANDED: u8 = 4;
 
     pub(crate) fn of(amount: Num) -> Self {
         Self { amount, ..Self::default() }
@@ -63,18 +68,30 @@ impl EventNumbers {
 }
 
 record! {
-    /// A cast's targets, when there are several.
+    /// A cast's targets, when there are several, or the cast that a trigger may echo.
     pub(crate) struct Targets {
         1 => entities: SmallList<Entity>,
         /// As in a cast.
         2 => credits: Vec<(u32, Entity)>,
+        3 => echo: Option<Echo>,
+    }
+}
+
+record! {
+    /// A cast as it was released. The fields are as in a cast.
+    pub(crate) struct Echo {
+        1 => ability: AbilityId,
+        2 => lineage: Shared<Lineage>,
+        3 => aim: Aim,
+        4 => credits: Vec<(u32, Entity)>,
     }
 }
 
 impl Blank for Targets {
     #[inline]
     fn blank() -> &'static Self {
-        static BLANK: Targets = Targets { entities: SmallList::Empty, credits: Vec::new() };
+        static BLANK: Targets =
+            Targets { entities: SmallList::Empty, credits: Vec::new(), echo: None };
         &BLANK
     }
 }
@@ -104,6 +121,7 @@ impl Context {
             targets: Shared::BLANK,
             narrowed: false,
             cast: 0,
+            memory: Shared::BLANK,
         }
     }
 

@@ -69,3 +69,17 @@ record! {
         2 => player: Option<Player>,
     }
 }
+
+record! {
+    /// Whom an entity remembers under one name.
+    pub(crate) struct Link {
+        1 => to: Entity,
+    }
+}
+
+record! {
+    /// Only in rules that track `age`. Never 0.
+    pub(crate) struct SpawnTick {
+        1 => tick: Tick,
+    }
+}

@@ -1,5 +1,6 @@
 //! An effect that lasts, on its carrier.
 
+use super::Memory;
 use crate::codec::{Blank, InlineList, Shared, record, variants};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
@@ -63,6 +64,7 @@ record! {
         12 => shield_priority: Num,
         /// Likewise of the duration, for an effect that sheds stacks.
         13 => duration_early: Num,
+        14 => memory: Shared<Memory>,
     }
 }
 
@@ -93,6 +95,7 @@ impl Blank for InstanceExtras {
             end_early: Num::ZERO,
             shield_priority: Num::ZERO,
             duration_early: Num::ZERO,
+            memory: Shared::BLANK,
         };
         &BLANK
     }
@@ -190,7 +193,7 @@ impl Instance {
 
     #[inline]
     pub(crate) fn origin(&self) -> Origin {
-        Origin { ability: self.ability, lineage: self.extras.lineage.clone() }
+        Origin::new(self.ability, self.extras.lineage.clone())
     }
 
     /// The stored magnitude of one of its effect's modifiers.

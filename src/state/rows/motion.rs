@@ -129,6 +129,30 @@ record! {
 }
 
 record! {
+    /// An entity that another carries. The host is alive, and no chain of these is a cycle.
+    #[derive(Copy)]
+    pub(crate) struct Attachment {
+        1 => host: Entity,
+        /// Its offset, which can be twice as long as any coordinate.
+        2 => x: Num,
+        3 => y: Num,
+        4 => hidden: bool,
+    }
+}
+
+record! {
+    /// It moved in the latest motion phase. Only in rules that track `moving`.
+    pub(crate) struct Moving {}
+}
+
+record! {
+    /// Only in rules that track `travelled`. Above 0.
+    pub(crate) struct Travelled {
+        1 => distance: Num,
+    }
+}
+
+record! {
     pub(crate) struct Push {
         1 => heading: Direction,
         2 => step: Num,
@@ -155,6 +179,10 @@ record! {
         9 => pierce: u32,
         10 => aimed_at: Option<Entity>,
         11 => struck: InlineList<Entity, 4>,
+        /// Those who failed a `when` that draws, so that each is tried once.
+        12 => passed: SmallList<Entity>,
+        /// A `struck` intercept has redirected it.
+        13 => redirected: bool,
     }
 }
 

@@ -46,7 +46,7 @@ pub fn print(context: &Context, entity: Option<Entity>, last_hits: &LastHits, ou
 
 fn heading(Context { world, names }: &Context, hit: &Hit) -> String {
     let source = hit.source.map_or("something".into(), |source| names.entity(source));
-    let with = hit.ability.map(|ability| format!(" with {}", names.subject(ability)));
+    let with = names.means(hit.ability, hit.effect).map(|means| format!(" with {means}"));
     let target = names.entity(hit.target);
     format!("{source} hits {target}{} on tick {}", with.unwrap_or_default(), world.tick())
 }
@@ -54,6 +54,7 @@ fn heading(Context { world, names }: &Context, hit: &Hit) -> String {
 /// Each row is a stage, what it did, and the amount after it.
 fn stages(context: &Context, hit: &Hit) -> Vec<[String; 3]> {
     let mut rows = vec![["roll".into(), String::new(), hit.rolled.to_string()]];
+    rows.extend(hit.outgoing.iter().map(|intercept| intercept_row(context, intercept)));
     if let Some(kind) = hit.kind {
         let crit = if hit.crit { "critical" } else { "no crit" };
         let kind = format!("{}, {crit}", context.names.subject(kind));

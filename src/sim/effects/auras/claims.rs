@@ -20,6 +20,8 @@ use crate::vocabulary::{EffectId, Entity, Team};
 pub(super) struct Claim {
     pub recipient: Entity,
     pub effect: EffectId,
+    /// With `by = "source"`, the carrier: it competes with nobody else's.
+    pub owner: Option<Entity>,
     priority: Reverse<Num>,
     pub age: u64,
     pub carrier: Entity,
@@ -67,6 +69,7 @@ pub(super) fn each_projection<'r, 's>(
         let claim = Claim {
             recipient: carrier,
             effect: aura.effect,
+            owner: aura.by_source.then_some(carrier),
             priority,
             age: held.extras.age,
             carrier,
@@ -143,16 +146,25 @@ pub(super) fn list_all(query: &mut Query<'_, '_>, scratch: &mut Scratch, claims:
     }
     let mut projections = core::mem::take(&mut scratch.projections);
     projections.sort_unstable_by_key(|it| {
-        (it.claim.effect, it.claim.priority, it.claim.age, it.claim.carrier, it.claim.serial)
+        (
+            it.claim.effect,
+            it.claim.owner,
+            it.claim.priority,
+            it.claim.age,
+            it.claim.carrier,
+            it.claim.serial,
+        )
     });
-    for of_one_effect in projections.chunk_by(|a, b| a.claim.effect == b.claim.effect) {
+    for of_one_effect in projections
+        .chunk_by(|a, b| (a.claim.effect, a.claim.owner) == (b.claim.effect, b.claim.owner))
+    {
         scratch.claimed.clear();
         scratch.swept.clear();
         of_one_effect.iter().for_each(|projection| scratch.add_claims(query, projection, claims));
     }
     projections.clear();
     scratch.projections = projections;
-    claims.sort_unstable_by_key(|claim| (claim.recipient.index(), claim.effect));
+    claims.sort_unstable_by_key(|claim| (claim.recipient.index(), claim.effect, claim.owner));
 }
 
 impl Scratch {

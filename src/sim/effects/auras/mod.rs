@@ -33,7 +33,7 @@ pub(crate) fn update_auras(sim: &mut Sim<'_>) {
         claims::list_all(&mut sim.query(), &mut scratch.everywhere, claims);
     }
     sim.view.state.forget_aura_changes();
-    claims.dedup_by_key(|claim| (claim.recipient, claim.effect));
+    claims.dedup_by_key(|claim| (claim.recipient, claim.effect, claim.owner));
     end_all_unclaimed(sim, recipients, claims);
     claims.retain(|claim| !claim.is_held);
     turns::sort_by_team(sim, claims, |claim| claim.recipient.index());
@@ -95,7 +95,7 @@ fn hold_claim(sim: &mut Sim<'_>, claim: Claim) -> Option<()> {
     state.index_of(claim.recipient)?;
     let (_, aura) = state.find_instance(state.index_of(claim.carrier)?, claim.serial)?;
     let mut context = aura.context(claim.carrier);
-    context.source = context.source.or(Some(claim.carrier));
+    context.source = claim.owner.or(context.source).or(Some(claim.carrier));
     let application = Application::of(claim.effect, Ownership::By(Holder::Aura { age: claim.age }));
     budget::spend_step(sim)
         .then(|| effects::apply_effect(sim, claim.recipient, application, &mut context))

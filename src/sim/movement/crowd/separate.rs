@@ -15,7 +15,8 @@ pub(in crate::sim::movement) fn separate(sim: &mut Sim<'_>) {
     pushes.extend(crowd.members.iter().map(|member| total_push(sim, &crowd, member)));
     for (member, push) in crowd.members.iter().zip(pushes.drain(..)) {
         let (index, from) = (member.unit.index(), member.position);
-        if push != NONE && sim.state().get::<Push>(index).is_none() {
+        if push != NONE && sim.state().get::<Push>(index).is_none() && !sim.state().is_paused(index)
+        {
             let wanted = from.toward(from.plus(push), member.radius.max(member.margin)).clamped();
             let to =
                 sim.query().slide(member.unit, [from, wanted], Deflection::Glance, |_, _| None);

@@ -1,0 +1,40 @@
+//! Orders that wait for a cast's `locked` stages to pass.
+
+use super::take;
+use crate::command::Intent;
+use crate::sim::query::Query;
+use crate::sim::{Sim, turns};
+use crate::state::rows::{Cast, LockedOrder};
+use crate::vocabulary::Entity;
+
+#[inline]
+pub(crate) fn is_locked_out(query: &Query<'_, '_>, unit: Entity, intent: &Intent) -> bool {
+    query.state().get::<Cast>(unit.index()).is_some_and(|cast| {
+        let ability = &query.rules.abilities[cast.ability];
+        let conflicts = match intent {
+            Intent::Cancel => true,
+            Intent::Move { .. } | Intent::Chase { .. } | Intent::Steer { .. } => ability.stationary,
+            Intent::Activate { .. } | Intent::Release { .. } | Intent::Stop => false,
+        };
+        conflicts && ability.locked.contains(&cast.stage_on(query.now))
+    })
+}
+
+pub(crate) fn take_unlocked_orders(sim: &mut Sim<'_>) {
+    if sim.state().store::<LockedOrder>().present().is_empty() {
+        return;
+    }
+    let next_from =
+        |sim: &Sim<'_>, from| sim.state().store::<LockedOrder>().present().next_from(from);
+    turns::each(sim, next_from, |_, _| {}, |sim, index| _ = take_if_unlocked(sim, index));
+}
+
+fn take_if_unlocked(sim: &mut Sim<'_>, index: u32) -> Option<bool> {
+    let query = &sim.query();
+    let (unit, row) = (query.state().entity_at(index)?, query.state().get::<LockedOrder>(index)?);
+    (!query.state().is_paused(index) && !is_locked_out(query, unit, &row.order.intent))
+        .then_some(())?;
+    let order = row.order.clone();
+    sim.view.state.remove::<LockedOrder>(index);
+    Some(take::take_now(sim, unit, order))
+}
