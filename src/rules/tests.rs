@@ -131,7 +131,9 @@ fn a_script_compiles_again_from_its_source_which_holds_only_the_entities_that_it
         .unwrap();
     assert_eq!(script.source, rules.compile_script(&action, &[("target", HERO)]).unwrap().source);
     let again = rules.script_from_source(&script.source).unwrap();
-    assert!(matches!(again.program[again.root].to, To::Role(who) if who.role == Role::Fixed(HERO)));
+    assert!(
+        matches!(&again.program[again.root].to, To::Role(who) if who.role == Role::Fixed(HERO))
+    );
     assert!(
         (0..script.source.len())
             .all(|length| rules.script_from_source(&script.source[..length]).is_err())

@@ -50,8 +50,8 @@ macro_rules! subjects {
 
 subjects! {
     actions, attributes, auras, casts, cooldowns, costs, cues, damage, death, effects,
-    formulas, intercepts, limits, loading, movement, orders, periods, projectiles, selectors,
-    stacking, summons, tags, triggers,
+    formulas, intercepts, limits, loading, movement, orders, pauses, periods, projectiles, selectors,
+    stacking, summons, tags, ties, triggers, vars,
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub struct MatchData {
     pub healing: Vec<Contribution>,
 }
 
-/// The damage or healing that one unit did with one ability.
+/// The damage or healing that one unit did with one ability and effect.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contribution {
@@ -50,6 +50,8 @@ pub struct Contribution {
     pub source: Option<usize>,
     /// An index into [`Summary::abilities`], if it came from an ability.
     pub ability: Option<usize>,
+    /// An index into [`Summary::effects`], if it was an effect's action.
+    pub effect: Option<usize>,
     /// The sums. They are serialised beside the other keys, and not under one of their own.
     #[serde(flatten)]
     pub totals: Totals,
@@ -105,6 +107,7 @@ impl MatchTracker {
             team: credit.team,
             source: self.history.unit_index(credit.source),
             ability: credit.ability.map(Id::index),
+            effect: credit.effect.map(Id::index),
             totals,
         };
         totals.iter().map(contribution).collect()

@@ -386,7 +386,7 @@ fn impossible_blockers_are_refused_with_the_reason() {
 }
 
 fn queue(state: &mut State, intent: Intent, count: usize) {
-    let order = QueuedOrder { intent, request: None, sender: Sender::Host };
+    let order = QueuedOrder::new(intent, None, Sender::Host);
     state.put(SCOUT, OrderQueue { orders: vec![order; count] });
 }
 

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use super::config;
 use super::generate::{Case, Dice, Host, case, make_moves, order, play, seed, step};
 
-/// What every generated ability costs in Coin, which nothing else touches.
+/// What every generated ability but Levy costs in Coin, which nothing else touches.
 const PRICE: i32 = 8;
 /// No generated move uses this request number.
 const PREVIEWED: u32 = 9999;
@@ -120,7 +120,8 @@ proptest! {
         let mut ledgers: HashMap<Entity, Ledger> = HashMap::new();
         case.watch(|world| {
             let coin = world.rules().attribute("Coin").expect("an attribute");
-            for event in world.events() {
+            let levy = world.rules().ability("Levy").ok();
+for event in world.events().filter(|event| event.ability != levy) {
                 if let Some(entity) = event.entity.filter(|&entity| world.exists(entity)) {
                     ledgers.entry(entity).or_default().enter(&event, coin.into());
                 }

@@ -13,14 +13,16 @@ use super::generate::{case, make_moves, step};
 const ROWS: &str = "clock, queued order of an action, queued command, queued order of a player, \
     attribute, effect, entity, birth, user data, body, bot, tag, grant, cooldown, reservation, \
     intercept interval, cast, waiting order, walk, push, projectile, flight, delayed action, walls, \
-    side orders, despawned entity, path, progress, blocker, order queue, attack-move";
+    side orders, despawned entity, path, progress, blocker, order queue, attack-move, link, attachment, \
+    spawn tick, moving, distance travelled, last release, locked order";
 
 /// The rarer things that rows hold, as a difference shows them.
 const DETAILS: &str = "Winding, Holding, deliveries:, next_pulse:, repeat:, carriers:, Passive, Aura, \
     holder: Cast, shield:, intervals:, magnitudes:, period:, descent:, params:, spent:, keep:, dead:, \
     Arrive, Chase, Approach, Straight, Turning, Homing, struck:, summoner:, of script, entities:, \
     early:, period_early:, landing_early:, end_early:, pulse_early:, shield_priority:, duration_early:, \
-    Steer, repeats:, turning:, paused:, wall:, body:, Reaches, FallsShort";
+    Steer, repeats:, turning:, paused:, wall:, body:, Reaches, FallsShort, vars:, uses:, key:, cause:, echo:, \
+    payer:, paid:, counts_left:, hidden:, redirected:, passed: [";
 
 #[test]
 fn the_generators_reach_every_kind_of_event_reason_and_row() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lockcast::{Scenario, Team};
 
 use super::statistics::{Estimate, Mean, rate};
-use super::trial::{ByAbility, Trial};
+use super::trial::{AMOUNTS, Sums, Trial};
 
 /// What a measure's numbers are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +40,7 @@ pub struct Measures {
     unmet: u64,
     length_ticks: Mean,
     kill_ticks: BTreeMap<Team, Mean>,
-    damage: ByAbility<Mean>,
-    healing: ByAbility<Mean>,
+    amounts: [Sums<Mean>; 4],
 }
 
 impl Measures {
@@ -65,9 +64,7 @@ impl Measures {
             let sum: f64 = kills.iter().copied().map(f64::from).sum();
             self.kill_ticks.entry(team).or_default().add(sum / kills.len() as f64);
         }
-        for (means, sums) in
-            [(&mut self.damage, &trial.damage), (&mut self.healing, &trial.healing)]
-        {
+        for (means, sums) in self.amounts.iter_mut().zip(&trial.amounts) {
             sums.iter().for_each(|(&key, &sum)| means.entry(key).or_default().add(sum));
         }
     }
@@ -82,8 +79,9 @@ impl Measures {
             let seconds = mean.estimate().map(|ticks| ticks.divided_by(rate));
             rows.extend(seconds.map(|seconds| Row::new(measure, Unit::Seconds, team, seconds)));
         }
-        rows.extend(self.amounts("damage", &self.damage, scenario));
-        rows.extend(self.amounts("healing", &self.healing, scenario));
+        for (measure, means) in AMOUNTS.into_iter().zip(&self.amounts) {
+            rows.extend(self.amounts(measure, means, scenario));
+        }
         rows
     }
 
@@ -103,12 +101,7 @@ impl Measures {
     }
 
     /// By team, and then greatest first. A run in which an ability did nothing counts as 0.
-    fn amounts(
-        &self,
-        measure: &'static str,
-        means: &ByAbility<Mean>,
-        scenario: &Scenario,
-    ) -> Vec<Row> {
+    fn amounts(&self, measure: &'static str, means: &Sums<Mean>, scenario: &Scenario) -> Vec<Row> {
         let rows = means.iter().filter_map(|(&(team, ability), mean)| {
             let row =
                 Row::new(measure, Unit::PerRun, Some(team), mean.padded_to(self.runs).estimate()?);

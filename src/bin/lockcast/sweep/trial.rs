@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lockcast::inspect::{Credit, Tally, Totals};
 use lockcast::scenario::Outcome;
-use lockcast::{AbilityId, Entity, Error, EventKind, Scenario, Team, Tick, View};
+use lockcast::{Entity, Error, EventKind, Scenario, Subject, Team, Tick, View};
 
 use crate::scenario::advance;
 
-pub type ByAbility<T> = BTreeMap<(Team, Option<AbilityId>), T>;
+/// By team, and by ability or by effect.
+pub type Sums<T> = BTreeMap<(Team, Option<Subject>), T>;
+
+/// The measures that are sums of amounts.
+pub const AMOUNTS: [&str; 4] = ["damage", "healing", "effect_damage", "effect_healing"];
 
 #[derive(Debug)]
 pub struct Trial {
@@ -18,8 +22,8 @@ pub struct Trial {
     pub teams: BTreeSet<Team>,
     /// The ticks from first being hit to dying, for each death, by the victim's team.
     pub kills: BTreeMap<Team, Vec<Tick>>,
-    pub damage: ByAbility<f64>,
-    pub healing: ByAbility<f64>,
+    /// In the order of [`AMOUNTS`].
+    pub amounts: [Sums<f64>; 4],
 }
 
 impl Trial {
@@ -38,15 +42,28 @@ impl Trial {
             }
             advance(scenario, &mut world)?;
         };
-        let (damage, healing) = (by_ability(tally.damage()), by_ability(tally.healing()));
-        Ok(Self { outcome, met_expectations, teams, kills: deaths.kills, damage, healing })
+        let (damage, healing) = (tally.damage(), tally.healing());
+        let amounts =
+            [by_ability(damage), by_ability(healing), by_effect(damage), by_effect(healing)];
+        Ok(Self { outcome, met_expectations, teams, kills: deaths.kills, amounts })
     }
 }
 
-fn by_ability(totals: &BTreeMap<Credit, Totals>) -> ByAbility<f64> {
-    let mut sums = ByAbility::new();
+fn by_ability(totals: &BTreeMap<Credit, Totals>) -> Sums<f64> {
+    sum(totals.iter(), |credit| credit.ability.map(Subject::from))
+}
+
+fn by_effect(totals: &BTreeMap<Credit, Totals>) -> Sums<f64> {
+    sum(totals.iter().filter(|it| it.0.effect.is_some()), |credit| credit.effect.map(Subject::from))
+}
+
+fn sum<'a>(
+    totals: impl Iterator<Item = (&'a Credit, &'a Totals)>,
+    subject: fn(&Credit) -> Option<Subject>,
+) -> Sums<f64> {
+    let mut sums = Sums::new();
     for (credit, totals) in totals {
-        *sums.entry((credit.team, credit.ability)).or_default() += totals.amount;
+        *sums.entry((credit.team, subject(credit))).or_default() += totals.amount;
     }
     sums
 }

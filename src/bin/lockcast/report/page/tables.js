@@ -29,17 +29,17 @@ class TablesPanel {
 const bySize = (a, b) => b.size - a.size;
 
 /**
- * A row for each team's use of each ability.
+ * A row for each team's use of each ability, and of each effect that came from none.
  * @param {Match} match
  * @param {Credited[]} credits
  * @param {(keyof Totals)[]} columns
  * @returns {TableRow[]}
  */
 function abilityRows(match, credits, columns) {
-  return [...grouped(credits, ({ team, ability }) => `${team} ${ability}`).values()].map((group) => {
-    const [{ team, ability }] = group;
+  return [...grouped(credits, ({ team, ability, effect }) => `${team} ${ability ?? `of ${effect}`}`).values()].map((group) => {
+    const [{ team, ability, effect }] = group;
     const cells = columns.map((column) => sumOf(group, (credit) => credit[column]));
-    const name = ability === null ? "(no ability)" : match.abilities[ability];
+    const name = match.abilities[ability ?? -1] ?? match.effects[effect ?? -1] ?? "(no ability)";
     return { name, colour: teamColour(team), size: cells[0], cells };
   });
 }
