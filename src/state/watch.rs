@@ -8,6 +8,10 @@ use alloc::vec::Vec;
 use super::store::{Keyed, Store};
 use super::{IndexSet, State};
 
+/// Entities past this many share their lists of watchers, since the source of an instance in a
+/// snapshot can have any index.
+const LISTS: u32 = 1 << 18;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Watch {
     /// For each watched entity, how many instances each carrier has that watch it.
@@ -30,6 +34,7 @@ impl Watch {
     }
 
     pub(super) fn count(&mut self, watched: u32, carrier: u32, watching: bool) {
+        let watched = watched % LISTS;
         let count = self.watchers.get((watched, carrier)).copied().unwrap_or(0);
         let count = if watching { count + 1 } else { count - 1 };
         self.watchers.replace((watched, carrier), (count > 0).then_some(count));
@@ -37,7 +42,7 @@ impl Watch {
     }
 
     fn watchers_of(&self, index: u32) -> impl Iterator<Item = u32> {
-        self.watchers.of(index).iter().map(|&(carrier, _)| carrier)
+        self.watchers.of(index % LISTS).iter().map(|&(carrier, _)| carrier)
     }
 }
 

@@ -125,7 +125,7 @@ fn combinations_that_mean_nothing_are_refused() {
         ("game.intercepts = { on = 'apply', block = true, reason = 'immune' }", "meaningless", "'immune'", "no reasons"),
         ("effects.A = { duration = '1s', triggers = { on = 'damaged', reason = 'dead', do.heal = 1 } }", "meaningless", "'dead'", "no reasons"),
         ("effects.A = { duration = '1s', triggers = { on = 'ended', reason = ['spent', 'dead'], do.heal = 1 } }", "meaningless", "'dead'", "`died`"),
-        ("effects.A = { duration = '1s', triggers = { on = 'refused', reason = 'immune', do.heal = 1 } }", "meaningless", "'immune'", "or `no_line_of_sight`"),
+        ("effects.A = { duration = '1s', triggers = { on = 'refused', reason = 'immune', do.heal = 1 } }", "meaningless", "'immune'", "`no_line_of_sight` or `replaced`"),
         ("abilities.A.target.recheck = false", "meaningless", "recheck", "`kind"),
         ("effects.A = { duration = 'infinite', aura = { effect = 'A', relation = 'any' } }", "cycle", "{ effect = 'A', relation = 'any' }", "`A` -> `A`"),
         ("effects.A = { duration = '1s', grants_abilities = 'B' }\nabilities.B.passive = 'A'", "cycle", "'B'", "`A` -> `B` -> `A`"),

@@ -13,9 +13,9 @@ pub use moves::{Move, order};
 /// The tables of each kind, how many there are, and what a shrunk one says.
 const POOLS: [(&str, &str, std::ops::Range<u32>, &str); 8] = [
     ("effects.Instant", "$Instant", 0..2, ""),
-    ("effects.Timed", "$Timed", 0..5, "duration = \"3t\";"),
-    ("effects.Leaf", "$Leaf", 0..2, "duration = \"infinite\";"),
-    ("effects.Holder", "$Holder", 0..2, "duration = \"infinite\";"),
+    ("effects.Timed", "$Timed", 0..5, "duration = \"3t\";vars.pool = 0;"),
+    ("effects.Leaf", "$Leaf", 0..2, "duration = \"infinite\";vars.pool = 0;"),
+    ("effects.Holder", "$Holder", 0..2, "duration = \"infinite\";vars.pool = 0;"),
     ("abilities.Skill", "$Simple", 0..3, "cost = { Coin = 8 };"),
     ("abilities.Skill", "$Skill", 3..6, "cost = { Coin = 8 };"),
     ("projectiles.Shot", "$Shot", 0..2, "speed = 20;"),

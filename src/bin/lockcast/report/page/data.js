@@ -47,7 +47,7 @@
  */
 
 /** @typedef {{amount: number, count: number, crits: number, absorbed: number, wasted: number}} Totals */
-/** @typedef {Totals & {team: number, source: number | null, ability: number | null}} Credited */
+/** @typedef {Totals & {team: number, source: number | null, ability: number | null, effect: number | null}} Credited */
 /** @typedef {{units: Unit[], flights: Flight[], log: Lines, resources: number[]}} Course */
 /** @typedef {Summary & Course & {damage: Credited[], healing: Credited[]}} Match */
 
