@@ -33,6 +33,7 @@ type Bases = InlineList<(AttributeId, Num), 12>;
 
 /// A change to a base, which has to wait for the defaults.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would make spawning allocate")]
 enum Deferred {
     Instant(Application, Context),
     Landing(u32, EffectId),
