@@ -116,7 +116,7 @@ pub use host::{
     Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
 };
 pub use num::{Num, ParseNumError, Point, Stream};
-pub use rules::{CueSettings, Rules, RulesBuilder};
+pub use rules::{CueSettings, Expansion, Reference, Rules, RulesBuilder, Value};
 pub use scenario::Scenario;
 pub use sim::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
 pub use snapshot::{

@@ -19,6 +19,9 @@ mod presentation {}
 #[doc = include_str!("../docs/scenarios.md")]
 mod scenarios {}
 
+#[doc = include_str!("../docs/rules/templates.md")]
+mod templates {}
+
 #[cfg(feature = "ggrs")]
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}

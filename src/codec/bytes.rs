@@ -75,6 +75,10 @@ pub(crate) struct Reader<'a> {
     unknown: Option<String>,
     /// Unknown names that were left out of an `Option` or a list, with no other loss.
     pub dropped_names: Vec<String>,
+    /// Whether a name that is some definition's `was` stands for that definition.
+    pub follows_renames: bool,
+    /// Whether one has, so that rows may be out of their order by name.
+    pub has_renamed: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -86,6 +90,8 @@ impl<'a> Reader<'a> {
             scripts: HashMap::new(),
             unknown: None,
             dropped_names: Vec::new(),
+            follows_renames: false,
+            has_renamed: false,
         }
     }
 

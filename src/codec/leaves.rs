@@ -149,7 +149,12 @@ pub(crate) fn write_id<I: Id>(id: I, names: &Names<I>, out: &mut Writer<'_>) {
 
 pub(crate) fn read_id<I: Id>(names: &Names<I>, input: &mut Reader<'_>) -> Result<I, Malformed> {
     let text = input.text()?;
-    Ok(names.find(text).unwrap_or_else(|| {
+    let renamed = || {
+        let id = names.find(&input.follows_renames.then(|| input.rules.renamed::<I>(text))??)?;
+        input.has_renamed = true;
+        Some(id)
+    };
+    Ok(names.find(text).or_else(renamed).unwrap_or_else(|| {
         input.note_unknown(I::NOUN, text);
         I::at(0)
     }))

@@ -5,12 +5,12 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::{Format, Node, Table, Value};
+use super::{Format, Node, Table, Value, to_nfc};
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report};
 
 /// `text` as a TOML value, or else as a string. Its spans use a file index that is never valid, so
 /// its problems get no location.
-pub(super) fn value(text: &str) -> Node {
+fn value(text: &str) -> Node {
     let parsed = Format::Toml.parse(usize::MAX, &format!("value = {text}"), &mut Report::default());
     let alone = parsed.filter(|root| root.as_table().is_some_and(|table| table.len() == 1));
     match alone.as_ref().and_then(|root| root.get("value")) {
@@ -20,35 +20,74 @@ pub(super) fn value(text: &str) -> Node {
     }
 }
 
-/// Keys that are absent are added, but the definition itself must be there: a typo in its name
-/// would otherwise define another, and change nothing.
-pub(super) fn assign(root: &mut Node, path: &str, value: Node) -> Result<(), Box<Problem>> {
-    let fault = |code, why: &str| Problem::new(code, format!("cannot set `{path}`: {why}"));
-    let steps = Path(parse(path).ok_or_else(|| {
-        fault(Code::Syntax, "it is not a path")
-            .help("write one like `abilities.Nova.on_release[0].damage`")
-    })?);
-    if steps.0.len() >= Node::MAX_DEPTH || value.is_deeper_than(Node::MAX_DEPTH - steps.0.len()) {
-        return Err(Node::too_deep().into());
-    }
-    if let ([section, PathSegment::Key(name)], _) = steps.split() {
-        let names = root.follow(section).and_then(|(node, _)| node.as_table());
-        if !names.is_some_and(|names| names.contains_key(&**name)) {
-            let names = names.into_iter().flat_map(Table::keys).map(String::as_str);
-            let mut problem = Problem::unknown(Code::UnknownName, "definition", name, names);
-            problem.message = fault(problem.code, &problem.message).message;
-            return Err(problem.into());
-        }
-    }
-    let mut node = root;
-    for (position, step) in steps.0.iter().enumerate() {
-        node = enter(node, step).ok_or_else(|| {
-            let (outer, step) = (Path(steps.0[..position].into()), Path([step.clone()].into()));
-            fault(Code::WrongType, &format!("`{outer}` has no place for `{step}`"))
+/// One `--set`.
+#[derive(Clone, Debug)]
+pub(crate) struct Assignment {
+    pub steps: Vec<PathSegment>,
+    path: String,
+    value: Node,
+}
+
+impl Assignment {
+    /// `text` is TOML, or else a string without its quotes.
+    pub(crate) fn new(path: &str, text: &str) -> Result<Self, Box<Problem>> {
+        let mut steps = parse_path(path).ok_or_else(|| {
+            Problem::new(Code::Syntax, format!("cannot set `{path}`: it is not a path"))
+                .help("write one like `abilities.Nova.on_release[0].damage`")
         })?;
+        // It is what formulas call them.
+        if steps[0] == "const".into() {
+            steps[0] = "constants".into();
+        }
+        let value = value(text);
+        if steps.len() >= Node::MAX_DEPTH || value.is_deeper_than(Node::MAX_DEPTH - steps.len()) {
+            return Err(Node::too_deep().into());
+        }
+        Ok(Self { steps, path: path.into(), value })
     }
-    *node = value;
-    Ok(())
+
+    pub(crate) fn is_in(&self, section: &'static str) -> bool {
+        self.steps[0] == section.into()
+    }
+
+    /// Keys that are absent are added, but the definition itself must be there: a typo in its name
+    /// would otherwise define another, and change nothing.
+    pub(crate) fn apply(&self, root: &mut Node) -> Result<(), Box<Problem>> {
+        if let ([section, PathSegment::Key(name)], _) = Path(self.steps.clone()).split() {
+            let names = root.follow(section).and_then(|(node, _)| node.as_table());
+            if !names.is_some_and(|names| names.contains_key(&**name)) {
+                let names = names.into_iter().flat_map(Table::keys).map(String::as_str);
+                return Err(self.fault(Problem::unknown(
+                    Code::UnknownName,
+                    "definition",
+                    name,
+                    names,
+                )));
+            }
+        }
+        self.apply_from(0, root)
+    }
+
+    /// `node` is what the first `depth` steps lead to.
+    pub(crate) fn apply_from(&self, depth: usize, mut node: &mut Node) -> Result<(), Box<Problem>> {
+        for (position, step) in self.steps.iter().enumerate().skip(depth) {
+            node = enter(node, step).ok_or_else(|| {
+                let (outer, step) =
+                    (Path(self.steps[..position].into()), Path([step.clone()].into()));
+                self.fault(Problem::new(
+                    Code::WrongType,
+                    format!("`{outer}` has no place for `{step}`"),
+                ))
+            })?;
+        }
+        *node = self.value.clone();
+        Ok(())
+    }
+
+    fn fault(&self, mut problem: Problem) -> Box<Problem> {
+        problem.message = format!("cannot set `{}`: {}", self.path, problem.message);
+        problem.into()
+    }
 }
 
 /// A list of one and its item stand for each other, as they do in a file.
@@ -67,14 +106,15 @@ fn enter<'a>(node: &'a mut Node, step: &PathSegment) -> Option<&'a mut Node> {
     }
 }
 
-fn parse(mut rest: &str) -> Option<Vec<PathSegment>> {
+/// The steps of a path such as `effects."Poison.Weak".modifiers[0]`, of which there is at least one.
+pub(crate) fn parse_path(mut rest: &str) -> Option<Vec<PathSegment>> {
     let mut steps = Vec::new();
     loop {
         let (key, mut after) = match rest.strip_prefix(['"', '\'']) {
             Some(quoted) => quoted.split_once(&rest[..1])?,
             None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
         };
-        steps.push(PathSegment::Key(Some(key).filter(|key| !key.is_empty())?.to_string().into()));
+        steps.push(PathSegment::Key(to_nfc(Some(key).filter(|key| !key.is_empty())?).into()));
         while let Some(inside) = after.strip_prefix('[') {
             let (index, more) = inside.split_once(']')?;
             steps.push(PathSegment::Index(index.parse().ok()?));

@@ -1,12 +1,16 @@
 //! Any number of sources, merged into one tree that remembers where each part came from.
 
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::members::Members;
-use super::{Entry, Format, Node, Table, Value, mismatch};
+use super::sheet_files::SheetFile;
+use super::{Assignment, Entry, Format, Node, Table, Value, mismatch};
 use crate::diagnostic::{
     Code, Diagnostic, Focus, LoadError, Location, PathSegment, Problem, Report, Reporting,
     SourceFile, Span,
@@ -18,24 +22,46 @@ use crate::diagnostic::{
 pub(crate) struct Document {
     /// A table. Of several `scenario` tables it has the first.
     pub root: Node,
+    /// Tables to lay over `root`, in order.
+    pub patches: Vec<Node>,
+    /// They are made after the patches.
+    pub assignments: Vec<Assignment>,
     pub report: Report,
     /// Whether a source could not be parsed, so that any name may be missing for that reason.
     pub is_partial: bool,
     files: Vec<Arc<SourceFile>>,
+    /// The sheets that were handed over as text, by name.
+    pub(super) given_sheets: BTreeMap<String, SheetFile>,
+    #[cfg(feature = "std")]
+    pub(super) read_sheets: BTreeMap<String, SheetFile>,
     /// The files on disk that it has read, so that one reached by two paths counts once.
     #[cfg(feature = "std")]
-    pub(super) visited: alloc::collections::BTreeSet<std::path::PathBuf>,
+    pub(super) visited: BTreeMap<std::path::PathBuf, Layer>,
+}
+
+/// How a source joins the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layer {
+    /// It is merged with the rest of the base, in no order.
+    Base,
+    /// It is laid over all that came before.
+    Patch,
 }
 
 impl Default for Document {
     fn default() -> Self {
         Self {
             root: Value::Table(Table::new()).into(),
+            patches: Vec::new(),
+            assignments: Vec::new(),
             report: Report::default(),
             is_partial: false,
             files: Vec::new(),
+            given_sheets: BTreeMap::new(),
             #[cfg(feature = "std")]
-            visited: alloc::collections::BTreeSet::new(),
+            read_sheets: BTreeMap::new(),
+            #[cfg(feature = "std")]
+            visited: BTreeMap::new(),
         }
     }
 }
@@ -45,26 +71,43 @@ impl Document {
     pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 
     pub(crate) fn add_text(&mut self, name: &str, text: &str, format: Format) {
+        self.add_layer(name, text, format, Layer::Base);
+    }
+
+    pub(crate) fn add_layer(&mut self, name: &str, text: &str, format: Format, layer: Layer) {
+        if let Some(node) = self.parse(name, text, format) {
+            self.add_node_to(node, layer);
+        }
+    }
+
+    /// The tree of a source, which becomes one of its files.
+    pub(super) fn parse(&mut self, name: &str, text: &str, format: Format) -> Option<Node> {
+        let file = Self::source_file(name, text).map_err(|it| self.refuse(name, *it)).ok()?;
+        let node = format.parse(self.files.len(), &file.text, &mut self.report);
+        let start = Span { file: self.add_source_file(file), start: 0, end: 0 };
+        self.is_partial |= node.is_none();
+        if node.as_ref().and_then(Node::as_table).is_some_and(Table::is_empty) {
+            let problem = Problem::new(Code::NoEffect, "this file defines nothing");
+            self.report.raise(problem.focus(Focus::Exactly(start)));
+        }
+        node
+    }
+
+    pub(super) fn source_file(name: &str, text: &str) -> Result<Arc<SourceFile>, Box<Problem>> {
         if text.len() > Self::MAX_FILE_BYTES {
-            return self.refuse(name, Self::too_large());
+            return Err(Self::too_large().into());
         }
         let mut text = String::from(text.trim_start_matches('\u{feff}'));
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        let node = format.parse(self.files.len(), &text, &mut self.report);
-        self.files.push(Arc::new(SourceFile::new(name.into(), text)));
-        match node {
-            Some(node) if node.as_table().is_some_and(Table::is_empty) => {
-                let start = Span { file: self.files.len() - 1, start: 0, end: 0 };
-                self.report.raise(
-                    Problem::new(Code::NoEffect, "this file defines nothing")
-                        .focus(Focus::Exactly(start)),
-                );
-            }
-            Some(node) => self.add_node(node),
-            None => self.is_partial = true,
-        }
+        Ok(Arc::new(SourceFile::new(name.into(), text)))
+    }
+
+    /// Gives its index, for spans.
+    pub(super) fn add_source_file(&mut self, file: Arc<SourceFile>) -> usize {
+        self.files.push(file);
+        self.files.len() - 1
     }
 
     pub(super) fn too_large() -> Problem {
@@ -83,6 +126,10 @@ impl Document {
     }
 
     pub(crate) fn add_node(&mut self, node: Node) {
+        self.add_node_to(node, Layer::Base);
+    }
+
+    pub(super) fn add_node_to(&mut self, node: Node, layer: Layer) {
         if node.is_deeper_than(Node::MAX_DEPTH) {
             self.is_partial = true;
             return self.report.raise(Node::too_deep());
@@ -93,8 +140,11 @@ impl Document {
         };
         // Editors find a JSON file's schema by this key.
         table.remove("$schema");
-        if self.root.get("scenario").is_some() {
+        if layer == Layer::Patch || self.root.get("scenario").is_some() {
             table.remove("scenario");
+        }
+        if layer == Layer::Patch {
+            return self.patches.push(Value::Table(table).into());
         }
         debug_assert!(self.root.as_table().is_some(), "the source would be dropped");
         if let Some(root) = self.root.as_table_mut() {
@@ -105,8 +155,15 @@ impl Document {
     /// Replaces or adds the value at a path such as `abilities.Nova.on_release[0].damage`. The
     /// value is TOML, or else a string without its quotes.
     pub(crate) fn set(&mut self, path: &str, value: &str) {
-        let node = super::assign::value(value);
-        if let Err(problem) = super::assign::assign(&mut self.root, path, node) {
+        let result = Assignment::new(path, value).and_then(|assignment| {
+            // No patch or template touches the scenario, and its keys are asked for before any is expanded.
+            if assignment.is_in("scenario") {
+                return assignment.apply(&mut self.root);
+            }
+            self.assignments.push(assignment);
+            Ok(())
+        });
+        if let Err(problem) = result {
             self.report.raise(*problem);
         }
     }
@@ -118,7 +175,8 @@ impl Document {
     /// Finds where a problem is. If its path is not all in the tree, that is the deepest value on
     /// the path.
     fn locate<'a>(&'a self, problem: Problem, members: &mut Members<'a>) -> Diagnostic {
-        let location = self.span_of(&problem, members).and_then(|span| self.location(span));
+        let location =
+            self.span_of(&self.root, &problem, members).and_then(|span| self.location(span));
         let related = problem.related.and_then(|span| self.location(span));
         Diagnostic { problem: problem.into(), location, related }
     }
@@ -132,6 +190,7 @@ impl Document {
         let mut diagnostics: Vec<_> =
             problems.into_iter().map(|problem| self.locate(problem, &mut members)).collect();
         Diagnostic::sort(&mut diagnostics);
+        drop_repeats(&mut diagnostics);
         diagnostics
     }
 
@@ -142,8 +201,19 @@ impl Document {
         })
     }
 
-    fn span_of<'a>(&'a self, problem: &Problem, members: &mut Members<'a>) -> Option<Span> {
-        let (mut node, mut key_span) = (&self.root, None);
+    /// A problem whose path is in `root`, which is not the document's, fixed to its place.
+    pub(crate) fn pinned(&self, root: &Node, problem: Problem) -> Problem {
+        let span = self.span_of(root, &problem, &mut Members::default());
+        problem.focus(span.map_or(Focus::Value, Focus::Exactly))
+    }
+
+    fn span_of<'a>(
+        &self,
+        root: &'a Node,
+        problem: &Problem,
+        members: &mut Members<'a>,
+    ) -> Option<Span> {
+        let (mut node, mut key_span) = (root, None);
         for step in &problem.path.0 {
             let next = match step {
                 PathSegment::Member(text) => members.find(node, text).map(|item| (item, None)),
@@ -158,18 +228,38 @@ impl Document {
             Focus::Exactly(span) => Some(*span),
             Focus::Key => key_span.or(node.span),
             Focus::Value => node.span,
-            Focus::Within(range) => {
-                let span = node.span?;
-                // Escapes shift the offsets, so a string that has them is underlined whole.
-                let written = self.files.get(span.file)?.text.get(span.start..span.end)?;
-                let inside = node.as_text().and_then(|text| written.find(text)).map(|offset| {
-                    let start = span.start + offset;
-                    Span { start: start + range.start, end: start + range.end, ..span }
-                });
-                inside.or(node.span)
-            }
+            Focus::Within(range) => self.span_within(node, range.clone()),
         }
     }
+
+    /// Where some bytes of a string are. Escapes and expansion shift the offsets, so a string that
+    /// has had either is given whole.
+    pub(crate) fn span_within(&self, node: &Node, range: Range<usize>) -> Option<Span> {
+        let span = node.span?;
+        let written = self.files.get(span.file)?.text.get(span.start..span.end)?;
+        let text = node.as_text().filter(|text| range.end <= text.len());
+        let is_all = |text: &&str| {
+            written.trim_matches(['"', '\'']).trim() == text.trim_matches(['"', '\'']).trim()
+        };
+        let inside = text.filter(is_all).and_then(|text| written.find(text)).map(|offset| {
+            let start = span.start + offset;
+            Span { start: start + range.start, end: start + range.end, ..span }
+        });
+        inside.or(node.span)
+    }
+}
+
+/// A fault in a template is found in each of its heirs. The first few show which they are.
+fn drop_repeats(diagnostics: &mut Vec<Diagnostic>) {
+    const MAX_REPEATS: usize = 3;
+    let mut counts = BTreeMap::new();
+    diagnostics.retain(|diagnostic| {
+        let Some(at) = diagnostic.location() else { return true };
+        let key = (String::from(at.file()), at.span().start, String::from(diagnostic.message()));
+        let count = counts.entry(key).or_insert(0);
+        *count += 1;
+        *count <= MAX_REPEATS
+    });
 }
 
 /// Sections and `game.limits` gather keys from every source. Anything else is defined once.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Document, Format};
+use super::{Document, Format, Layer};
 use crate::diagnostic::{Code, Problem};
 
 impl Format {
@@ -19,29 +19,42 @@ impl Format {
 }
 
 impl Document {
-    /// Adds a file, or every rules file in a folder tree.
-    pub(crate) fn add_path(&mut self, path: &Path) {
+    /// Adds a file, or every rules file in a folder tree. As patches, they go in order of name.
+    pub(crate) fn add_path(&mut self, path: &Path, layer: Layer) {
         match source_files(path) {
             Ok(files) if files.is_empty() => {
                 let problem =
                     Problem::new(Code::Unreadable, "this folder has no .toml or .json file");
                 self.refuse(&path.to_string_lossy(), problem);
             }
-            Ok(files) => files.iter().for_each(|file| self.add_file(file)),
+            Ok(files) => files.iter().for_each(|file| self.add_file(file, layer)),
             Err(error) => self.refuse(&path.to_string_lossy(), unreadable(&error)),
         }
     }
 
-    fn add_file(&mut self, path: &Path) {
-        if !self.visited.insert(fs::canonicalize(path).unwrap_or_else(|_| path.into())) {
-            return;
-        }
+    fn add_file(&mut self, path: &Path, layer: Layer) {
         let name = path.to_string_lossy();
+        let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        match (self.visited.get(&real), layer) {
+            (None, _) => _ = self.visited.insert(real, layer),
+            (Some(Layer::Base), Layer::Patch) => {
+                let problem = Problem::new(
+                    Code::Duplicate,
+                    "this patch is also one of the files that it patches",
+                );
+                return self.refuse(&name, problem.help("keep it outside the folder of the rules"));
+            }
+            (Some(_), _) => return,
+        }
         match read_text(path) {
             Ok(text) => {
                 let by_content =
                     if text.trim_start().starts_with('{') { Format::Json } else { Format::Toml };
-                self.add_text(&name, &text, Format::of(path).unwrap_or(by_content));
+                if let Some(node) = self.parse(&name, &text, Format::of(path).unwrap_or(by_content))
+                {
+                    self.read_sheets_of(&node);
+                    self.add_node_to(node, layer);
+                }
             }
             Err(problem) => self.refuse(&name, *problem),
         }
@@ -94,6 +107,21 @@ fn is_ignored(name: &str) -> bool {
 
 fn unreadable(error: &io::Error) -> Problem {
     Problem::new(Code::Unreadable, format!("cannot be read: {error}"))
+}
+
+/// Rules name their sheets, so one that is a pipe or a device must not hold up the load.
+pub(super) fn read_sheet(path: &Path) -> Result<String, Box<Problem>> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if ["xlsx", "xls", "ods", "numbers"].iter().any(|&workbook| extension == workbook) {
+        return Err(Problem::new(Code::Unreadable, "it is a workbook")
+            .help("export it as CSV")
+            .into());
+    }
+    let help = "the path is relative to the file that names it";
+    if !fs::metadata(path).map_err(|error| unreadable(&error).help(help))?.is_file() {
+        return Err(Problem::new(Code::Unreadable, "it is not a file").into());
+    }
+    read_text(path)
 }
 
 fn read_text(path: &Path) -> Result<String, Box<Problem>> {

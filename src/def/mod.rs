@@ -21,6 +21,7 @@ mod document;
 #[cfg(feature = "std")]
 mod files;
 mod format;
+mod layout;
 mod members;
 mod name;
 mod node;
@@ -29,17 +30,21 @@ mod record;
 mod schema;
 mod serial;
 mod shape;
+mod sheet_files;
 mod types;
+mod written;
 
 pub use crate::vocabulary::Tracked;
+pub(crate) use assign::{Assignment, parse_path};
 pub(crate) use bytes::{decode, encode};
 pub(crate) use choice::{Choice, choice};
 pub(crate) use data::{Data, Spelling, mismatch};
-pub(crate) use document::Document;
+pub(crate) use document::{Document, Layer};
 #[cfg(feature = "std")]
 pub use files::source_files;
 pub(crate) use format::Format;
-pub(crate) use name::to_nfc;
+pub(crate) use layout::Layout;
+pub(crate) use name::{check_name, to_nfc};
 pub(crate) use node::{Entry, Node, Table, Value};
 pub(crate) use record::{Record, read_into, record, write_into};
 #[cfg(feature = "schema")]
@@ -55,3 +60,4 @@ pub use types::{
     Selector, Sheet, StackBy, Stacking, Tagged, Target, TargetKind, Trigger, TriggerKind, Unit,
     UnitWall,
 };
+pub(crate) use written::{NOTES, file_shape, inherits};

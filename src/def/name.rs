@@ -18,7 +18,7 @@ pub(crate) fn to_nfc(text: &str) -> String {
 }
 
 /// What is wrong with a name, if anything.
-pub(super) fn check_name(name: &str) -> Option<Problem> {
+pub(crate) fn check_name(name: &str) -> Option<Problem> {
     if name.len() > MAX_NAME_BYTES || to_nfc(name).len() > MAX_NAME_BYTES {
         let message = format!("a name may be {MAX_NAME_BYTES} bytes long at most");
         Some(Problem::new(Code::TooLarge, message))

@@ -71,6 +71,19 @@ impl Node {
         self.as_table()?.get(key).map(|entry| &entry.node)
     }
 
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.as_table_mut()?.get_mut(key).map(|entry| &mut entry.node)
+    }
+
+    /// Whether any string under it has `word` in it.
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        match &self.value {
+            Value::List(items) => items.iter().any(|item| item.mentions(word)),
+            Value::Table(table) => table.values().any(|entry| entry.node.mentions(word)),
+            _ => self.as_text().is_some_and(|text| text.contains(word)),
+        }
+    }
+
     /// The items of a list. Anything else is a list of itself.
     pub(crate) fn items(&self) -> &[Self] {
         match &self.value {

@@ -88,6 +88,8 @@ fn not_a_table(node: &Node, keys: &[&str]) -> Problem {
 }
 
 fn unknown_key(key: &str, node: &Node, keys: &[&'static str], report: &Report) -> Problem {
+    let extra = super::written::extra_keys(&report.path.0).iter().filter(|&&extra| extra != key);
+    let keys: &Vec<_> = &keys.iter().chain(extra).copied().collect();
     let problem = Problem::unknown(Code::UnknownKey, "key", key, keys.iter().copied());
     // `[effects.Effect.Burn]` puts a table that looks like a definition inside another.
     if let [PathSegment::Key(section), PathSegment::Key(name)] = &report.path.0[..]

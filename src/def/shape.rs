@@ -5,8 +5,12 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-#[derive(Debug)]
+use super::written::definition_fields;
+
+#[derive(Clone, Debug)]
 pub(crate) enum Shape {
+    /// Whatever is written.
+    Any,
     Bool,
     Whole {
         min: i128,
@@ -27,6 +31,11 @@ pub(crate) enum Shape {
         doc: &'static str,
         fields: fn() -> Vec<Field>,
     },
+    /// A record that also takes `meta` and `was`, and if it `inherits`, `extends` and its like.
+    Definition {
+        record: Box<Shape>,
+        inherits: bool,
+    },
 }
 
 impl Shape {
@@ -36,7 +45,32 @@ impl Shape {
 
     /// Those of a record. Any other shape has none.
     pub(crate) fn fields(&self) -> Vec<Field> {
-        if let Self::Record { fields, .. } = self { fields() } else { Vec::new() }
+        match self {
+            Self::Record { fields, .. } => fields(),
+            Self::Definition { record, inherits } => definition_fields(record, *inherits),
+            _ => Vec::new(),
+        }
+    }
+
+    /// A record's name, and whether it is a definition.
+    pub(crate) fn identity(&self) -> Option<(&'static str, bool)> {
+        match self {
+            Self::Record { name, .. } => Some((name, false)),
+            Self::Definition { record, .. } => Some((record.identity()?.0, true)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_record(&self, name: &str) -> bool {
+        self.identity().is_some_and(|(own, _)| own == name)
+    }
+
+    /// What a list or a table of names holds.
+    pub(crate) fn item(&self) -> &Self {
+        match self {
+            Self::List(item) | Self::Tuple(item, _) | Self::Map(item) => item,
+            _ => &Self::Any,
+        }
     }
 
     /// A record, or else the bare value of one of its `bare` keys.
@@ -55,7 +89,7 @@ impl Shape {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub key: &'static str,
     pub doc: &'static str,

@@ -252,6 +252,7 @@ pub struct UnknownName {
     kind: &'static str,
     name: String,
     suggestion: Option<String>,
+    is_abstract: bool,
 }
 
 impl UnknownName {
@@ -260,7 +261,13 @@ impl UnknownName {
         name: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        Self { kind, name: name.into(), suggestion: nearest(name, candidates).map(String::from) }
+        let suggestion = nearest(name, candidates).map(String::from);
+        Self { kind, name: name.into(), suggestion, is_abstract: false }
+    }
+
+    /// The name is only that of an abstract definition.
+    pub(crate) fn template(kind: &'static str, name: &str) -> Self {
+        Self { kind, name: name.into(), suggestion: None, is_abstract: true }
     }
 
     /// What was looked for, such as `ability`.
@@ -281,12 +288,23 @@ impl UnknownName {
 
 impl From<UnknownName> for Problem {
     fn from(unknown: UnknownName) -> Self {
+        if unknown.is_abstract {
+            return Self::new(Code::UnknownName, unknown.to_string())
+                .help("use a definition that extends it");
+        }
         Self::unknown(Code::UnknownName, unknown.kind, &unknown.name, unknown.suggestion())
     }
 }
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_abstract {
+            return write!(
+                f,
+                "the {} `{}` is abstract, so nothing may use it",
+                self.kind, self.name
+            );
+        }
         write!(f, "unknown {} `{}`", self.kind, self.name)?;
         self.suggestion().map_or(Ok(()), |meant| write!(f, "; did you mean `{meant}`?"))
     }

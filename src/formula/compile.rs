@@ -23,6 +23,8 @@ pub(crate) trait Symbols: Reporting {
     /// Whether the rules have `decimal_arithmetic`.
     fn is_decimal(&self) -> bool;
     fn role(&mut self, name: &str) -> Lookup<Role>;
+    /// The fault in a `const.name` or `row.name` that expansion left, unless it means something else.
+    fn unexpanded(&mut self, owner: &str, name: &str) -> Option<Problem>;
     fn column(&mut self, sheet: &str, name: &str) -> Lookup<Arc<Column>>;
     fn attribute(&mut self, name: &str) -> Lookup<AttributeId>;
     fn tag(&mut self, name: &str) -> Lookup<TagId>;
@@ -161,6 +163,12 @@ impl<S: Symbols> Compiler<'_, S> {
     #[inline(never)]
     fn leaf(&mut self, expr: &Expr<'_>) -> Option<Formula> {
         let range = &expr.range;
+        if let ExprKind::Member(owner, name, _) = &expr.kind
+            && let ExprKind::Word(owner @ ("const" | "row")) = owner.kind
+            && let Some(problem) = self.symbols.unexpanded(owner, name)
+        {
+            return self.fail(problem, range);
+        }
         let read = match &expr.kind {
             ExprKind::Number(literal) => {
                 self.has_unit |= literal.unit.is_some();

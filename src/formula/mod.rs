@@ -7,6 +7,7 @@ mod compile;
 mod eval;
 mod fold;
 mod literal;
+mod mentions;
 mod parse;
 mod token;
 mod tree;
@@ -14,6 +15,7 @@ mod tree;
 pub(crate) use column::{Cell, Column};
 pub(crate) use compile::{Allowed, Compiled, Lookup, Symbols, compile};
 pub(crate) use fold::AttributeValues;
+pub(crate) use mentions::{Member, cell_reads, is_operand, members, names};
 pub(crate) use token::{CURLY_QUOTES, called_functions, canonical};
 pub(crate) use tree::{
     Aggregate, EntityRef, EventNumber, Formula, Function, Gather, Hop, Operator, PlaceRef, Read,

@@ -41,16 +41,21 @@ pub(super) enum ExprKind<'a> {
 
 impl<'a> Expr<'a> {
     fn new(kind: ExprKind<'a>, range: Range<usize>) -> Parsed<Self> {
-        let deepest = |parts: &[Self]| parts.iter().map(|part| part.depth).max().unwrap_or(0);
-        let depth = 1 + match &kind {
-            ExprKind::Number(_) | ExprKind::Word(_) | ExprKind::Quoted(_) => 0,
+        let mut expr = Self { kind, range, depth: 0 };
+        expr.depth = 1 + expr.parts().iter().map(|part| part.depth).max().unwrap_or(0);
+        if expr.depth > MAX_DEPTH { Err(too_deep()) } else { Ok(expr) }
+    }
+
+    /// Those directly inside it.
+    pub(super) fn parts(&self) -> &[Self] {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Word(_) | ExprKind::Quoted(_) => &[],
             ExprKind::Member(inner, ..) | ExprKind::Negate(inner) | ExprKind::Not(inner) => {
-                inner.depth
+                core::slice::from_ref(inner)
             }
-            ExprKind::Call(_, arguments) => deepest(arguments),
-            ExprKind::Binary(_, sides) => deepest(&sides[..]),
-        };
-        if depth > MAX_DEPTH { Err(too_deep()) } else { Ok(Self { kind, range, depth }) }
+            ExprKind::Call(_, arguments) => arguments,
+            ExprKind::Binary(_, sides) => &sides[..],
+        }
     }
 }
 

@@ -1,11 +1,10 @@
 //! The ways to get rules: from files, strings and values.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::{Additions, Rules};
+use super::{Additions, Expansion, Rules, expand};
 #[cfg(any(feature = "toml", feature = "json"))]
 use crate::def::Format;
+#[cfg(any(feature = "std", feature = "toml", feature = "json"))]
+use crate::def::Layer;
 use crate::def::{Data, Definitions, Document, Spelling};
 use crate::diagnostic::LoadError;
 
@@ -72,20 +71,20 @@ impl Rules {
 
 /// Merges files, strings and values into one set of [`Rules`].
 ///
-/// Their order does not matter, and each name or `game` key may be defined only once. Whatever
-/// goes wrong is reported by [`build`](Self::build).
+/// Their order does not matter, and each name or `game` key may be defined only once. Patches
+/// are laid over them in the order given. Whatever goes wrong is reported by
+/// [`build`](Self::build).
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RulesBuilder {
     document: Document,
-    overrides: Vec<(String, String)>,
 }
 
 impl RulesBuilder {
     /// Adds a file or a folder tree, as [`Rules::load`] reads it.
     #[cfg(feature = "std")]
     pub fn path(mut self, path: impl AsRef<std::path::Path>) -> Self {
-        self.document.add_path(path.as_ref());
+        self.document.add_path(path.as_ref(), Layer::Base);
         self
     }
 
@@ -109,13 +108,44 @@ impl RulesBuilder {
         self
     }
 
-    /// Overrides one key once all sources are merged, as in
-    /// `set("abilities.Nova.on_release[0].damage", "40")`.
+    /// Lays a file over the rules and the earlier patches, or each file of a folder in order of name.
+    #[cfg(feature = "std")]
+    pub fn patch(mut self, path: impl AsRef<std::path::Path>) -> Self {
+        self.document.add_path(path.as_ref(), Layer::Patch);
+        self
+    }
+
+    /// Lays TOML text over the rules and the earlier patches. Errors give `name` as its file.
+    #[cfg(feature = "toml")]
+    pub fn patch_toml(mut self, name: &str, text: &str) -> Self {
+        self.document.add_layer(name, text, Format::Toml, Layer::Patch);
+        self
+    }
+
+    /// Lays JSON text over the rules and the earlier patches. Errors give `name` as its file.
+    #[cfg(feature = "json")]
+    pub fn patch_json(mut self, name: &str, text: &str) -> Self {
+        self.document.add_layer(name, text, Format::Json, Layer::Patch);
+        self
+    }
+
+    /// Hands over the text of a sheet, in place of a file on disk.
+    ///
+    /// `name` is the sheet's `file` as the rules write it, or that joined to the folder in the name
+    /// of the source that has it.
+    pub fn sheet(mut self, name: &str, text: &str) -> Self {
+        self.document.add_sheet(name, text);
+        self
+    }
+
+    /// Overrides one key once all sources and patches are merged, as in
+    /// `set("abilities.Nova.on_release[0].damage", "40")`, `set("constants.Scaling", "0.7")`, or for
+    /// a cell `set("sheets.guns.Rifle.RPM", "700")`.
     ///
     /// The definition must exist, and the key need not. `value` is TOML, or else a string without
     /// its quotes, such as `2s`. Lists and tables need the `toml` feature.
     pub fn set(mut self, path: &str, value: &str) -> Self {
-        self.overrides.push((path.into(), value.into()));
+        self.document.set(path, value);
         self
     }
 
@@ -124,10 +154,16 @@ impl RulesBuilder {
     /// # Errors
     ///
     /// With every error in every source.
-    pub fn build(mut self) -> Result<Rules, LoadError> {
-        for (path, value) in &self.overrides {
-            self.document.set(path, value);
-        }
-        Rules::from_document(&self.document, Additions::default())
+    pub fn build(self) -> Result<Rules, LoadError> {
+        Rules::from_expanded(&expand(self.document, None), Additions::default())
+    }
+
+    /// What was added, with every definition written out in full, as `lockcast expand` prints it.
+    ///
+    /// # Errors
+    ///
+    /// If a source cannot be read, or a template, sheet, patch or constant is at fault.
+    pub fn expand(self) -> Result<Expansion, LoadError> {
+        Expansion::new(expand(self.document, None), &Default::default())
     }
 }

@@ -55,7 +55,6 @@ impl Columns {
     pub(super) fn find(&self, sheet: &str, column: &str) -> Lookup<Arc<Column>> {
         let columns = self.0.get(sheet).ok_or_else(|| {
             Problem::unknown(Code::UnknownName, "sheet", sheet, self.0.keys().map(String::as_str))
-                .or_help(|| "only the sheets that the rules read with `cell` are kept".into())
         })?;
         columns.get(column).cloned().ok_or_else(|| {
             Problem::unknown(

@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::columns::Columns;
+use super::expand::Constants;
 use super::tables::{Names, Tag};
 use crate::def::Definitions;
 use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting, UnknownName};
@@ -22,6 +23,9 @@ pub(crate) struct Declarations {
     pub edition: Edition,
     pub life: Option<String>,
     pub columns: Columns,
+    pub constants: Constants,
+    /// The names of the abstract definitions, by section.
+    pub templates: BTreeMap<String, BTreeSet<String>>,
     pub attributes: Names<AttributeId>,
     pub tags: Names<TagId>,
     pub damage: Names<DamageId>,
@@ -89,6 +93,8 @@ impl Declarations {
             tick_rate: game.tick_rate.max(1),
             life: game.life.clone(),
             columns: Columns::new(definitions, report),
+            constants: Constants::default(),
+            templates: BTreeMap::new(),
             attributes: names(attributes.keys(), report)?,
             tags: names(tags, report)?,
             damage: names(damage.keys(), report)?,
@@ -110,9 +116,13 @@ impl Declarations {
 
     pub(crate) fn find<I: Declared>(&self, name: &str) -> Result<I, UnknownName> {
         let names = I::names(self);
-        names
-            .find(name)
-            .ok_or_else(|| UnknownName::new(I::NOUN, name, names.iter().map(|(_, text)| text)))
+        let unknown = || UnknownName::new(I::NOUN, name, names.iter().map(|(_, text)| text));
+        names.find(name).ok_or_else(|| self.template::<I>(name).unwrap_or_else(unknown))
+    }
+
+    /// The error for using `name`, if it is abstract.
+    pub(crate) fn template<I: Declared>(&self, name: &str) -> Option<UnknownName> {
+        self.templates.get(I::SECTION)?.contains(name).then(|| UnknownName::template(I::NOUN, name))
     }
 
     /// Every name that a definition or a tag has.

@@ -8,9 +8,11 @@ use alloc::vec::Vec;
 
 use super::compile::Compiler;
 use super::declared::Declarations;
+use super::expand::Expanded;
+use super::notes::Notes;
 use super::warnings::Survey;
 use super::{Rules, Shared, canonical};
-use crate::def::{Definitions, Document, Record};
+use crate::def::{Definitions, Record, Table};
 use crate::diagnostic::{Code, LoadError, Path, PathSegment, Problem};
 use crate::vocabulary::Tracked;
 
@@ -27,24 +29,35 @@ pub(crate) struct Additions {
 
 impl Rules {
     /// Reads all but the `scenario` table.
-    pub(crate) fn from_document(
-        document: &Document,
+    pub(crate) fn from_expanded(
+        expanded: &Expanded,
         additions: Additions,
     ) -> Result<Self, LoadError> {
+        let document = &expanded.document;
         let mut report = document.report.clone();
+        let failure = |problems: Vec<Problem>| LoadError {
+            diagnostics: document
+                .locate_all(problems.into_iter().filter(|it| !it.code.is_warning())),
+        };
+        if expanded.is_broken {
+            return Err(failure(report.problems));
+        }
+        let notes = Notes::read(&expanded.notes, &document.root, &mut report);
         let entries =
             document.root.as_table().into_iter().flatten().filter(|(key, _)| *key != "scenario");
         let mut definitions = Definitions::read_entries(entries, &mut report);
         definitions.game.tags.extend(additions.tags);
         definitions.game.tracks.extend(additions.tracks);
-        let failure = |problems: Vec<Problem>| LoadError {
-            diagnostics: document
-                .locate_all(problems.into_iter().filter(|it| !it.code.is_warning())),
-        };
-        let Some(declarations) = Declarations::new(&definitions, &mut report) else {
+        let Some(mut declarations) = Declarations::new(&definitions, &mut report) else {
             return Err(failure(report.problems));
         };
-        let (fingerprint, bytes) = canonical::seal(&mut definitions, &additions.words);
+        declarations.constants = expanded.constants.clone();
+        for (section, templates) in &expanded.templates {
+            let names = templates.node.as_table().into_iter().flat_map(Table::keys);
+            declarations.templates.insert(section.clone(), names.cloned().collect());
+        }
+        let (fingerprint, bytes) =
+            canonical::seal(&mut definitions, &expanded.notes, &additions.words);
         let mut compiler = Compiler::new(&declarations, None);
         let mut tables = compiler.tables(&definitions, fingerprint);
         let mut found = compiler.report;
@@ -72,6 +85,7 @@ impl Rules {
         Ok(Self(Arc::new(Shared {
             tables,
             declarations,
+            notes,
             bytes: bytes.into(),
             cues: definitions
                 .cues

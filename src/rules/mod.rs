@@ -6,12 +6,16 @@ mod capacity;
 mod columns;
 mod compile;
 mod declared;
+mod expand;
+mod expansion;
 mod graph;
 mod load;
+mod notes;
 mod script;
 pub(crate) mod tables;
 #[cfg(all(test, feature = "toml"))]
 mod tests;
+mod value;
 mod warnings;
 
 use alloc::boxed::Box;
@@ -24,7 +28,11 @@ use core::fmt;
 pub use builder::RulesBuilder;
 pub(crate) use capacity::VALUE_LIMIT;
 pub(crate) use compile::{Compiler, Use, magnitude_use};
+pub use expand::Reference;
+pub(crate) use expand::{expand, references};
+pub use expansion::Expansion;
 pub(crate) use load::Additions;
+pub use value::Value;
 
 use crate::diagnostic::{Diagnostic, UnknownName};
 use crate::vocabulary::{
@@ -46,6 +54,7 @@ struct Shared {
     declarations: Declarations,
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
+    notes: notes::Notes,
     warnings: Vec<Diagnostic>,
     names_edition: bool,
 }
@@ -102,7 +111,8 @@ impl Rules {
     ///
     /// It is the same on every platform and in every later version. Layout does not change it:
     /// format, files, key order, comments, white space, quotes around numbers, the order of a set
-    /// of names, most keys stated at their defaults, `[cues]` and `game.external`.
+    /// of names, most keys stated at their defaults, `[cues]`, `game.external`, `meta` and `was`.
+    /// Templates, sheets, patches and constants count as what they expand to.
     pub fn fingerprint(&self) -> u64 {
         self.tables().fingerprint
     }

@@ -8,7 +8,7 @@ use super::Rules;
 use super::compile::{Compiler, Outside, Use};
 use super::tables::Script;
 use crate::def::{self, Data, Node, Spelling, decode, encode, read_alone};
-use crate::diagnostic::{Code, LoadError, Problem};
+use crate::diagnostic::{Code, LoadError, Problem, Report};
 use crate::formula::Formula;
 use crate::vocabulary::Entity;
 
@@ -31,10 +31,14 @@ impl Rules {
         action: &def::Action,
         entities: &[(&str, Entity)],
     ) -> Result<Script, LoadError> {
-        let as_typed = action.write(Spelling::AsTyped);
+        let mut as_typed = action.write(Spelling::AsTyped);
         if as_typed.is_deeper_than(Node::MAX_DEPTH) {
             return Err(Node::too_deep().into());
         }
+        // Its source is saved with the values, since saved rules have no constants.
+        let mut report = Report::default();
+        self.0.declarations.constants.put_into(&def::Action::shape(), &mut as_typed, &mut report);
+        report.finish(Some(()))?;
         // What is built in code gets the checks and the spelling of what is read, or its source
         // might not load.
         let action: def::Action = read_alone(&as_typed)?;

@@ -143,7 +143,7 @@ fn a_script_compiles_again_from_its_source_which_holds_only_the_entities_that_it
 #[test]
 fn added_words_survive_the_bytes_and_leave_the_fingerprint_alone() {
     let additions = Additions { words: ["Hi".into()].into(), ..Additions::default() };
-    let worded = Rules::from_document(&Document::default(), additions).unwrap();
+    let worded = Rules::from_expanded(&Default::default(), additions).unwrap();
     assert_eq!(worded.fingerprint(), rules("").fingerprint());
     assert_eq!(Rules::from_bytes(&worded.to_bytes()).unwrap().name(Name::new("Hi")), Some("Hi"));
 }

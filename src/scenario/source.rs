@@ -10,9 +10,11 @@ use super::{SaturationFinder, Scenario, TestError, Warning};
 use crate::checker::{Check, CheckError};
 #[cfg(any(feature = "toml", feature = "json"))]
 use crate::def::Format;
+#[cfg(any(feature = "std", feature = "toml", feature = "json"))]
+use crate::def::Layer;
 use crate::def::{Data, Document, Node};
 use crate::diagnostic::{Code, Diagnostic, Focus, LoadError, Problem, Report, Reporting, Span};
-use crate::rules::Rules;
+use crate::rules::{Expansion, Reference, Rules, expand, references};
 
 /// A scenario and the rules that it names, read but not yet compiled.
 ///
@@ -34,7 +36,7 @@ impl Source {
                 Problem::new(Code::Unreadable, "this is a folder, and a scenario is a file");
             document.refuse(&path.to_string_lossy(), problem);
         } else {
-            document.add_path(path);
+            document.add_path(path, Layer::Base);
         }
         Self::new(document).with_named_rules(path.parent().unwrap_or(path))
     }
@@ -72,26 +74,62 @@ impl Source {
         Self { document, is_scenario }
     }
 
+    /// The patches are read first, so that one in a folder of the rules is not taken for rules.
     #[cfg(feature = "std")]
     fn with_named_rules(mut self, folder: &std::path::Path) -> Self {
-        let Some(named) = self.key("rules").cloned() else { return self };
-        for node in named.items() {
-            let crate::def::Value::Text(name) = &node.value else { continue };
-            let path = folder.join(name);
-            if path.exists() {
-                self.document.add_path(&path);
-                continue;
+        for (key, layer) in [("patches", Layer::Patch), ("rules", Layer::Base)] {
+            let Some(named) = self.key(key).cloned() else { continue };
+            for node in named.items() {
+                let crate::def::Value::Text(name) = &node.value else { continue };
+                let path = folder.join(name);
+                if path.exists() {
+                    self.document.add_path(&path, layer);
+                    continue;
+                }
+                let message = alloc::format!("there are no {key} at `{}`", path.display());
+                let problem = Problem::new(Code::Unreadable, message)
+                    .help("the path is relative to the scenario's file")
+                    .focus(node.span.map_or(Focus::Value, Focus::Exactly));
+                self.document.report.at("scenario", |report| report.raise_at(key, problem));
+                self.document.is_partial = true;
             }
-            let problem = Problem::new(
-                Code::Unreadable,
-                alloc::format!("there are no rules at `{}`", path.display()),
-            )
-            .help("the path is relative to the scenario's file")
-            .focus(node.span.map_or(Focus::Value, Focus::Exactly));
-            self.document.report.at("scenario", |report| report.raise_at("rules", problem));
-            self.document.is_partial = true;
         }
         self
+    }
+
+    /// Lays a file over its rules, after its own `patches` and before any [`set`](Self::set).
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn patch(mut self, path: impl AsRef<std::path::Path>) -> Self {
+        self.document.add_path(path.as_ref(), Layer::Patch);
+        self
+    }
+
+    /// [`patch`](Self::patch), with TOML text. Errors give `name` as its file.
+    #[cfg(feature = "toml")]
+    #[must_use]
+    pub fn patch_toml(mut self, name: &str, text: &str) -> Self {
+        self.document.add_layer(name, text, Format::Toml, Layer::Patch);
+        self
+    }
+
+    /// [`patch`](Self::patch), with JSON text. Errors give `name` as its file.
+    #[cfg(feature = "json")]
+    #[must_use]
+    pub fn patch_json(mut self, name: &str, text: &str) -> Self {
+        self.document.add_layer(name, text, Format::Json, Layer::Patch);
+        self
+    }
+
+    /// Hands over the text of a sheet, as [`RulesBuilder::sheet`](crate::RulesBuilder::sheet) does.
+    #[must_use]
+    pub fn sheet(mut self, name: &str, text: &str) -> Self {
+        self.document.add_sheet(name, text);
+        self
+    }
+
+    fn paths(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.key(key).into_iter().flat_map(Node::items).filter_map(Node::as_text)
     }
 
     fn key(&self, key: &str) -> Option<&Node> {
@@ -100,7 +138,12 @@ impl Source {
 
     /// The files and folders in its `rules`, as it writes them.
     pub fn named_rules(&self) -> impl Iterator<Item = &str> {
-        self.key("rules").into_iter().flat_map(Node::items).filter_map(Node::as_text)
+        self.paths("rules")
+    }
+
+    /// The files and folders in its `patches`, as it writes them.
+    pub fn named_patches(&self) -> impl Iterator<Item = &str> {
+        self.paths("patches")
     }
 
     /// Whether it has a `[scenario]` table, or is too broken to rule one out.
@@ -115,16 +158,46 @@ impl Source {
 
     /// Overrides one key of the rules or the scenario, as in
     /// `set("abilities.Fireball.cooldown", "2s")` or `set("scenario.entities[0].count", "50")`.
-    /// See [`RulesBuilder::set`](crate::RulesBuilder::set). Changing `scenario.rules` is an error.
+    /// See [`RulesBuilder::set`](crate::RulesBuilder::set). Changing `scenario.rules` or `scenario.patches` is an error.
     #[must_use]
     pub fn set(mut self, path: &str, value: &str) -> Self {
-        let before: Vec<String> = self.named_rules().map(String::from).collect();
+        let listed = |source: &Self| {
+            FILE_KEYS.map(|key| source.paths(key).map(String::from).collect::<Vec<_>>())
+        };
+        let before = listed(&self);
         self.document.set(path, value);
-        if self.named_rules().ne(&before) {
-            let message = "cannot set `scenario.rules`: its files are read already";
-            self.document.report.raise(Problem::new(Code::Meaningless, message));
+        for ((key, before), after) in FILE_KEYS.into_iter().zip(before).zip(listed(&self)) {
+            if before != after {
+                let message =
+                    alloc::format!("cannot set `scenario.{key}`: its files are read already");
+                self.document.report.raise(Problem::new(Code::Meaningless, message));
+            }
         }
         self
+    }
+
+    /// Its rules with every definition written out in full, as `lockcast expand` prints them.
+    ///
+    /// # Errors
+    /// As for [`RulesBuilder::expand`](crate::RulesBuilder::expand).
+    pub fn expand(&self) -> Result<Expansion, LoadError> {
+        let expanded = expand(self.document.clone(), Some(&ScenarioTable::shape()));
+        let node = expanded.document.root.get("scenario");
+        let table = node.and_then(|node| ScenarioTable::read(node, &mut Report::default()));
+        let additions = table.unwrap_or_default().additions(node);
+        Expansion::new(expanded, &additions)
+    }
+
+    /// Each place in its files and sheets that defines or uses `name`, in order of file and line, as
+    /// `lockcast refs` lists them. It need not be a scenario, and need not load.
+    pub fn references(&self, name: &str) -> Vec<Reference> {
+        references(self.document.clone(), &ScenarioTable::shape(), name)
+    }
+
+    /// The faults that kept any of its files from being read, such as those of syntax.
+    pub fn unreadable(&self) -> Vec<Diagnostic> {
+        let errors = self.document.report.problems.iter().filter(|it| !it.code.is_warning());
+        self.document.locate_all(errors.filter(|_| self.document.is_partial).cloned())
     }
 
     /// Checks and compiles the rules and the script.
@@ -133,28 +206,31 @@ impl Source {
     /// With every error in the rules and in the form of the script, or else with every wrong name
     /// and formula in the script. Having no `[scenario]` table is an error.
     pub fn compile(&self) -> Result<Scenario, LoadError> {
+        let expanded = expand(self.document.clone(), Some(&ScenarioTable::shape()));
+        let document = &expanded.document;
         let mut report = Report::default();
-        let table = match self.document.root.get("scenario") {
+        let table = match document.root.get("scenario") {
             Some(node) => report.at("scenario", |report| ScenarioTable::read(node, report)),
-            None if self.document.is_partial => None,
+            None if document.is_partial => None,
             None => {
                 let problem = Problem::new(Code::MissingKey, "there is no `[scenario]` table");
                 report.fail(problem.focus(Focus::Exactly(START)))
             }
         };
         let table = table.unwrap_or_default();
-        if cfg!(not(feature = "std")) && !table.rules.is_empty() {
+        for key in FILE_KEYS
+            .into_iter()
+            .filter(|key| cfg!(not(feature = "std")) && self.paths(key).next().is_some())
+        {
             let problem =
                 Problem::new(Code::Unreadable, "reading files needs lockcast's `std` feature");
-            report.at("scenario", |report| report.raise_at("rules", problem));
+            report.at("scenario", |report| report.raise_at(key, problem));
         }
-        match Rules::from_document(
-            &self.document,
-            table.additions(self.document.root.get("scenario")),
-        ) {
-            Ok(rules) => compile::scenario(&table, rules, &self.document, report),
+        match Rules::from_expanded(&expanded, table.additions(document.root.get("scenario"))) {
+            Ok(rules) => compile::scenario(&table, rules, document, report),
+            Err(error) if expanded.is_broken => Err(error),
             Err(mut error) => {
-                error.diagnostics.extend(self.document.locate_all(report.problems));
+                error.diagnostics.extend(document.locate_all(report.problems));
                 Diagnostic::sort(&mut error.diagnostics);
                 Err(error)
             }
@@ -205,6 +281,9 @@ impl Source {
         }
     }
 }
+
+/// The keys of a scenario that name other files.
+const FILE_KEYS: [&str; 2] = ["rules", "patches"];
 
 /// The start of the scenario's own file.
 const START: Span = Span { file: 0, start: 0, end: 0 };

@@ -17,6 +17,8 @@ record! {
     pub(crate) struct ScenarioTable {
         /// Files and folders of rules, relative to this file. They are merged with its own.
         rules: Vec<Text>,
+        /// Files to lay over all those rules, in order, relative to this file.
+        patches: Vec<Text>,
         /// The seed of chance. Default 0.
         seed: u64,
         /// How many ticks to run. By default, up to the last `at`.

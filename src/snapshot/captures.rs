@@ -11,7 +11,7 @@ use crate::num::Num;
 use crate::rules::tables::Tables;
 use crate::state::State;
 use crate::state::rows::{Instance, Memory};
-use crate::vocabulary::{EffectId, Name};
+use crate::vocabulary::{AttributeId, EffectId, Name, Operation};
 
 /// Its section. It is not state, so the checksum leaves it out.
 pub(super) const KIND: u64 = 5;
@@ -88,6 +88,20 @@ impl Captures {
         let uses =
             fresh.uses.iter().map(|new| *old.uses.iter().find(|it| it.0 == new.0).unwrap_or(new));
         Shared::new(Memory { vars: vars.collect(), uses: uses.collect(), ..fresh.clone() })
+    }
+
+    /// Makes the slots that were saved for an attribute's former name those of the attribute.
+    pub(super) fn follow_renames(&mut self, renames: &[(AttributeId, &str)], rules: &Tables) {
+        let kinds = Operation::ALL.iter().flat_map(|&it| [(false, it), (true, it)]);
+        for (&(attribute, former), (lands, operation)) in
+            renames.iter().flat_map(|it| kinds.clone().map(move |kind| (it, kind)))
+        {
+            let old = (lands, (Name::from(former), operation)).digest(rules);
+            let new = (lands, (attribute, operation)).digest(rules);
+            for slot in self.slots.iter_mut().filter(|slot| [old, !old].contains(slot)) {
+                *slot = if *slot == old { new } else { !new };
+            }
+        }
     }
 
     /// `old` with what `self` captures: its own values where `saved` has them, and else `fresh`'s.

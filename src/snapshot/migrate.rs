@@ -31,7 +31,9 @@ pub(crate) fn migrate(
         return Err(SnapshotError::MissingCalc(calc.into()));
     }
     let mut findings = Findings::new(true);
-    let draft = read::rows(rules, envelope.rows, &mut findings)?;
+    let mut draft = read::rows(rules, envelope.rows, &mut findings)?;
+    let renames = rules.former_attributes();
+    draft.legend.iter_mut().for_each(|saved| saved.follow_renames(&renames, rules.tables()));
     let bases = Bases::of(&draft.state, draft.has_attribute);
     let mut view = View::new(draft.state);
     let sim =

@@ -25,6 +25,7 @@ pub(super) struct Draft {
 
 pub(super) fn rows(rules: &Rules, bytes: &[u8], findings: &mut Findings) -> Read<Draft> {
     let mut input = Reader::new(rules, bytes);
+    input.follows_renames = findings.migrating;
     let has_attribute = alloc::vec![false; rules.attributes().len()];
     let draft = Draft { state: State::new(rules.clone(), 0), legend: Vec::new(), has_attribute };
     let next = input.number()?;
@@ -127,10 +128,17 @@ impl Sections<'_> {
         if indices > self.input.rules.storable_entities() {
             return Err(impossible(None, &format!("{indices} entities"), VALUE_LIMIT));
         }
-        let attributes = self.list::<AttributeId>("attribute")?;
-        for attribute in attributes.iter().flatten() {
-            if core::mem::replace(&mut self.draft.has_attribute[attribute.index()], true) {
-                return Err(impossible(None, "attributes", "one is listed twice"));
+        let mut attributes = self.list::<AttributeId>("attribute")?;
+        for listed in &mut attributes {
+            let has_attribute = &mut self.draft.has_attribute;
+            let repeat =
+                listed.take_if(|it| core::mem::replace(&mut has_attribute[it.index()], true));
+            match repeat.map(|it| label::attribute(it, self.input.rules.tables())) {
+                Some(what) if self.input.has_renamed => {
+                    self.findings.note(Remedy::Drop, None, &what, MERGED)?
+                }
+                Some(_) => return Err(impossible(None, "attributes", "one is listed twice")),
+                None => {}
             }
         }
         // This comes before the table grows, since what is not listed takes room but no bytes.
@@ -189,7 +197,11 @@ impl Sections<'_> {
             if !self.is_known(owner, T::NOUN)? {
                 continue;
             }
-            if last.replace(key) >= Some(key) {
+            if self.input.has_renamed && self.draft.state.get::<T>(key).is_some() {
+                self.findings.note(Remedy::Drop, owner, T::NOUN, MERGED)?;
+                continue;
+            }
+            if last.replace(key) >= Some(key) && !self.input.has_renamed {
                 // Other rules may sort the same names otherwise, but never repeat one.
                 let remedy =
                     self.draft.state.get::<T>(key).map_or(Remedy::Repair, |_| Remedy::None);
@@ -211,3 +223,4 @@ impl<T: Row + Indexed> RowVisitor<T> for Sections<'_> {
 
 const NO_OWNER: &str = "its owner does not exist";
 const OUT_OF_ORDER: &str = "it is repeated or out of order";
+const MERGED: &str = "`was` gives it the name of another, which is kept";

@@ -56,7 +56,7 @@ pub(super) enum Remedy {
 }
 
 pub(super) struct Findings {
-    migrating: bool,
+    pub migrating: bool,
     /// Owners are indices at first, since an entity's row is read after some that it owns.
     changes: Vec<(Option<u32>, MigrationChange)>,
     named: usize,

@@ -15,6 +15,13 @@ pub fn files(folder: &str) -> Vec<PathBuf> {
     source_files(path(folder)).unwrap()
 }
 
+/// The files under a folder, but for the rules and patches in its `parts`, which the others name.
+pub fn scenarios(folder: &str) -> Vec<PathBuf> {
+    let mut all = files(folder);
+    all.retain(|file| !file.parent().is_some_and(|folder| folder.ends_with("parts")));
+    all
+}
+
 /// Asserts that each scenario passes, and with no warning.
 pub fn all_pass(files: &[PathBuf]) {
     assert!(!files.is_empty());
@@ -43,13 +50,13 @@ macro_rules! subjects {
 
         $(#[test]
         fn $subject() {
-            all_pass(&files(concat!("tests/cases/", stringify!($subject))));
+            all_pass(&scenarios(concat!("tests/cases/", stringify!($subject))));
         })*
     };
 }
 
 subjects! {
-    actions, attributes, auras, casts, cooldowns, costs, cues, damage, death, effects,
+    actions, attributes, auras, authoring, casts, cooldowns, costs, cues, damage, death, effects,
     formulas, intercepts, limits, loading, movement, orders, pauses, periods, projectiles, selectors,
     stacking, summons, tags, ties, triggers, vars,
 }

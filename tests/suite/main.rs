@@ -1,5 +1,7 @@
 //! The integration tests, as one binary so that they link once.
 
+#[cfg(all(feature = "std", feature = "toml", feature = "json"))]
+mod authoring;
 #[cfg(feature = "toml")]
 mod capacity;
 #[cfg(all(feature = "std", feature = "toml"))]

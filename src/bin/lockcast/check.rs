@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use lockcast::def::source_files;
-use lockcast::scenario::Source;
-use lockcast::{Diagnostic, LoadError, Location, Rules, RulesBuilder};
+use lockcast::{Diagnostic, LoadError, Location, Rules};
 use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
+use crate::folder::Folder;
 use crate::output::Output;
+use crate::scenario::Changes;
 
 /// Load rules and scenarios, and report every error and warning
 ///
@@ -23,7 +23,7 @@ Example:
   lockcast check --deny-warnings definitions/")]
 pub struct Args {
     /// Files or folders. Each is a separate set of rules
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Fail on warnings too
     #[arg(long)]
@@ -31,12 +31,14 @@ pub struct Args {
     /// Print one JSON object for each error or warning, one to a line, and nothing else
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         let mut findings = Findings::default();
-        self.paths.iter().for_each(|path| findings.check(path));
+        self.paths.iter().for_each(|path| findings.check(path, &self.changes));
         let Findings { diagnostics, loaded, without_edition, .. } = findings;
         let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.is_warning()).count();
         let errors = diagnostics.len() - warnings;
@@ -71,24 +73,13 @@ struct Findings {
 }
 
 impl Findings {
-    fn check(&mut self, path: &Path) {
-        let files = source_files(path).unwrap_or_default();
-        let sources: Vec<_> = files.iter().map(|file| (file, Source::load(file))).collect();
-        let is_rules = |(_, source): &&(_, Source)| !source.is_scenario();
-        let named: HashSet<_> =
-            sources.iter().flat_map(|(file, source)| named_files(file, source)).collect();
-        let is_named = |file: &Path| file.canonicalize().is_ok_and(|file| named.contains(&file));
-        if files.is_empty() {
-            // Loading it anyway reports why it has no files.
-            self.add(path, Rules::load(path));
-        } else if sources.iter().any(|source| is_rules(&source) && !is_named(source.0)) {
-            // A file that does not parse may be rules, so it is included: otherwise every use of
-            // its names would be reported too.
-            let rules = sources.iter().filter(|source| is_rules(source) || is_broken(source.0));
-            let builder = rules.map(|(file, _)| file).fold(Rules::builder(), RulesBuilder::path);
-            self.add(path, builder.build());
+    fn check(&mut self, path: &Path, changes: &Changes) {
+        let folder = Folder::read(path, &changes.patches);
+        if folder.has_rules_of_its_own() {
+            self.add(path, changes.to_rules(&folder).build());
         }
-        for (file, source) in sources.iter().filter(|source| !is_rules(source)) {
+        for (file, source) in folder.scenarios() {
+            let source = changes.to_source(source.clone());
             if source.expected_error().is_some() && source.test().is_ok() {
                 self.loaded.push(format!("ok  {}: fails to load, as it expects", file.display()));
             } else {
@@ -127,19 +118,6 @@ impl Findings {
     }
 }
 
-/// The files of rules that a scenario reads, by their canonical paths.
-fn named_files(scenario: &Path, source: &Source) -> impl Iterator<Item = PathBuf> {
-    let folder = scenario.parent().unwrap_or(scenario);
-    let files = source.named_rules().flat_map(|name| source_files(folder.join(name))).flatten();
-    files.filter_map(|file| file.canonicalize().ok())
-}
-
-/// Whether a file has a fault that lies in no definition, as one of syntax or encoding does.
-fn is_broken(file: &Path) -> bool {
-    Rules::load(file)
-        .is_err_and(|error| error.diagnostics().iter().all(|it| it.definition().is_none()))
-}
-
 /// One note for all of `paths`, since a folder's scenarios mostly share their rules.
 fn edition_note(paths: &[PathBuf]) -> Option<String> {
     let (first, rest) = paths.split_first()?;
@@ -151,7 +129,7 @@ fn edition_note(paths: &[PathBuf]) -> Option<String> {
     ))
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

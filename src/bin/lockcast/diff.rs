@@ -7,6 +7,7 @@ use lockcast::{Difference, Entity, Rules, SnapshotError, SnapshotHeader, World};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
+use crate::scenario::Patches;
 use crate::{files, recording};
 
 /// Name the first tick on which two replays or snapshots differ, and the rows that do
@@ -25,6 +26,8 @@ pub struct Args {
     /// The rules of snapshots that do not carry their own: a file, a folder or a scenario
     #[arg(long, value_name = "PATH")]
     rules: Option<PathBuf>,
+    #[command(flatten)]
+    patches: Patches,
 }
 
 enum File {
@@ -39,7 +42,8 @@ impl Args {
         if let (File::Replay(a), File::Replay(b)) = (&a, &b) {
             return self.compare_replays(a, b, &names, out);
         }
-        let given = self.rules.as_deref().map(files::rules).transpose()?;
+        let given =
+            self.rules.as_deref().map(|path| files::rules(path, &self.patches)).transpose()?;
         let rules = given.or_else(|| a.rules()).or_else(|| b.rules());
         let (left, right) = if let File::Replay(_) = a {
             let right = b.world(&self.b, rules.clone(), None)?;

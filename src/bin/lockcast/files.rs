@@ -7,9 +7,10 @@ use std::process;
 
 use lockcast::net::{Replay, ReplayError};
 use lockcast::scenario::Source;
-use lockcast::{LoadError, Rules, SnapshotError, SnapshotHeader};
+use lockcast::{LoadError, Rules, RulesBuilder, SnapshotError, SnapshotHeader};
 
 use crate::exit::Fault;
+use crate::scenario::Patches;
 
 /// What the commands write. Each overwrites only its own kind, or an empty file.
 #[derive(Clone, Copy, Debug)]
@@ -100,10 +101,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// The rules in a file or a folder, or those of a scenario.
-pub fn rules(path: &Path) -> Result<Rules, LoadError> {
+pub fn rules(path: &Path, patches: &Patches) -> Result<Rules, LoadError> {
     match path.is_file().then(|| Source::load(path)).filter(Source::is_scenario) {
-        Some(source) => Ok(source.compile()?.rules().clone()),
-        None => Rules::load(path),
+        Some(source) => Ok(patches.to_source(source).compile()?.rules().clone()),
+        None => patches.paths().fold(Rules::builder(), RulesBuilder::patch).path(path).build(),
     }
 }
 

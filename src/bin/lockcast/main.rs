@@ -4,8 +4,10 @@ mod check;
 mod diagnostics;
 mod diff;
 mod exit;
+mod expand;
 mod explain;
 mod files;
+mod folder;
 mod log;
 mod match_output;
 mod migrate;
@@ -14,6 +16,7 @@ mod output;
 mod peer;
 mod profile;
 mod recording;
+mod refs;
 mod replay;
 mod report;
 mod run;
@@ -22,6 +25,7 @@ mod schema;
 mod sweep;
 mod table;
 mod test;
+mod toml_text;
 
 use std::process::ExitCode;
 
@@ -57,6 +61,8 @@ enum Command {
     Diff(diff::Args),
     Migrate(migrate::Args),
     Explain(explain::Args),
+    Expand(expand::Args),
+    Refs(refs::Args),
     Sweep(sweep::Args),
     Schema(schema::Args),
 }
@@ -73,6 +79,8 @@ impl Command {
             Self::Diff(args) => args.run(out),
             Self::Migrate(args) => args.run(out),
             Self::Explain(args) => args.run(out),
+            Self::Expand(args) => args.run(out),
+            Self::Refs(args) => args.run(out),
             Self::Sweep(args) => args.run(out),
             Self::Schema(args) => args.run(out),
         }

@@ -8,10 +8,11 @@ use crate::exit::{Exit, Fault};
 use crate::files::{self, Destination, Kind};
 use crate::log;
 use crate::output::Output;
+use crate::scenario::Patches;
 
 /// Open a snapshot under changed rules, and list all that had to be repaired or dropped
 ///
-/// Definitions are matched by name. Without --output nothing is written. The last line is
+/// Definitions are matched by name, or by their `was`. Without --output nothing is written. The last line is
 /// `tick N checksum HEX`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -25,12 +26,14 @@ pub struct Args {
     /// Where to write the new snapshot, which carries the new rules
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    patches: Patches,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         let bytes = files::read(&self.snapshot)?;
-        let (world, report) = World::migrate(files::rules(&self.rules)?, &bytes)
+        let (world, report) = World::migrate(files::rules(&self.rules, &self.patches)?, &bytes)
             .map_err(|error| Fault::bad_file(&self.snapshot, error))?;
         if let Some(path) = &self.output {
             Destination::new(path, Kind::Snapshot)?.write(&world.snapshot_with_rules())?;

@@ -17,11 +17,13 @@ macro_rules! starter {
 const FILES: &[(&str, &str)] = starter![
     "rules/game.toml",
     "rules/mage.toml",
+    "rules/spells.csv",
+    "rules/spells.toml",
     "scenarios/duel.toml",
     "scenarios/fireball.toml",
 ];
 
-/// Write a small starter game: its rules, a test and a match
+/// Write a small starter game: its rules, a test, a match, and the schema for editors
 ///
 /// The folder is made if it is missing. If any of the files is there already, nothing is written.
 #[derive(Debug, clap::Args)]
@@ -37,7 +39,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let files = || FILES.iter().map(|&(path, text)| (self.folder.join(path), text));
+        let schema = lockcast::scenario::json_schema() + "\n";
+        let all = || FILES.iter().copied().chain([("lockcast.schema.json", schema.as_str())]);
+        let files = || all().map(|(path, text)| (self.folder.join(path), text));
         files().try_for_each(|(path, _)| check_free(&path))?;
         for (path, text) in files() {
             create(&path, text).map_err(|error| Fault::bad_file(&path, error))?;

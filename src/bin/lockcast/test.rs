@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
+use crate::scenario::Changes;
 
 /// Run scenarios, and check their expectations and their determinism
 ///
@@ -25,11 +26,13 @@ Example:
   lockcast test definitions/scenarios tests/cases/effects/one-tick-duration.toml")]
 pub struct Args {
     /// Scenario files, or folders to search. In a folder, files with no [scenario] table are skipped
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// List only the scenarios that fail
     #[arg(short, long)]
     quiet: bool,
+    #[command(flatten)]
+    changes: Changes,
 }
 
 impl Args {
@@ -38,7 +41,7 @@ impl Args {
         let (mut exit, mut failed) = (Exit::Success, 0);
         // In batches, so that results come in order and while the rest still run.
         for batch in scenarios.chunks(4 * rayon::current_num_threads()) {
-            let results: Vec<_> = batch.par_iter().map(|file| test(file)).collect();
+            let results: Vec<_> = batch.par_iter().map(|file| test(file, &self.changes)).collect();
             for (file, (result, warnings)) in batch.iter().zip(results) {
                 match result.map_err(explain) {
                     Ok(()) if self.quiet => {}
@@ -77,9 +80,10 @@ impl Args {
     }
 }
 
-fn test(file: &Path) -> (Result<(), TestError>, Vec<Warning>) {
+fn test(file: &Path, changes: &Changes) -> (Result<(), TestError>, Vec<Warning>) {
     let mut warnings = Vec::new();
-    let result = Source::load(file).test_with_warnings(|warning| warnings.push(warning));
+    let result =
+        changes.to_source(Source::load(file)).test_with_warnings(|warning| warnings.push(warning));
     (result, warnings)
 }
 

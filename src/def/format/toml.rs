@@ -17,7 +17,7 @@ pub(super) fn parse(source: Source<'_>, report: &mut Report) -> Option<Node> {
     let (table, mut errors) = DeTable::parse_recoverable(source.text);
     if errors.is_empty() {
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        return convert(source, &root, Node::MAX_DEPTH, report);
+        return convert(source, &root, Node::MAX_DEPTH, false, report);
     }
     errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
     let (mut reported, mut line_end) = (0, 0);
@@ -66,6 +66,7 @@ fn convert(
     source: Source<'_>,
     spanned: &Spanned<DeValue<'_>>,
     depth_left: usize,
+    in_meta: bool,
     report: &mut Report,
 ) -> Option<Node> {
     let span = source.span(spanned.span());
@@ -78,17 +79,20 @@ fn convert(
             Err(_) => return fail(Problem::new(Code::OutOfRange, "this number is out of range")),
         },
         DeValue::Float(number) => Value::Number(number.as_str().into()),
+        DeValue::Datetime(date) if in_meta => Value::Text(date.to_string()),
         DeValue::Datetime(_) => {
             return fail(Problem::new(Code::WrongType, "no key takes a date or a time of day"));
         }
         DeValue::Array(_) | DeValue::Table(_) if depth_left == 0 => return fail(Node::too_deep()),
         DeValue::Array(items) => {
-            let items = items.iter().map(|item| convert(source, item, depth_left - 1, report));
+            let items =
+                items.iter().map(|item| convert(source, item, depth_left - 1, in_meta, report));
             Value::List(items.collect::<Option<_>>()?)
         }
         DeValue::Table(table) => {
             let entries = table.iter().map(|(key, value)| {
-                let node = convert(source, value, depth_left - 1, report)?;
+                let in_meta = in_meta || key.get_ref() == "meta";
+                let node = convert(source, value, depth_left - 1, in_meta, report)?;
                 let key_span = Some(source.span(key.span()));
                 Some((key.get_ref().to_string(), Entry { key_span, node }))
             });

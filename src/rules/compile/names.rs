@@ -28,6 +28,9 @@ impl Compiler<'_> {
     pub(crate) fn look_up<I: Declared>(&mut self, name: &str) -> Lookup<I> {
         let names = I::names(self.declarations);
         let id = names.find(name).ok_or_else(|| {
+            if let Some(template) = self.declarations.template::<I>(name) {
+                return template.into();
+            }
             let candidates =
                 names.iter().map(|(_, text)| text).take_while(|_| self.report.suggests());
             let mut problem = Problem::unknown(Code::UnknownName, I::NOUN, name, candidates);
@@ -234,6 +237,22 @@ impl Symbols for Compiler<'_> {
                 Err(problem.or_help(|| format!("a role is {}", either(names))).into())
             }
         }
+    }
+
+    fn unexpanded(&mut self, owner: &str, name: &str) -> Option<Problem> {
+        let is_attribute = self.declarations.attributes.find(&format!("{owner}.{name}")).is_some();
+        if is_attribute || self.role(owner).is_ok() {
+            return None;
+        }
+        if owner == "row" {
+            let problem =
+                Problem::new(Code::MisplacedRead, "only a sheet's own table can read `row`");
+            return Some(
+                problem.help("write this key in the sheet's `abilities`, `units` or the like"),
+            );
+        }
+        let names = self.declarations.constants.names().take_while(|_| self.report.suggests());
+        Some(Problem::unknown(Code::UnknownName, "constant", name, names))
     }
 
     fn column(&mut self, sheet: &str, name: &str) -> Lookup<Arc<Column>> {

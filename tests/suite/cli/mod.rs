@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod authoring;
 mod check;
 mod explain;
 mod migrate;

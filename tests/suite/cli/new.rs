@@ -38,3 +38,15 @@ fn it_writes_nothing_if_anything_is_in_the_way() {
         assert!(!sandbox.path("game/rules").exists());
     }
 }
+
+#[test]
+fn each_file_links_the_schema_that_it_writes() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run(&["new", "."]).assert(0, &[]);
+    let schema = sandbox.run(&["schema"]).stdout;
+    for file in lockcast::def::source_files(sandbox.path(".")).unwrap() {
+        let text = fs::read_to_string(&file).unwrap();
+        let link = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
+        assert_eq!(fs::read_to_string(file.with_file_name(link)).unwrap(), schema);
+    }
+}

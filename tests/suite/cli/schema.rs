@@ -30,6 +30,11 @@ fn accepts(root: &Value, schema: &Value, value: &Value) -> bool {
         "items" => items.all(|item| accepts(root, wanted, item)),
         "minItems" => length.is_none() || length >= wanted.as_u64(),
         "maxItems" => length <= wanted.as_u64(),
+        "minProperties" => !value.is_object() || Some(members().count() as u64) >= wanted.as_u64(),
+        // The schema's patterns are plain text, with their dots escaped.
+        "pattern" => {
+            value.as_str().is_none_or(|it| it.contains(&wanted.as_str().unwrap().replace('\\', "")))
+        }
         "required" => {
             !value.is_object()
                 || list(wanted).iter().all(|key| value.get(key.as_str().unwrap()).is_some())
@@ -68,6 +73,21 @@ fn every_shipped_file_validates() {
 }
 
 #[test]
+fn all_that_loads_validates() {
+    let schema = schema();
+    let row =
+        json!({ "commit": "{row.When}", "stationary": "row.Still", "channel": { "period": "1s" } });
+    for value in [
+        json!({ "units": { "A": { "solid": "true", "abstract": "false", "was": "B", "meta": { "a": [{}] } } } }),
+        json!({ "projectiles": { "A": { "radius": 1 } }, "without": "game.life" }),
+        json!({ "effects": { "A": { "extends": ["B"], "append": { "stacking": { "on_full": [] } } } } }),
+        json!({ "sheets": { "s": { "file": "s.csv", "key": "K", "rows": [2, 9], "abilities": row } } }),
+    ] {
+        assert!(accepts(&schema, &schema, &value), "{value}");
+    }
+}
+
+#[test]
 fn slips_do_not_validate() {
     let schema = schema();
     for value in [
@@ -76,6 +96,8 @@ fn slips_do_not_validate() {
         json!({ "abilities": { "A": { "commit": "end" } } }),
         json!({ "abilities": { "A": { "on_start": [{ "do": { "teleport": [1, 2, 3] } }] } } }),
         json!({ "projectiles": { "A": {} } }),
+        json!({ "units": { "A": { "solid": "yes" } } }),
+        json!({ "effects": { "A": { "modifiers": { "add": 1 } } } }),
         json!({ "scenario": { "script": { "at": -1, "expect": "true" } } }),
     ] {
         assert!(!accepts(&schema, &schema, &value), "{value}");

@@ -63,7 +63,11 @@ fn assert_sound(loaded: Result<Rules, lockcast::LoadError>) {
 fn the_rules_of_every_case_load_and_survive_their_bytes() {
     let cases = source_files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
     assert!(cases.len() > 100);
-    for source in cases.iter().map(Source::load).filter(|it| it.expected_error().is_none()) {
+    for source in cases
+        .iter()
+        .map(Source::load)
+        .filter(|it| it.is_scenario() && it.expected_error().is_none())
+    {
         assert_sound(Ok(source.compile().unwrap().rules().clone()));
     }
 }

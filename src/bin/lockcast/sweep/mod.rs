@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::scenario::compile_with;
+use crate::scenario::{Patches, compile_with};
 use grid::{Axis, Settings};
 use measures::{Measures, Row};
 use trial::Trial;
@@ -43,9 +43,11 @@ pub struct Args {
     /// The seeds to play: 0..1000 leaves out 1000, and 1..=1000 takes it in
     #[arg(long, value_name = "FROM..TO", default_value = "0..100", value_parser = grid::seeds)]
     seeds: RangeInclusive<u64>,
-    /// Try each of these values of a key. Several give every combination
+    /// Try each of these values of a key, a constant or a cell. Several give every combination
     #[arg(long, value_name = "KEY=A,B,...", value_parser = Axis::parse)]
     set: Vec<Axis>,
+    #[command(flatten)]
+    patches: Patches,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
@@ -66,7 +68,7 @@ struct Combination<'a> {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
         let combinations = grid::combinations(&self.set).map_err(Fault::bad_input)?;
-        let source = Source::load(&self.scenario);
+        let source = self.patches.to_source(Source::load(&self.scenario));
         let compile = |settings: &Settings<'_>| compile_with(source.clone(), settings);
         // All are checked first, so that a typo in the last value is found before any run. Only the
         // first is kept, so that memory does not grow with their number.
