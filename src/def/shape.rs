@@ -61,10 +61,6 @@ impl Shape {
         }
     }
 
-    pub(crate) fn is_record(&self, name: &str) -> bool {
-        self.identity().is_some_and(|(own, _)| own == name)
-    }
-
     /// What a list or a table of names holds.
     pub(crate) fn item(&self) -> &Self {
         match self {

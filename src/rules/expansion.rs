@@ -3,8 +3,8 @@
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 
-use super::{Additions, Value};
 use super::expand::Expanded;
+use super::{Additions, Value};
 use crate::def::{self, Node, Table, file_shape};
 use crate::diagnostic::{LoadError, Report};
 
@@ -41,7 +41,9 @@ fn add_to_game<'a>(root: &mut Table, key: &str, names: impl Iterator<Item = &'a 
     let mut all: BTreeSet<String> = names.map(String::from).collect();
     if !all.is_empty() {
         let old = root.get("game").and_then(|game| game.node.get(key));
-        all.extend(old.into_iter().flat_map(Node::items).filter_map(Node::as_text).map(String::from));
+        all.extend(
+            old.into_iter().flat_map(Node::items).filter_map(Node::as_text).map(String::from),
+        );
         let list = def::Value::List(all.iter().map(|name| name.as_str().into()).collect());
         merge(root, [("game".into(), Node::table([(key, list.into())]).into())].into());
     }

@@ -12,7 +12,7 @@ use crate::host::{Game, View};
 use crate::rules::Rules;
 use crate::rules::tables::Duration;
 use crate::sim::{Scratch, Sim, migration};
-use crate::state::rows::{Cast, Holder};
+use crate::state::rows::{Cast, Costs, Holder, OrderQueue};
 use crate::state::{Row, State};
 use crate::vocabulary::{AbilityId, Entity};
 
@@ -34,6 +34,9 @@ pub(crate) fn migrate(
     let mut draft = read::rows(rules, envelope.rows, &mut findings)?;
     let renames = rules.former_attributes();
     draft.legend.iter_mut().for_each(|saved| saved.follow_renames(&renames, rules.tables()));
+    if !renames.is_empty() {
+        sort_costs(&mut draft.state);
+    }
     let bases = Bases::of(&draft.state, draft.has_attribute);
     let mut view = View::new(draft.state);
     let sim =
@@ -41,6 +44,18 @@ pub(crate) fn migrate(
     Migration { sim, findings: &mut findings }.run(&bases, &draft.legend)?;
     let report = findings.finish(&view.state);
     Ok((view.state, report))
+}
+
+/// Costs are in order of attribute, and an attribute's new name may sort elsewhere.
+fn sort_costs(state: &mut State) {
+    let sort = |costs: &mut Costs| costs.sort_by_key(|cost| cost.attribute);
+    for index in state.entities().map(Entity::index).collect::<Vec<_>>() {
+        state.update(index, |cast: &mut Cast| sort(&mut cast.costs));
+        state.update(index, |queue: &mut OrderQueue| {
+            let payments = queue.orders.iter_mut().filter_map(|order| order.paid.as_mut());
+            payments.for_each(|paid| sort(&mut paid.costs));
+        });
+    }
 }
 
 struct Migration<'a> {

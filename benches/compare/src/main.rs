@@ -11,6 +11,7 @@ mod counting;
 mod crowds;
 mod growth;
 mod hud;
+mod loading;
 mod maze_chase;
 mod paths;
 mod rollback;
@@ -27,7 +28,7 @@ const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 type Figure = (String, f64);
 type Section = (&'static str, fn() -> Vec<Figure>);
 
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 13] = [
     ("churn", churn::plain),
     ("rich_churn", churn::rich),
     ("idle", churn::idle),
@@ -37,6 +38,7 @@ const SECTIONS: [Section; 12] = [
     ("hud", hud::measure),
     ("memory", churn::memory),
     ("growth", growth::measure),
+    ("loading", loading::measure),
     ("paths", paths::compare),
     ("maze_chase", maze_chase::measure),
     ("endurance", battle::endure),

@@ -80,7 +80,7 @@ fn a_migration_carries_every_row_over_to_the_new_names() {
     };
     let old = played(with_names("", false), "");
     let (mut world, report) = World::migrate(with_names("Z", true), &old.snapshot()).unwrap();
-    assert!(report.changes.iter().all(|it| it.reason == "its costs are out of order"), "{report}");
+    assert!(report.changes.is_empty(), "{report}");
     let values = |world: &World, prefix: &str| {
         let ids = ["Health".into(), format!("{prefix}Aura"), format!("{prefix}Might")]
             .map(|it| world.rules().attribute(&it).unwrap());

@@ -86,6 +86,8 @@ fn an_empty_cell_leaves_out_what_reads_it() {
         on_apply = [{ damage = 'row.X', to = 'self' }, { heal = 1, when = 'row.X > 0' }, { modify = 'Mana', add = 'row.X' }]
         on_end = { do = { push = { away = 'source', speed = 'row.X', distance = 1 } } }
         absorb.amount = 'row.X'
+        triggers = { on = 'damaged', do.heal = 'row.X' }
+        intercepts = { on = 'damage', amount = 'amount * row.X' }
         [effects.T]\nabstract = true\nduration = '9s'\non_end.heal = 9";
     let plain =
         "[effects.A]\nduration = '9s'\ntags = 'Kept'\nmodifiers = { attribute = 'Mana', add = 1 }

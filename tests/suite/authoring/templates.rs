@@ -21,10 +21,11 @@ fn parents_come_first_then_without_then_own_keys_then_append() {
 #[test]
 fn every_kind_inherits_and_lists_inside_tables_are_appended_to() {
     let text = "damage = { A = { abstract = true, crit = 1 }, B.extends = 'A' }
+        selectors = { A = { abstract = true, count = 1 }, B = { extends = 'A', relation = 'any', meta.x = 1 } }
         projectiles = { A = { abstract = true, radius = 1 }, B = { extends = 'A', speed = 2 } }
         effects.A = { abstract = true, duration = '1s', cues = 'X', stacking = { max = 2, on_full.heal = 1 } }
         effects.B = { extends = 'A', append = { cues.ended = 'Y', stacking.on_full = [{ heal = 2 }] } }";
-    let plain = "damage.B.crit = 1\nprojectiles.B = { radius = 1, speed = 2 }
+    let plain = "selectors.B = { count = 1, relation = 'any' }\ndamage.B.crit = 1\nprojectiles.B = { radius = 1, speed = 2 }
         [effects.B]\nduration = '1s'\ncues = { applied = 'X', ended = 'Y' }
         stacking = { max = 2, on_full = [{ heal = 1 }, { heal = 2 }] }";
     assert_same(rules(text), plain);

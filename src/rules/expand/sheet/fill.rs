@@ -167,15 +167,7 @@ impl<'f, 'a> Filler<'f, 'a> {
             }
         }
         let is_vital = |key: &&str| {
-            // A verb may also be a key of another, which then stands without it.
-            let is_option =
-                VERBS.iter().any(|it| kept.contains_key(it.key) && it.takes.contains(key));
-            let is_verb =
-                shape.is_record("Action") && VERBS.iter().any(|it| it.key == *key) && !is_option;
-            let is_operation =
-                Operation::ALL.iter().any(|it| it.code() == *key) && shape.identity().is_some();
-            is_verb
-                || is_operation
+            is_purpose(shape, key, &kept)
                 || layout.fields(shape).iter().any(|it| it.key == *key && it.required)
         };
         let is_spoilt = kept.is_empty() || (in_list && lost.iter().any(is_vital));
@@ -311,6 +303,25 @@ impl<'f, 'a> Filler<'f, 'a> {
                 "_".into()
             }
         }
+    }
+}
+
+/// Whether `key` was what a table does, so that it does nothing with only the keys `kept`.
+fn is_purpose(shape: &Shape, key: &str, kept: &Table) -> bool {
+    const RESPONSES: [&str; 6] = ["do", "amount", "increase", "convert", "block", "redirect"];
+    let is_operation = Operation::ALL.iter().any(|it| it.code() == key);
+    match shape.identity() {
+        Some(("Action", _)) => {
+            // A verb may also be a key of another, which then stands without it.
+            let is_option =
+                VERBS.iter().any(|it| kept.contains_key(it.key) && it.takes.contains(&key));
+            is_operation || (VERBS.iter().any(|it| it.key == key) && !is_option)
+        }
+        Some(("Trigger" | "Intercept", _)) => {
+            RESPONSES.contains(&key) && !RESPONSES.iter().any(|&it| kept.contains_key(it))
+        }
+        Some(("Modifier", _)) => is_operation,
+        _ => false,
     }
 }
 
