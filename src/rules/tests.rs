@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::tables::{Magnitude, To};
 use super::{Additions, Rules};
-use crate::def::{self, Document};
+use crate::def;
 use crate::formula::{Formula, Read, Role};
 use crate::num::Num;
 use crate::verbs::Verb;

@@ -1,5 +1,6 @@
 //! `[constants]`, which are put into formulas as text.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -49,7 +50,7 @@ impl Constants {
     ///
     /// Brackets are added only beside an operator, as a person would write them, because the
     /// fingerprint sees brackets.
-    pub(super) fn put_in(&self, text: &str) -> Option<Result<String, Problem>> {
+    pub(super) fn put_in(&self, text: &str) -> Option<Result<String, Box<Problem>>> {
         let (mut result, mut done) = (String::new(), 0);
         for Member { name, range, stands_alone } in members(text, "const") {
             let Some(constant) = self.0.get(&to_nfc(&name)) else { continue };
@@ -60,7 +61,7 @@ impl Constants {
             if result.len() > MAX_FORMULA_BYTES {
                 let most = MAX_FORMULA_BYTES >> 10;
                 let message = format!("with its constants, a formula may have {most} KiB at most");
-                return Some(Err(Problem::new(Code::TooLarge, message)));
+                return Some(Err(Problem::new(Code::TooLarge, message).into()));
             }
         }
         (done > 0).then(|| Ok(result + &text[done..]))
@@ -75,7 +76,7 @@ impl Constants {
             let text = leaf.as_text().filter(|_| matches!(shape, Shape::Formula));
             match text.and_then(|text| self.put_in(text)) {
                 Some(Ok(text)) => leaf.value = Value::Number(text),
-                Some(Err(problem)) => report.raise(problem),
+                Some(Err(problem)) => report.raise(*problem),
                 None => {}
             }
         });
@@ -112,7 +113,7 @@ impl Expander<'_> {
                         constants.0.insert((*name).clone(), Constant::new(&text));
                     }
                     Ok(_) => {}
-                    Err(problem) => this.fault(node.span, problem),
+                    Err(problem) => this.fault(node.span, *problem),
                 });
             }
             constants

@@ -89,7 +89,7 @@ impl Pass<'_, '_> {
         let is_number = matches!(shape, Shape::Formula | Shape::Whole { .. } | Shape::Bool);
         let Some(written) = node.as_text().filter(|_| is_number) else { return };
         let filled = match self.constants.put_in(written) {
-            Some(Err(problem)) => return self.expander.fault(node.span, problem),
+            Some(Err(problem)) => return self.expander.fault(node.span, *problem),
             Some(Ok(text)) if self.expander.spend(Size::text(text.len()), node.span).is_none() => {
                 return;
             }
