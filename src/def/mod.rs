@@ -39,7 +39,9 @@ pub(crate) use assign::{Assignment, parse_path};
 pub(crate) use bytes::{decode, encode};
 pub(crate) use choice::{Choice, choice};
 pub(crate) use data::{Data, Spelling, mismatch};
-pub(crate) use document::{Document, Layer};
+pub(crate) use document::Document;
+#[cfg(any(feature = "std", feature = "toml", feature = "json"))]
+pub(crate) use document::Layer;
 #[cfg(feature = "std")]
 pub use files::source_files;
 pub(crate) use format::Format;

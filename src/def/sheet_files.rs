@@ -6,7 +6,9 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Document, Node};
+use super::Document;
+#[cfg(feature = "std")]
+use super::Node;
 use crate::diagnostic::{Problem, SourceFile, Span};
 
 /// A sheet's text, or why there is none.
