@@ -85,6 +85,48 @@ fn casts_with_params_and_levels_allocate_nothing_on_a_steady_tick() {
     assert_eq!((applied, count.calls), (60, 0));
 }
 
+const MECHANICS: &str = r#"
+game = { edition = 2, life = "Health", paused_by = "Frozen", tracks = ["moving", "last_of"] }
+attributes = { Health = { default = 1000000 } }
+damage = { Fire = {}, Steel = {} }
+selectors = { Foes = { relation = "enemy" } }
+effects.Hitstop = { duration = "2t", grants_tags = "Frozen" }
+
+[effects.Fury]
+duration = "8t"
+vars = { dealt = 0 }
+triggers = { on = "dealt_damage", uses = 3, do = { set = "dealt", add = "event.amount" } }
+intercepts = { on = "deal_damage", convert = { to = "Fire", share = 0.5 } }
+
+[abilities.Sweep]
+on_release = [
+  { apply = "Fury", key = "blade" },
+  { damage = "count_of('Foes')", type = "Steel", to = "Foes" },
+  { apply = "Hitstop", to = "Foes" },
+  { link = "last", to = "Foes" },
+]
+"#;
+
+#[test]
+fn vars_conversions_sums_links_and_pauses_allocate_nothing_on_a_steady_tick() {
+    let rules = Rules::from_toml(MECHANICS).unwrap();
+    let sweep = rules.ability("Sweep").unwrap();
+    let mut world = World::new(rules, 1);
+    let caster = world.spawn(Spawn::new().team(1).ability(sweep)).unwrap();
+    world.spawn(Spawn::new().team(2)).unwrap();
+    let mut tick = |at: u32| {
+        if at.is_multiple_of(10) {
+            world.submit(Order::activate(caster, sweep)).unwrap();
+        }
+        world.step().unwrap();
+        world.events().filter(|event| event.kind == EventKind::Damaged).count()
+    };
+    let mut play = || (0..300).map(&mut tick).sum::<usize>();
+    play();
+    let (hits, count) = counting::count(play);
+    assert_eq!((hits, count.calls), (60, 0));
+}
+
 #[test]
 fn an_idle_tick_allocates_nothing_and_gives_no_event() {
     let mut crowd = Crowd::idle(100);

@@ -5,6 +5,7 @@
 
 mod code;
 mod error;
+mod escape;
 mod nearest;
 mod path;
 mod problem;

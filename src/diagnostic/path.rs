@@ -5,6 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
+use super::escape::escape_controls;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PathSegment {
     Key(Cow<'static, str>),
@@ -66,9 +68,9 @@ impl fmt::Display for Path {
 }
 
 fn write_key(key: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let plain = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let plain = |c: char| (!c.is_ascii() && !c.is_control()) || c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if !key.is_empty() && key.chars().all(plain) {
         return f.write_str(key);
     }
-    write!(f, "\"{}\"", key.replace('\\', "\\\\").replace('"', "\\\""))
+    write!(f, "\"{}\"", escape_controls(key.replace('\\', "\\\\").replace('"', "\\\"")))
 }

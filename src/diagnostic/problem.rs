@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::escape::escape_controls;
 use super::{Code, LoadError, Path, PathSegment, nearest};
 
 /// Bytes of one of a document's files.
@@ -40,7 +41,7 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        let (message, path) = (message.into(), Path::default());
+        let (message, path) = (escape_controls(message.into()), Path::default());
         Self {
             code,
             message,
@@ -88,7 +89,7 @@ impl Problem {
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+        self.help = Some(escape_controls(help.into()));
         self
     }
 

@@ -179,6 +179,11 @@ impl Scenario {
         self.commands.get(&tick).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether an expectation is due after this tick, or at the end.
+    pub fn expects_after(&self, tick: Tick) -> bool {
+        self.expectations.last_key_value().is_some_and(|(&last, _)| last > CheckTime::After(tick))
+    }
+
     /// The expectations that fail on the tick that `world` has just run. If the run ends there,
     /// they include those at `"end"`, and all that it never reached.
     pub fn check(&self, world: &View) -> Vec<Failure> {

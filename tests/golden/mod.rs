@@ -10,7 +10,7 @@ use lockcast::{Scenario, Tick, World};
 pub const EXPECTED: &str = include_str!("checksums.txt");
 
 /// Each with its middle tick. The first three are of edition 1, and the rest of edition 2.
-pub fn scenarios() -> [(&'static str, Scenario, Tick); 6] {
+pub fn scenarios() -> [(&'static str, Scenario, Tick); 7] {
     [
         ("skirmish", Scenario::from_json(include_str!("skirmish.json")).unwrap(), 150),
         ("formulas", Scenario::from_toml(include_str!("formulas.toml")).unwrap(), 60),
@@ -18,6 +18,7 @@ pub fn scenarios() -> [(&'static str, Scenario, Tick); 6] {
         ("duels", Scenario::from_toml(include_str!("duels.toml")).unwrap(), 100),
         ("decimals", Scenario::from_toml(include_str!("decimals.toml")).unwrap(), 100),
         ("crowds", Scenario::from_toml(include_str!("crowds.toml")).unwrap(), 100),
+        ("mechanics", Scenario::from_toml(include_str!("mechanics.toml")).unwrap(), 10),
     ]
 }
 

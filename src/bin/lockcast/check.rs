@@ -46,7 +46,7 @@ impl Args {
             diagnostics.iter().for_each(|diagnostic| out.line(to_json(diagnostic)));
         } else {
             if !diagnostics.is_empty() {
-                out.note(diagnostics::render_all(&diagnostics) + "\n");
+                out.styled_note(diagnostics::render_all(&diagnostics) + "\n");
             }
             loaded.iter().for_each(|line| out.line(line));
             edition_note(&without_edition).into_iter().for_each(|note| out.note(note));

@@ -1,14 +1,17 @@
 //! Errors and warnings with their source lines, as a compiler shows them.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice};
 use lockcast::scenario::{Failure, Warning};
 use lockcast::{Diagnostic, Location};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
     Severity,
 };
+
+use crate::output::{is_command, printable};
 
 /// A longer line, as in minified JSON, would fill the screen, so only its place is given.
 const MAX_LINE_BYTES: usize = 1000;
@@ -53,7 +56,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 pub fn render_failure(failure: &Failure) -> String {
     let shown = MietteDiagnostic::new(format!("tick {}: {}", failure.tick(), failure.message()));
     let text = render_at(shown, failure.location());
-    failure.actual().iter().fold(text, |text, line| text + "\n    " + line)
+    failure.actual().iter().fold(text, |text, line| text + "\n    " + &printable(line))
 }
 
 /// A warning about a run of the scenario in `file`.
@@ -65,14 +68,15 @@ pub fn render_warning(file: &Path, warning: &Warning) -> String {
 
 /// A message with the source at `location` underlined, and no final newline.
 fn render_at(mut shown: MietteDiagnostic, location: Option<&Location>) -> String {
+    (shown.message, shown.help) = (printable(&shown.message), shown.help.map(printable));
     let report = match location {
         Some(at) if !at.text().is_empty() && has_short_lines(at) => {
             Report::new(shown.with_label(LabeledSpan::underline(at.span())))
-                .with_source_code(NamedSource::new(at.file(), at.text().to_owned()))
+                .with_source_code(NamedSource::new(printable(at.file()), masked(at.text())))
         }
         Some(at) => {
             let place = if at.text().is_empty() { at.file().into() } else { at.to_string() };
-            shown.message = format!("{place}: {}", shown.message);
+            shown.message = format!("{}: {}", printable(place), shown.message);
             Report::new(shown)
         }
         None => Report::new(shown),
@@ -97,9 +101,21 @@ fn has_short_lines(at: &Location) -> bool {
     text[start..end].lines().all(|line| line.len() <= MAX_LINE_BYTES)
 }
 
+/// The source with a question mark for each command to the terminal. Every span keeps its place,
+/// since a control character of two bytes gives way to `¿`.
+fn masked(source: &str) -> String {
+    let mask = |(at, c): (usize, char)| match c {
+        _ if !is_command(c) || source[at..].starts_with("\r\n") => c,
+        _ if c.is_ascii() => '?',
+        _ => '¿',
+    };
+    source.char_indices().map(mask).collect()
+}
+
+/// Diagnostics go to either stream, so both must take colour.
 fn theme() -> GraphicalTheme {
-    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    if !plain && io::stdout().is_terminal() && io::stderr().is_terminal() {
+    let choices = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())];
+    if !choices.contains(&ColorChoice::Never) {
         GraphicalTheme::unicode()
     } else {
         GraphicalTheme::unicode_nocolor()

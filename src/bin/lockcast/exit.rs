@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use lockcast::{CheckError, Error, LoadError};
 
 use crate::diagnostics;
-use crate::output::Output;
+use crate::output::{Output, printable};
 
 /// The exit status. Of several, the greatest is the one to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,13 +56,13 @@ impl Fault {
     pub fn render(&self) -> String {
         match self {
             Self::Load(error) => diagnostics::render_all(error.diagnostics()),
-            Self::Other(_, message) => format!("error: {message}"),
+            Self::Other(_, message) => format!("error: {}", printable(message)),
         }
     }
 
     /// Prints it on standard error.
     pub fn report(&self, out: &mut Output) -> Exit {
-        out.note(self.render());
+        out.styled_note(self.render());
         self.exit()
     }
 }

@@ -49,6 +49,10 @@ impl MatchOutput {
         self.report.iter_mut().for_each(|report| report.tick(world));
     }
 
+    pub fn has_report(&self) -> bool {
+        self.report.is_some()
+    }
+
     /// `result` is a line on how the match ended.
     pub fn finish(
         self,

@@ -17,8 +17,13 @@ impl Output {
         Self { stdout: BufWriter::new(io::stdout()), error: None }
     }
 
-    /// Prints a line on standard output.
+    /// Prints a line on standard output, with its control characters escaped.
     pub fn line(&mut self, line: impl Display) {
+        self.styled_line(printable(line));
+    }
+
+    /// As [`line`](Self::line), for text that may have colour. What it quotes must be [`printable`].
+    pub fn styled_line(&mut self, line: impl Display) {
         if self.error.is_none() {
             self.error = writeln!(self.stdout, "{line}").err();
         }
@@ -34,9 +39,19 @@ impl Output {
 
     /// Prints a line on standard error, after all that came before it.
     pub fn note(&mut self, line: impl Display) {
+        self.styled_note(printable(line));
+    }
+
+    /// As [`note`](Self::note), for text that may have colour. What it quotes must be [`printable`].
+    pub fn styled_note(&mut self, line: impl Display) {
         self.flush();
         // There is nowhere left to report this failing.
         let _ = writeln!(io::stderr(), "{line}");
+    }
+
+    /// Whether a write has failed, as it does once the reader has stopped.
+    pub fn is_closed(&self) -> bool {
+        self.error.is_some()
     }
 
     pub fn flush(&mut self) {
@@ -56,4 +71,20 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether a terminal would obey this character, beyond starting a line or a column.
+pub fn is_command(c: char) -> bool {
+    c.is_control() && c != '\n' && c != '\t'
+}
+
+/// Escapes each [command](is_command) as TOML and JSON do, so that both stay valid.
+pub fn printable(text: impl Display) -> String {
+    let text = text.to_string();
+    if !text.contains(is_command) {
+        return text;
+    }
+    let escape =
+        |c: char| if is_command(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(escape).collect()
 }

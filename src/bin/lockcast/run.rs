@@ -54,7 +54,7 @@ impl Args {
             return Err(Fault::failed(desync));
         }
         for failure in play.failures() {
-            out.note(diagnostics::render_failure(failure));
+            out.styled_note(diagnostics::render_failure(failure));
         }
         if self.profile {
             Profile::measure(&scenario, seed, play.world().tick())?.print(out);
@@ -65,8 +65,8 @@ impl Args {
     }
 }
 
-/// Plays to the end, or through the first tick that desyncs. It goes on when nobody reads the log,
-/// since the exit status depends on every tick.
+/// Plays to the end, or through the first tick that desyncs. Once nobody reads the log, it goes on
+/// only for a file that it writes or an expectation that is still to come.
 fn play_out(
     file: &Path,
     scenario: &Scenario,
@@ -83,7 +83,11 @@ fn play_out(
     };
     warn(play.world(), out);
     let mut desync = None;
+    let writes_file = recording.is_some() || match_output.has_report();
     while desync.is_none() && play.outcome().is_none() {
+        if out.is_closed() && !writes_file && !scenario.expects_after(play.world().tick()) {
+            break;
+        }
         desync = match play.step() {
             Ok(_) => None,
             Err(CheckError::Desync(desync)) => Some(desync),

@@ -47,7 +47,8 @@ impl Args {
                     Ok(()) if self.quiet => {}
                     Ok(()) => out.line(format_args!("ok      {}", file.display())),
                     Err((status, why)) => {
-                        out.line(format_args!("FAILED  {}\n{why}\n", file.display()));
+                        out.line(format_args!("FAILED  {}", file.display()));
+                        out.styled_line(why + "\n");
                         (exit, failed) = (exit.max(status), failed + 1);
                     }
                 }

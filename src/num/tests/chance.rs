@@ -1,6 +1,6 @@
 use super::*;
 use crate::num::Stream;
-use crate::num::chance::{draw, mix, passes, roll};
+use crate::num::chance::{draw, mix, passes, roll, weighted};
 
 #[test]
 fn the_bits_never_change() {
@@ -46,4 +46,13 @@ fn a_stream_keeps_its_odds() {
     let passed = (0..10_000).filter(|_| stream.chance(num("0.25"))).count();
     assert!((2350..2650).contains(&passed), "{passed}");
     assert!((0..100).all(|_| (-2..=2).contains(&stream.roll(-2, 2))));
+}
+
+#[test]
+fn a_weighted_pick_has_each_weights_share_of_the_bits() {
+    let weights = ["0", "1", "-5", "3", "0"].map(num);
+    let picks = [0, (1 << 62) - 1, 1 << 62, u64::MAX].map(|bits| weighted(bits, &weights));
+    assert_eq!(picks, [2, 2, 4, 4]);
+    assert_eq!(weighted(u64::MAX, &[Num::MAX; 16]), 16);
+    assert_eq!(weighted(7, &[Num::ZERO, -Num::ONE]), 0);
 }

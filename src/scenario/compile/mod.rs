@@ -26,7 +26,7 @@ use crate::formula::Formula;
 use crate::num::{Num, Point};
 use crate::rules::Rules;
 use crate::space::Wall;
-use crate::vocabulary::{Entity, Tick};
+use crate::vocabulary::{Entity, NEVER, Tick};
 
 /// Each member of a block gets a copy of its keys and commands, so a short file could fill memory.
 const MAX_ITEMS: u64 = 10_000_000;
@@ -77,6 +77,11 @@ pub(super) fn scenario(
         CheckTime::End => None,
     });
     let ticks = table.ticks.or(commands.keys().chain(checked).max().copied()).unwrap_or(0);
+    if ticks == NEVER && table.until.is_none() {
+        let message = format!("a world has {} ticks at most", NEVER - 1);
+        let key = if table.ticks.is_some() { "ticks" } else { "script" };
+        compiler.raise_at(key, Problem::new(Code::OutOfRange, message));
+    }
     let Compiler { report, saturated_constants, .. } = compiler;
     let scenario = Scenario {
         rules,

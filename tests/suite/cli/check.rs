@@ -119,3 +119,41 @@ fn rules_that_name_no_edition_get_one_note() {
         [""; 4]
     );
 }
+
+#[test]
+fn control_characters_are_never_echoed() {
+    let sandbox = Sandbox::with(&[
+        ("name.toml", "attributes.\"A\\u001b[31m\\u009b\" = {}\n\"z\\u0007\" = 1"),
+        ("raw.toml", "attributes.A\u{1b}[2J\u{9b} = {}"),
+        ("formula.toml", "attributes.A.default = \"B\\u001b[2J\""),
+        RULES,
+        DUEL,
+    ]);
+    for (args, part) in [
+        (&["check", "name.toml"][..], r#"attributes."A\u001b[31m\u009b""#),
+        (&["check", "raw.toml"], "attributes.A?[2J¿"),
+        (&["check", "formula.toml"], r"\u001b"),
+        (&["check", "gone\u{1b}[2J.toml"], r"gone\u001b[2J.toml"),
+        (&["run", DUEL.0, "--set", "z\u{1b}[2J=1"], r"z\u001b[2J"),
+        (&["explain", DUEL.0, "hero\u{1b}[2J.Health"], r"hero\u001b[2J"),
+    ] {
+        let ran = sandbox.run(args);
+        ran.assert(2, &[part]);
+        let all = ran.stdout + &ran.stderr;
+        assert!(!all.contains(|c: char| c.is_control() && c != '\n'), "{all:?}");
+    }
+}
+
+#[test]
+fn a_scenario_may_not_run_past_the_last_tick_of_a_world() {
+    for (keys, status) in [
+        ("ticks = 4294967294", 0),
+        ("ticks = 4294967295", 2),
+        ("script = { at = 4294967295, expect = 'true' }", 2),
+        ("ticks = 4294967295\nuntil = 'one_team_left'", 0),
+    ] {
+        let text = format!("{}\n[scenario]\n{keys}", RULES.1);
+        let ran = Sandbox::with(&[("long.toml", &text)]).run(&["check", "long.toml"]);
+        ran.assert(status, if status == 0 { &[] } else { &["4294967294 ticks at most"] });
+    }
+}

@@ -96,3 +96,23 @@ fn a_value_that_saturates_is_warned_of_and_fails_nothing() {
         assert!(!ran.stdout.contains("saturated"));
     }
 }
+
+#[test]
+fn a_closed_pipe_ends_a_run_that_has_nothing_left_to_check_or_write() {
+    // Its last tick would give a warning.
+    let lines = (1..900).map(|at| format!("{{ at = {at}, damage = 0, to = 'rat' }},"));
+    let last = "{ at = 900, modify = 'Health', multiply = 1e9, to = 'rat' }";
+    let scenario = format!(
+        "[scenario]\nrules = '../rules'\nentities = {{ name = 'rat' }}\nscript = [{}{last}]",
+        lines.collect::<String>()
+    );
+    let sandbox = Sandbox::with(&[RULES, (DUEL.0, &scenario)]);
+    for (more, plays_on) in
+        [(&[][..], false), (&["--record", "a.replay"], true), (&["--report", "a.html"], true)]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(&["run", DUEL.0]).args(more).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), !output.stderr.is_empty()), (Some(0), plays_on));
+    }
+}

@@ -5,10 +5,12 @@ mod damage;
 mod diff;
 mod editions;
 pub mod forge;
+mod mechanics;
+mod mechanics_rows;
 mod migration;
 mod resume;
 
-use lockcast::{Action, Entity, Operation, Order, Rules, Spawn, Wall, World};
+use lockcast::{Action, Entity, Operation, Order, Rules, Scenario, Spawn, Wall, World};
 
 /// The busy world's rules, with some keys changed.
 fn rules_with(changes: &[(&str, &str)]) -> Rules {

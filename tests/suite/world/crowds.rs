@@ -5,6 +5,9 @@ use lockcast::{Action, Calc, Decision, Game, Order, Point, Reason, Site, Stance,
 use super::*;
 
 const MORE: &str = r#"
+[selectors]
+Near = { around = "self", radius = 1, relation = "enemy" }
+
 [effects]
 Guarded = { duration = "infinite" }
 Guard = { duration = "infinite", aura = { effect = "Guarded", radius = 6, relation = "ally" } }
@@ -14,6 +17,7 @@ Nova = { on_release = { damage = 1, to = { around = "self", radius = 6, relation
 Snipe = { on_release = { damage = 1, to = { around = "self", radius = 6, relation = "enemy", count = 1 } } }
 Wind = { windup = "2t" }
 Gamble = { let = { luck = "chance(0.5)" }, when = "param.luck" }
+Howl = { when = "count_of('Near') == 4" }
 Pay = { cost = { Mana = "calc('Price')" }, target = { kind = "entity", relation = "enemy" } }
 "#;
 
@@ -130,4 +134,12 @@ fn a_preview_in_a_large_world_sees_what_is_queued() {
         bar.iter().find(|it| it.ability == world.rules().ability(name).unwrap()).unwrap().verdict
     };
     assert!(!verdict_on("Zap").is_ready() && verdict_on("Poke").is_ready());
+}
+
+#[test]
+fn a_preview_counts_units_that_are_not_its_targets() {
+    let (world, units) = crowd();
+    let is_ready =
+        |at| world.preview_with(cast(&world, units[at], "Howl"), &Streets).unwrap().is_ready();
+    assert_eq!([10 * 21 + 10, 10, 0].map(is_ready), [true, false, false]);
 }

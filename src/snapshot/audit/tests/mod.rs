@@ -1,7 +1,10 @@
 //! Each impossible state is written straight into the rows, saved, and then refused.
 
-#[path = "../../../tests/suite/snapshots/busy.rs"]
+#[path = "../../../../tests/suite/snapshots/busy.rs"]
 mod busy;
+#[path = "../../../../tests/suite/snapshots/mechanics.rs"]
+mod mechanics;
+mod ties;
 
 use crate::codec::SmallList;
 use crate::command::Intent;
@@ -10,7 +13,7 @@ use crate::snapshot::{SnapshotError, load, save};
 use crate::state::rows::*;
 use crate::state::{Indexed, Row, State, Store, Value};
 use crate::vocabulary::NEVER;
-use crate::{Action, Entity, Operation, Order, Rules, Spawn, Wall, World};
+use crate::{Action, Entity, Operation, Order, Rules, Scenario, Spawn, Wall, World};
 
 const MAGE: u32 = 0;
 const PRIEST: u32 = 1;
@@ -53,7 +56,11 @@ fn first<T: Row + Indexed>(state: &mut State, change: impl FnOnce(&mut T)) {
 }
 
 fn held(state: &mut State, effect: &str, change: impl FnOnce(&mut Instance)) {
-    let (slot, _) = state.held_of(OGRE, state.rules().effect(effect).unwrap()).next().unwrap();
+    held_by(state, OGRE, effect, change);
+}
+
+fn held_by(state: &mut State, index: u32, effect: &str, change: impl FnOnce(&mut Instance)) {
+    let (slot, _) = state.held_of(index, state.rules().effect(effect).unwrap()).next().unwrap();
     let mut instance = state.instance(slot).unwrap().clone();
     change(&mut instance);
     state.remove_instance(slot);
