@@ -61,7 +61,7 @@ impl Args {
         found.iter().for_each(|reference| self.print(reference, out));
         if !faults.is_empty() {
             let faults: Vec<_> = faults.into_values().map(|(_, it)| it).collect();
-            out.note(diagnostics::render_all(&faults));
+            out.styled_note(diagnostics::render_all(&faults));
             return Err(Fault::bad_input("some files could not be searched"));
         }
         if found.is_empty() {
