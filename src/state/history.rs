@@ -25,6 +25,17 @@ impl Checkpoint {
     pub fn checksum(self) -> u64 {
         self.checksum
     }
+
+    /// Its place among those that its world has taken, from 1.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
+    /// The checkpoint that gave these three, for bindings to other languages. A world refuses one
+    /// that it did not take.
+    pub fn from_parts(number: u64, tick: Tick, checksum: u64) -> Self {
+        Self { number, tick, checksum }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

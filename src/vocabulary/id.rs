@@ -64,6 +64,24 @@ ids! {
     pub(crate) ListenerId(NonZeroU32, u32) = "trigger or intercept";
 }
 
+macro_rules! with_bits {
+    ($($name:ident),*) => {$(
+        impl $name {
+            /// Its place among those of its kind, from 1. It is for bindings to other languages.
+            pub const fn to_bits(self) -> u16 {
+                self.0.get()
+            }
+
+            /// The id that gave `bits`, or `None` for 0. It may be beyond those of any rules.
+            pub fn from_bits(bits: u16) -> Option<Self> {
+                NonZeroU16::new(bits).map(Self)
+            }
+        }
+    )*};
+}
+
+with_bits!(AttributeId, TagId, EffectId, AbilityId, CooldownId, DamageId, ProjectileId, UnitId);
+
 impl From<AbilityId> for CooldownId {
     /// Abilities come first among the cooldowns, and shared keys after them.
     fn from(ability: AbilityId) -> Self {

@@ -18,11 +18,13 @@ impl Name {
         Self(const_xxh3::xxh3_64(text.as_bytes()))
     }
 
-    pub(crate) const fn to_bits(self) -> u64 {
+    /// The hash, which is the same on every platform and in every version.
+    pub const fn to_bits(self) -> u64 {
         self.0
     }
 
-    pub(crate) const fn from_bits(bits: u64) -> Self {
+    /// The name that gave `bits`.
+    pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
 }

@@ -44,31 +44,25 @@ impl Verdict {
 
     /// A line for the player about the reason that takes precedence, such as "Not enough Mana".
     pub fn message(&self, rules: &Rules) -> Option<String> {
-        refusal_message(self.reasons, self.lacking, rules)
+        self.reasons.message(self.lacking, rules)
     }
 }
 
 impl crate::state::Event {
     /// A line for the player about the event's first reason, such as "Not enough Mana".
     pub fn message(&self, rules: &Rules) -> Option<String> {
-        refusal_message(self.reasons, self.lacking, rules)
+        self.reasons.message(self.lacking, rules)
     }
 }
 
-fn refusal_message(
-    reasons: Reasons,
-    lacking: Option<AttributeId>,
-    rules: &Rules,
-) -> Option<String> {
-    Some(
-        match (
-            reasons.first()?,
-            lacking.and_then(|attribute| rules.tables().text(attribute.into())),
-        ) {
+impl Reasons {
+    /// A line for the player about the first of them. `lacking` is the attribute that is short.
+    pub fn message(self, lacking: Option<AttributeId>, rules: &Rules) -> Option<String> {
+        Some(match (self.first()?, lacking.and_then(|attribute| rules.name(attribute))) {
             (Reason::Insufficient, Some(name)) => format!("Not enough {name}"),
             (reason, _) => reason.message().into(),
-        },
-    )
+        })
+    }
 }
 
 /// What an action bar draws for one ability.
