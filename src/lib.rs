@@ -30,7 +30,7 @@
 //! | Change a world | [`Spawn`], [`Order`], [`Action`] |
 //! | Read one | [`View`], [`Event`], [`World::action_bar`] |
 //! | Bring in your own code | [`Game`], [`System`] |
-//! | Play sights and sounds | [`present`] |
+//! | Play sights and sounds, draw between ticks, and load assets | [`present`] |
 //! | Roll back, and save | [`World::checkpoint`], [`World::snapshot`] |
 //! | Play with others, and record it | [`net`] |
 //! | Log events, or chart a match | [`inspect`] |
@@ -116,7 +116,7 @@ pub use host::{
     Outbox, Phase, ProjectileStatus, Site, Situation, Stance, System, Systems, Timer, Turn, View,
 };
 pub use num::{Num, ParseNumError, Point, Stream};
-pub use rules::{CueSettings, Expansion, Reference, Rules, RulesBuilder, Value};
+pub use rules::{CueSettings, Expansion, Reference, Rules, RulesBuilder, RulesId, Value};
 pub use scenario::Scenario;
 pub use sim::{AbilityStatus, Decision, Explanation, HeldModifier, Hit, HitIntercept, Verdict};
 pub use snapshot::{

@@ -131,13 +131,17 @@ fn read_text(path: &Path) -> Result<String, Box<Problem>> {
     if read.map_err(|error| unreadable(&error))? > Document::MAX_FILE_BYTES {
         return Err(Document::too_large().into());
     }
-    let text = decode(bytes)
+    let text = source_text(bytes)
         .map_err(|message| Problem::new(Code::Encoding, message).help("save it as UTF-8"))?;
     Ok(text.trim_start_matches('\u{feff}').into())
 }
 
-/// Without a byte-order mark, UTF-16 shows by the zero in its first character.
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
+/// The text of a rules file or a sheet that the game has read itself, in UTF-8 or UTF-16.
+///
+/// # Errors
+/// What is wrong with its encoding.
+pub fn source_text(bytes: Vec<u8>) -> Result<String, String> {
+    // Without a byte-order mark, UTF-16 shows by the zero in its first character.
     let unit = match bytes[..] {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => {
             return Err("the file is UTF-32, or is not text".into());

@@ -43,7 +43,7 @@ pub(crate) use document::Document;
 #[cfg(any(feature = "std", feature = "toml", feature = "json"))]
 pub(crate) use document::Layer;
 #[cfg(feature = "std")]
-pub use files::source_files;
+pub use files::{source_files, source_text};
 pub(crate) use format::Format;
 pub(crate) use layout::Layout;
 pub(crate) use name::{check_name, to_nfc};
@@ -55,11 +55,11 @@ pub(crate) use serial::{deserialize, read_alone, serialize, with_serde};
 pub(crate) use shape::{Field, Shape};
 pub(crate) use types::Hop;
 pub use types::{
-    Ability, Absorb, Action, Attribute, Aura, Blocks, Bot, BotPriority, BotTarget, Buffer,
-    CastStage, Cause, Channel, Commit, Conversion, Cue, Cues, DamageType, Definitions, Effect,
-    Expire, Formula, Game, Hits, Hold, Intercept, InterceptKind, LastOf, Limits, MaxChange,
-    Measure, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh, Relation, Role, Route,
-    Selector, Sheet, StackBy, Stacking, Tagged, Target, TargetKind, Trigger, TriggerKind, Unit,
-    UnitWall,
+    Ability, Absorb, Action, AssetGroup, AssetRange, Attribute, Aura, Blocks, Bot, BotPriority,
+    BotTarget, Buffer, CastStage, Cause, Channel, Commit, Conversion, Cue, Cues, DamageType,
+    Definitions, Effect, Expire, Formula, Game, Hits, Hold, Intercept, InterceptKind, LastOf,
+    Limits, MaxChange, Measure, Modifier, Offset, Place, Projectile, Push, Recipients, Refresh,
+    Relation, Role, Route, Selector, Sheet, StackBy, Stacking, Tagged, Target, TargetKind, Trigger,
+    TriggerKind, Unit, UnitWall,
 };
 pub(crate) use written::{NOTES, file_shape, inherits};

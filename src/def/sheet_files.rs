@@ -1,6 +1,7 @@
 //! The text of the sheets that a document names.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -18,6 +19,15 @@ impl Document {
     /// Hands over the text of the sheet whose `file` is `name`.
     pub(crate) fn add_sheet(&mut self, name: &str, text: &str) {
         self.given_sheets.insert(tidy(name), Self::source_file(name, text));
+    }
+
+    /// The path of each sheet that the sources and the patches name, sorted.
+    pub(crate) fn sheet_paths(&self) -> Vec<String> {
+        let roots = core::iter::once(&self.root).chain(&self.patches);
+        let sheets = roots.filter_map(|root| root.get("sheets")?.as_table()).flatten();
+        let files = sheets.filter_map(|(_, sheet)| sheet.node.get("file"));
+        let paths = files.filter_map(|file| Some(self.sheet_path(file.as_text()?, file.span)));
+        BTreeSet::from_iter(paths).into_iter().collect()
     }
 
     /// The file that `name` means in the source that has `origin`, which becomes one of the

@@ -16,7 +16,11 @@ pub(super) fn extra_keys(path: &[PathSegment]) -> &'static [&'static str] {
         {
             &["extends", "abstract", "without", "append", "meta", "was"]
         }
-        [PathSegment::Key(section), _] if section == "attributes" || section == "cues" => &NOTES,
+        [PathSegment::Key(section), _]
+            if ["attributes", "cues", "asset_groups"].contains(&&**section) =>
+        {
+            &NOTES
+        }
         _ => &[],
     }
 }
@@ -26,7 +30,8 @@ pub(crate) const NOTES: [&str; 2] = ["meta", "was"];
 
 /// Whether the definitions in this table may extend one another, and be made by sheets.
 pub(crate) fn inherits(section: &str) -> bool {
-    !["game", "scenario", "constants", "sheets", "attributes", "cues"].contains(&section)
+    !["game", "scenario", "constants", "sheets", "attributes", "cues", "asset_groups"]
+        .contains(&section)
 }
 
 /// A whole file of rules, or a patch.

@@ -110,6 +110,8 @@ pub struct ActiveCue {
     pub owner: CueOwner,
     /// Who applied the effect or launched the projectile.
     pub source: Option<Entity>,
+    /// The ability that did.
+    pub ability: Option<AbilityId>,
     /// The effect's carrier, or whom the projectile was aimed at.
     pub target: Option<Entity>,
     /// The instance's stacks, or 0.

@@ -1,11 +1,12 @@
 //! What a game's system can do while it runs.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use super::systems::Declaration;
 use super::{Access, View};
-use crate::command::{Action, Command, CommandKind, ResolvedAction, Work, check_point};
+use crate::command::{Action, Command, CommandKind, ResolvedAction, Spawn, Work, check_point};
 use crate::error::Error;
 use crate::num::{Direction, Num, Point, Stream, chance};
 use crate::rules::Rules;
@@ -18,6 +19,7 @@ pub(crate) enum Edit {
     Now(Action),
     Position(Entity, Point),
     Facing(Entity, Direction),
+    Spawn(Box<Spawn>),
     NextTick(Command),
 }
 
@@ -37,7 +39,13 @@ pub struct Turn<'a> {
     pub(crate) trespass: OnceCell<Error>,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    /// All that can be read of the world. What is read through it need not be declared, and so
+    /// plays no part in [placing](crate::System) the system. The system can write while it holds it.
+    pub fn view(&self) -> &'a View {
+        self.world
+    }
+
     /// The world's rules.
     pub fn rules(&self) -> &Rules {
         self.world.rules()
@@ -163,6 +171,15 @@ impl Turn<'_> {
     /// Turns an entity, counter-clockwise from +x.
     pub fn set_facing(&mut self, entity: Entity, degrees: impl Into<Num>) {
         self.edits.push(Edit::Facing(entity, Direction::from_degrees(degrees.into())));
+    }
+
+    /// Adds an entity, on any team, as soon as the system returns. Its `spawned` event has its
+    /// handle. A full world gives a `limit` event instead.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`], [`Error::Derived`] or [`Error::OtherRules`].
+    pub fn spawn(&mut self, spawn: Spawn) -> Result<(), Error> {
+        spawn.check(self.rules().tables()).map(|()| self.edits.push(Edit::Spawn(spawn.into())))
     }
 
     /// Queues a command for the next tick.

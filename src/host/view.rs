@@ -54,6 +54,12 @@ impl View {
         self.events.iter()
     }
 
+    /// Who was teleported on the last tick, and so should not be drawn gliding. It is emptied
+    /// with the events.
+    pub fn teleported(&self) -> &[Entity] {
+        &self.events.teleported
+    }
+
     /// Every entity, living or dead, in entity order.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.state.entities()
@@ -287,6 +293,7 @@ impl View {
                 name,
                 owner: CueOwner::Effect(instance.effect),
                 source: instance.source,
+                ability: instance.ability,
                 target: state.entity_at(instance.carrier),
                 amount: Num::from_count(instance.stacks.into()),
                 point: None,
@@ -298,6 +305,7 @@ impl View {
                     name,
                     owner: CueOwner::Projectile(projectile.kind, projectile.launched),
                     source: projectile.context.source,
+                    ability: projectile.context.origin.ability,
                     target: projectile.aimed_at,
                     amount: Num::ZERO,
                     point: state.get::<Flight>(number).map(|flight| flight.position),

@@ -34,6 +34,13 @@ pub trait Networked: Game + Clone {
     }
 }
 
+/// A game with no hooks, systems or state.
+impl Networked for () {
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+}
+
 /// The [`Simulation`] of a world and its game. A game that is too large to clone on every tick
 /// implements that trait itself.
 #[derive(Clone, Debug)]

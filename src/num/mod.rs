@@ -1,5 +1,6 @@
 //! The number, points, angles and chance. All of it is integer arithmetic, pinned by golden values.
 
+mod arithmetic;
 pub(crate) mod chance;
 mod direction;
 mod exact;

@@ -1,11 +1,13 @@
 //! What the game implements, and what it is told.
 
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::host::{ActiveCue, CueOwner};
+use crate::host::{ActiveCue, CueOwner, View};
 use crate::num::{Num, Point};
 use crate::state::Event;
-use crate::vocabulary::{CuePhase, Entity, Name, Subject, Tick};
+use crate::vocabulary::{AbilityId, CuePhase, Entity, EventKind, Name, Subject, Tick};
 
 /// One playing sight or sound.
 ///
@@ -73,12 +75,48 @@ pub struct Dispatch {
     pub late_ticks: Tick,
     /// Whether it is an `active` cue that was found already running, as after a load.
     pub resumed: bool,
+    /// The ability that it descends from.
+    pub ability: Option<AbilityId>,
+    /// Whether it goes with a critical hit: the one that its trigger heard, or else one on the
+    /// same tick with its source, target and ability.
+    pub crit: bool,
+    /// Whether it needs an [asset group](super::AssetGroups) that is not resident. It is revised
+    /// when that changes.
+    pub missing_assets: bool,
 }
 
 impl Dispatch {
-    pub(super) fn of_event(event: &Event, tick: Tick) -> Option<Self> {
+    /// The cues of the last tick, but for the ends of `active` ones, which are found from the state.
+    pub(super) fn all_of(world: &View) -> Vec<Self> {
+        let cues = world.events().enumerate();
+        let cues =
+            cues.filter(|(_, event)| event.kind == EventKind::Cue && !event.closes_active_cue);
+        let mut cues: Vec<_> = cues
+            .filter_map(|(at, event)| Some((at, Self::of_event(&event, world.tick())?)))
+            .collect();
+        if !cues.is_empty() && world.events().any(|event| event.crit) {
+            let hits = world.events().enumerate().filter(|(_, it)| it.kind == EventKind::Damaged);
+            let mut by_parties = BTreeMap::<_, Vec<_>>::new();
+            for (at, hit) in hits {
+                by_parties
+                    .entry((hit.other, hit.entity, hit.ability))
+                    .or_default()
+                    .push((at, hit.crit));
+            }
+            for (at, cue) in &mut cues {
+                // Of several hits, the last before the cue, or else the first.
+                if let Some(hits) = by_parties.get(&(cue.source, cue.target, cue.ability)) {
+                    cue.crit |= hits[hits.partition_point(|hit| hit.0 < *at).saturating_sub(1)].1;
+                }
+            }
+        }
+        cues.into_iter().map(|(_, cue)| cue).collect()
+    }
+
+    fn of_event(event: &Event, tick: Tick) -> Option<Self> {
         let Some(Subject::Name(name)) = event.name else { return None };
-        let Event { phase, other: source, entity: target, amount, point, .. } = *event;
+        let Event { phase, other: source, entity: target, amount, point, ability, crit, .. } =
+            *event;
         Some(Self {
             tick,
             name,
@@ -89,16 +127,32 @@ impl Dispatch {
             point,
             late_ticks: 0,
             resumed: false,
+            ability,
+            crit,
+            missing_assets: false,
         })
     }
 
     pub(super) fn resuming(active: &ActiveCue, now: Tick) -> Self {
-        let ActiveCue { name, source, target, amount, point, owner } = *active;
+        let ActiveCue { name, source, target, ability, amount, point, owner } = *active;
         let tick = match owner {
             CueOwner::Projectile(_, launched) => launched,
             CueOwner::Effect(_) => now,
         };
         let (phase, late_ticks) = (Some(CuePhase::Active), now.saturating_sub(tick));
-        Self { tick, name, phase, source, target, amount, point, late_ticks, resumed: true }
+        Self {
+            tick,
+            name,
+            phase,
+            source,
+            target,
+            amount,
+            point,
+            late_ticks,
+            resumed: true,
+            ability,
+            crit: false,
+            missing_assets: false,
+        }
     }
 }

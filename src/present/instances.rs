@@ -1,43 +1,43 @@
 //! The cues that are playing, and the budget that they share.
 
-use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::{Cue, Dispatch, Ending};
+use super::{AssetGroups, Dispatch, Ending};
 use crate::host::CueOwner;
 use crate::rules::CueSettings;
 use crate::vocabulary::{CuePhase, Name};
 
-pub(super) type Factory = Box<dyn FnMut(&Dispatch) -> Box<dyn Cue>>;
+/// Where the life of each instance goes: to the game's objects, or into a list.
+pub(super) trait Output {
+    fn can_play(&self, name: Name) -> bool;
+    fn start(&mut self, id: InstanceId, dispatch: &Dispatch);
+    /// Gives whether it has finished, which one that is `looping` has not.
+    fn update(&mut self, id: InstanceId, frame_time: Duration, looping: bool) -> bool;
+    fn revise(&mut self, id: InstanceId, dispatch: &Dispatch);
+    /// Gives whether it plays on.
+    fn fade(&mut self, id: InstanceId, dispatch: &Dispatch) -> bool;
+    fn end(&mut self, id: InstanceId, dispatch: &Dispatch, ending: Ending);
+}
 
 /// Numbers instances in the order in which they spawned. None is used twice.
 pub(super) type InstanceId = u64;
 
 pub(super) struct CueInstance {
-    cue: Box<dyn Cue>,
     settings: CueSettings,
     pub dispatch: Dispatch,
-    /// Whether it is an `active` cue that has not been released, and so ignores [`Cue::finished`].
+    /// Whether it is an `active` cue that has not been released, and so cannot finish.
     pub looping: bool,
     /// The effect or projectile that it was last matched with.
     pub owner: Option<CueOwner>,
 }
 
-impl CueInstance {
-    pub(super) fn revise(&mut self, dispatch: Dispatch) {
-        if self.dispatch != dispatch {
-            self.dispatch = dispatch;
-            self.cue.revise(&dispatch);
-        }
-    }
-}
-
 #[derive(Default)]
-pub(super) struct CueInstances {
-    pub factories: BTreeMap<Name, Factory>,
-    pub fallback: Option<Factory>,
+pub(super) struct CueInstances<O: Output> {
+    pub output: O,
+    /// The cues that need an asset group which is not resident.
+    lacking_assets: BTreeSet<Name>,
     pub playing: BTreeMap<InstanceId, CueInstance>,
     /// The instances that have a cost, in order of eviction.
     by_priority: BTreeSet<(i32, InstanceId)>,
@@ -46,33 +46,26 @@ pub(super) struct CueInstances {
     pub budget: Option<u64>,
 }
 
-impl CueInstances {
-    pub(super) fn can_play(&self, name: Name) -> bool {
-        self.fallback.is_some() || self.factories.contains_key(&name)
-    }
-
-    /// Plays a cue, unless it has no factory or the budget has no room for it.
+impl<O: Output> CueInstances<O> {
+    /// Plays a cue, unless the budget has no room for it.
     pub(super) fn spawn(
         &mut self,
-        dispatch: Dispatch,
+        mut dispatch: Dispatch,
         settings: CueSettings,
     ) -> Option<InstanceId> {
         for id in self.evictions(settings)? {
             self.end(id, Ending::Evicted);
         }
-        let factory = self.factories.get_mut(&dispatch.name).or(self.fallback.as_mut())?;
-        let mut cue = factory(&dispatch);
-        cue.spawn(&dispatch);
-
+        dispatch.missing_assets = self.lacking_assets.contains(&dispatch.name);
         self.last_id += 1;
+        self.output.start(self.last_id, &dispatch);
         self.spent += u64::from(settings.cost);
         debug_assert!(self.budget.is_none_or(|budget| self.spent <= budget));
         if settings.cost > 0 {
             self.by_priority.insert((settings.priority, self.last_id));
         }
         let looping = dispatch.phase == Some(CuePhase::Active);
-        self.playing
-            .insert(self.last_id, CueInstance { cue, settings, dispatch, looping, owner: None });
+        self.playing.insert(self.last_id, CueInstance { settings, dispatch, looping, owner: None });
         Some(self.last_id)
     }
 
@@ -102,31 +95,47 @@ impl CueInstances {
 
     pub(super) fn update(&mut self, frame_time: Duration) {
         let mut finished = Vec::new();
-        for (&id, instance) in &mut self.playing {
-            instance.cue.update(frame_time);
-            if !instance.looping && instance.cue.finished() {
+        for (&id, instance) in &self.playing {
+            if self.output.update(id, frame_time, instance.looping) {
                 finished.push(id);
             }
         }
         finished.into_iter().for_each(|id| self.end(id, Ending::Finished));
     }
 
+    pub(super) fn revise(&mut self, id: InstanceId, mut dispatch: Dispatch) {
+        dispatch.missing_assets = self.lacking_assets.contains(&dispatch.name);
+        if let Some(instance) = self.playing.get_mut(&id).filter(|it| it.dispatch != dispatch) {
+            instance.dispatch = dispatch;
+            self.output.revise(id, &dispatch);
+        }
+    }
+
+    pub(super) fn check_assets(&mut self, groups: &AssetGroups) {
+        let lacking = groups.cues_lacking_assets().collect();
+        if self.lacking_assets != lacking {
+            self.lacking_assets = lacking;
+            let shown: Vec<_> = self.playing.iter().map(|(&id, it)| (id, it.dispatch)).collect();
+            shown.into_iter().for_each(|(id, dispatch)| self.revise(id, dispatch));
+        }
+    }
+
     /// Fades or ends an `active` cue whose effect or projectile has ended.
     pub(super) fn release(&mut self, id: InstanceId) {
         let Some(instance) = self.playing.get_mut(&id) else { return };
         instance.looping = false;
-        if !instance.cue.fade() {
+        if !self.output.fade(id, &instance.dispatch) {
             self.end(id, Ending::Finished);
         }
     }
 
     /// The only way out of `playing`, so nothing is disposed twice.
     pub(super) fn end(&mut self, id: InstanceId, ending: Ending) {
-        if let Some(CueInstance { mut cue, settings, .. }) = self.playing.remove(&id) {
+        if let Some(CueInstance { settings, dispatch, .. }) = self.playing.remove(&id) {
             let was_evictable = self.by_priority.remove(&(settings.priority, id));
             debug_assert_eq!(was_evictable, settings.cost > 0);
             self.spent -= u64::from(settings.cost);
-            cue.dispose(ending);
+            self.output.end(id, &dispatch, ending);
         }
     }
 
@@ -137,7 +146,7 @@ impl CueInstances {
     }
 }
 
-impl Drop for CueInstances {
+impl<O: Output> Drop for CueInstances<O> {
     fn drop(&mut self) {
         self.clear();
     }

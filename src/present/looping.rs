@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Dispatch;
-use super::instances::{CueInstance, CueInstances, InstanceId};
+use super::instances::{CueInstance, CueInstances, InstanceId, Output};
 use super::timeline::TOLERANCE_TICKS;
 use crate::host::{ActiveCue, CueOwner};
 use crate::rules::CueSettings;
@@ -43,7 +43,7 @@ impl LoopingCues {
     /// Skips the `undone` instances, which the timeline will match with a new dispatch or cancel.
     pub(super) fn reconcile(
         &mut self,
-        instances: &mut CueInstances,
+        instances: &mut CueInstances<impl Output>,
         undone: &BTreeSet<InstanceId>,
         now: Tick,
         confirmed: Tick,
@@ -106,17 +106,19 @@ const MATCHERS: [Matcher; 4] = [
 
 /// Takes the oldest of `ids` that matches, and brings it up to date.
 fn claim(
-    instances: &mut CueInstances,
+    instances: &mut CueInstances<impl Output>,
     ids: &mut VecDeque<InstanceId>,
     active: &ActiveCue,
     matcher: Matcher,
 ) -> Option<()> {
     let is_match = |id| instances.playing.get(id).is_some_and(|shown| matcher(shown, active));
     let position = ids.iter().position(is_match)?;
-    let instance = instances.playing.get_mut(&ids.remove(position)?)?;
-    let ActiveCue { source, amount, point, owner, .. } = *active;
+    let id = ids.remove(position)?;
+    let instance = instances.playing.get_mut(&id)?;
+    let ActiveCue { source, ability, amount, point, owner, .. } = *active;
     instance.owner = Some(owner);
     let point = point.or(instance.dispatch.point);
-    instance.revise(Dispatch { source, amount, point, ..instance.dispatch });
+    let dispatch = Dispatch { source, ability, amount, point, ..instance.dispatch };
+    instances.revise(id, dispatch);
     Some(())
 }

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::instances::{CueInstances, InstanceId};
+use super::instances::{CueInstances, InstanceId, Output};
 use super::{Dispatch, Ending};
 use crate::rules::CueSettings;
 use crate::vocabulary::{CuePhase, Entity, Name, Tick};
@@ -52,7 +52,12 @@ impl Timeline {
     }
 
     /// Cancels first, so that what replaces a cue can have its share of the budget.
-    pub(super) fn reconcile(&mut self, instances: &mut CueInstances, now: Tick, confirmed: Tick) {
+    pub(super) fn reconcile(
+        &mut self,
+        instances: &mut CueInstances<impl Output>,
+        now: Tick,
+        confirmed: Tick,
+    ) {
         for distance in 0..=TOLERANCE_TICKS {
             self.match_undone(instances, distance);
         }
@@ -61,21 +66,22 @@ impl Timeline {
     }
 
     /// Pairs waiting dispatches with undone ones that are `distance` ticks from them.
-    fn match_undone(&mut self, instances: &mut CueInstances, distance: Tick) {
+    fn match_undone(&mut self, instances: &mut CueInstances<impl Output>, distance: Tick) {
         let Self { waiting, played, undone } = self;
         waiting.retain(|&(dispatch, _)| {
             let ticks = [dispatch.tick.checked_sub(distance), dispatch.tick.checked_add(distance)];
             let earlier = |tick| undone.get_mut(&(tick, identity(&dispatch)))?.pop_front();
             let Some(id) = ticks.into_iter().flatten().find_map(earlier) else { return true };
-            if let Some(instance) = id.and_then(|id| instances.playing.get_mut(&id)) {
+            if let Some(id) = id
+                && let Some(instance) = instances.playing.get(&id)
+            {
                 let shown = instance.dispatch;
                 // A looping cue's facts follow the state, so its first dispatch is out of date.
                 let facts = if instance.looping { shown } else { dispatch };
-                instance.revise(Dispatch {
-                    tick: dispatch.tick,
-                    late_ticks: shown.late_ticks,
-                    ..facts
-                });
+                instances.revise(
+                    id,
+                    Dispatch { tick: dispatch.tick, late_ticks: shown.late_ticks, ..facts },
+                );
             }
             played.push((dispatch, id));
             false
@@ -83,7 +89,7 @@ impl Timeline {
     }
 
     /// Cancels an undone cue only after the last tick that a rollback could have moved it to.
-    fn cancel(&mut self, instances: &mut CueInstances, now: Tick) {
+    fn cancel(&mut self, instances: &mut CueInstances<impl Output>, now: Tick) {
         while let Some(entry) = self.undone.first_entry()
             && entry.key().0.saturating_add(TOLERANCE_TICKS) <= now
         {
@@ -93,7 +99,7 @@ impl Timeline {
         }
     }
 
-    fn play(&mut self, instances: &mut CueInstances, now: Tick, confirmed: Tick) {
+    fn play(&mut self, instances: &mut CueInstances<impl Output>, now: Tick, confirmed: Tick) {
         let mut due: Vec<_> = (self.waiting)
             .extract_if(.., |(dispatch, settings)| {
                 !settings.confirmed || dispatch.tick <= confirmed

@@ -138,6 +138,12 @@ impl RulesBuilder {
         self
     }
 
+    /// The sheets that the sources so far name, each joined to the folder in its source's name.
+    /// A game that reads its own files hands each of them to [`sheet`](Self::sheet).
+    pub fn sheet_files(&self) -> alloc::vec::Vec<alloc::string::String> {
+        self.document.sheet_paths()
+    }
+
     /// Overrides one key once all sources and patches are merged, as in
     /// `set("abilities.Nova.on_release[0].damage", "40")`, `set("constants.Scaling", "0.7")`, or for
     /// a cell `set("sheets.guns.Rifle.RPM", "700")`.

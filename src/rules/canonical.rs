@@ -51,6 +51,7 @@ pub(super) fn seal(
 /// Exchanges what never touches the simulation.
 fn swap_aside(a: &mut Definitions, b: &mut Definitions) {
     core::mem::swap(&mut a.cues, &mut b.cues);
+    core::mem::swap(&mut a.asset_groups, &mut b.asset_groups);
     core::mem::swap(&mut a.game.external, &mut b.game.external);
 }
 

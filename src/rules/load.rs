@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::compile::Compiler;
+use super::compile::{Compiler, gather_asset_needs};
 use super::declared::Declarations;
 use super::expand::Expanded;
 use super::notes::Notes;
@@ -56,10 +56,12 @@ impl Rules {
             let names = templates.node.as_table().into_iter().flat_map(Table::keys);
             declarations.templates.insert(section.clone(), names.cloned().collect());
         }
+        gather_asset_needs(&mut definitions, &mut report);
         let (fingerprint, bytes) =
             canonical::seal(&mut definitions, &expanded.notes, &additions.words);
         let mut compiler = Compiler::new(&declarations, None);
         let mut tables = compiler.tables(&definitions, fingerprint);
+        let asset_groups = compiler.asset_groups(&definitions);
         let mut found = compiler.report;
         if report.has_errors() || found.has_errors() {
             // Warnings have no limit, and each would be compared with every error.
@@ -92,6 +94,7 @@ impl Rules {
                 .iter()
                 .map(|(name, cue)| (name.as_str().into(), cue.into()))
                 .collect(),
+            asset_groups,
             names_edition: document.root.get("game").is_some_and(|it| it.get("edition").is_some()),
             warnings: document.locate_all(report.problems.into_iter().chain(found.problems)),
         })))

@@ -1,5 +1,6 @@
 //! Definitions, checked and compiled into immutable tables of dense ids.
 
+mod again;
 mod builder;
 mod canonical;
 mod capacity;
@@ -25,9 +26,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub use again::RulesId;
 pub use builder::RulesBuilder;
 pub(crate) use capacity::VALUE_LIMIT;
-pub(crate) use compile::{Compiler, Use, magnitude_use};
+pub(crate) use compile::{AssetGroup, Compiler, Use, magnitude_use};
 pub use expand::Reference;
 pub(crate) use expand::{expand, references};
 pub use expansion::Expansion;
@@ -55,6 +57,7 @@ struct Shared {
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
     notes: notes::Notes,
+    asset_groups: Vec<AssetGroup>,
     warnings: Vec<Diagnostic>,
     names_edition: bool,
 }
@@ -111,8 +114,8 @@ impl Rules {
     ///
     /// It is the same on every platform and in every later version. Layout does not change it:
     /// format, files, key order, comments, white space, quotes around numbers, the order of a set
-    /// of names, most keys stated at their defaults, `[cues]`, `game.external`, `meta` and `was`.
-    /// Templates, sheets, patches and constants count as what they expand to.
+    /// of names, most keys stated at their defaults, `[cues]`, asset groups, `game.external`, `meta`
+    /// and `was`. Templates, sheets, patches and constants count as what they expand to.
     pub fn fingerprint(&self) -> u64 {
         self.tables().fingerprint
     }
@@ -161,6 +164,10 @@ impl Rules {
     /// How presentation should treat a cue. One that `[cues]` does not list has the defaults.
     pub fn cue_settings(&self, cue: Name) -> CueSettings {
         self.0.cues.get(&cue).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn asset_groups(&self) -> &[AssetGroup] {
+        &self.0.asset_groups
     }
 
     /// Whether their text states `game.edition`. Rules that do not are edition 1.

@@ -88,6 +88,7 @@ fn apply_edit(sim: &mut Sim<'_>, edit: Edit) {
     let state = &mut sim.view.state;
     match edit {
         Edit::Now(action) => actions::run_job(sim, action.into()),
+        Edit::Spawn(spawn) => super::entities::spawn_for_system(sim, &spawn),
         Edit::NextTick(command) => sim.scratch.game.commands.push(command),
         Edit::Position(entity, _) | Edit::Facing(entity, _) if !state.exists(entity) => {}
         Edit::Position(entity, position) => state.set_position(entity.index(), position),

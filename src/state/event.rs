@@ -44,7 +44,7 @@ pub struct Event {
     pub overkill: Num,
     /// The healing beyond the maximum.
     pub overheal: Num,
-    /// Whether the hit was critical.
+    /// Whether the hit was critical. For a `cue` action, the hit that its trigger heard.
     pub crit: bool,
     /// Whether an `ended` cue is the end of an `active` one, and so has nothing of its own to play.
     pub closes_active_cue: bool,

@@ -80,6 +80,8 @@ parts! {
 pub(crate) struct EventLog {
     briefs: Vec<Brief>,
     details: Vec<Details>,
+    /// Not events, since no trigger hears them and no log shows them.
+    pub teleported: Vec<Entity>,
     /// The most events that a tick has given, or that room was reserved for.
     room: usize,
 }
@@ -100,6 +102,7 @@ impl EventLog {
         let oversized = self.briefs.len().saturating_sub(1024).div_ceil(2) > self.room;
         self.briefs.clear();
         self.details.clear();
+        self.teleported.clear();
         if oversized {
             self.briefs.shrink_to(self.room);
             self.details.shrink_to(self.room / 32 + 16);

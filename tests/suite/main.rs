@@ -29,6 +29,10 @@ mod layers;
 mod net;
 #[cfg(feature = "toml")]
 mod present;
+#[cfg(feature = "toml")]
+mod present_assets;
+#[cfg(feature = "toml")]
+mod present_frames;
 #[cfg(all(feature = "std", feature = "toml"))]
 mod properties;
 #[cfg(all(feature = "std", feature = "toml", feature = "json"))]

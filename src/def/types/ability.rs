@@ -77,6 +77,8 @@ record! {
         buffer: Option<Buffer>,
         /// Using it displaces no kept, buffered or queued order.
         keeps_orders: bool,
+        /// The asset groups that it needs. They never touch the simulation.
+        asset_groups: Names,
         /// Effects held while the ability is.
         passive: Vec<String>,
         /// What it is aimed at. By default, the caster.

@@ -4,7 +4,9 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Ability, ByName, Effect, Formula, Intercept, Names, Projectile, Selector, Unit};
+use super::{
+    Ability, AssetGroup, ByName, Effect, Formula, Intercept, Names, Projectile, Selector, Unit,
+};
 use crate::def::{choice, record};
 use crate::vocabulary::Tracked;
 
@@ -29,6 +31,8 @@ record! {
         selectors: ByName<Selector>,
         /// How presentation treats each cue. None of it touches the simulation.
         cues: ByName<Cue>,
+        /// What presentation loads and drops together. None of it touches the simulation.
+        asset_groups: ByName<AssetGroup>,
         /// Tables of numbers, for `cell`.
         sheets: ByName<Sheet>,
     }
@@ -138,6 +142,8 @@ record! {
         cost: u32 = 1,
         /// It is never shown on a predicted tick.
         confirmed: bool,
+        /// The asset groups that it needs. They never touch the simulation.
+        asset_groups: Names,
     }
 }
 

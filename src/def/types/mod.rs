@@ -2,6 +2,7 @@
 
 mod ability;
 mod action;
+mod assets;
 mod effect;
 mod game;
 mod listener;
@@ -15,6 +16,7 @@ use alloc::string::String;
 
 pub use ability::{Ability, Buffer, CastStage, Channel, Commit, Hold, Target, TargetKind};
 pub use action::{Action, LastOf, Tagged};
+pub use assets::{AssetGroup, AssetRange};
 pub use effect::{Absorb, Aura, Cues, Effect, Expire, Modifier, Refresh, StackBy, Stacking};
 pub use game::{Attribute, Cue, DamageType, Definitions, Game, Limits, MaxChange, Measure, Sheet};
 pub use listener::{Cause, Conversion, Intercept, InterceptKind, Trigger, TriggerKind};

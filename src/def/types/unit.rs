@@ -33,6 +33,8 @@ record! {
         mass: Formula = 1.into(),
         /// While it lives it is a wall, centred on it and across its facing.
         wall: Option<UnitWall>,
+        /// The asset groups that it needs. They never touch the simulation.
+        asset_groups: Names,
     }
 
     /// The wall that a unit is.

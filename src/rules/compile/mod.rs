@@ -5,6 +5,7 @@
 
 mod ability;
 mod action;
+mod assets;
 mod attribute;
 mod effect;
 mod game;
@@ -24,6 +25,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
+pub(crate) use assets::{AssetGroup, gather_asset_needs};
 pub(crate) use numbers::{Use, magnitude_use};
 
 use super::declared::{Declarations, Declared};

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 pub(crate) use departed::forget_departed;
 pub(crate) use spawn::{
     Summon, defer_instant, defer_landing, is_spawning, passives_wait, refresh_spawning,
-    spawn_between_ticks, summon,
+    spawn_between_ticks, spawn_for_system, summon,
 };
 
 use crate::sim::{Sim, step};

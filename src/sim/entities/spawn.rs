@@ -55,6 +55,12 @@ pub(crate) fn spawn_between_ticks(sim: &mut Sim<'_>, spawn: &Spawn) -> Option<En
     entity
 }
 
+pub(crate) fn spawn_for_system(sim: &mut Sim<'_>, spawn: &Spawn) {
+    if budget::spend_step(sim) {
+        spawn_entity(sim, spawn, None, &Context::new(None, None, None, Origin::default()));
+    }
+}
+
 /// What the `spawn` verb asks for.
 pub(crate) struct Summon {
     pub unit: UnitId,

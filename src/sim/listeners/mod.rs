@@ -35,7 +35,8 @@ pub(crate) fn send_message(
         abilities::count_signal(sim, recipient, name, &context.origin);
     }
     let event = Event::new(kind, recipient, context.source).named(name).with_amount(amount);
-    emit(sim, Event { link: context.link, ..event.at(context.point) }, &context.origin);
+    let crit = kind == EventKind::Cue && context.event.crit;
+    emit(sim, Event { link: context.link, crit, ..event.at(context.point) }, &context.origin);
     if kind == EventKind::Hook {
         game::raise_hook(sim, name, recipient, amount, context);
     }

@@ -52,6 +52,7 @@ pub(crate) fn teleport(sim: &mut Sim<'_>, entity: Entity, to: Point, context: &C
     {
         return;
     }
+    sim.view.events.teleported.push(entity);
     let state = &mut sim.view.state;
     state.set_position(index, to);
     if let Some(host) = state.host_of(entity) {

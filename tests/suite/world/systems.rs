@@ -184,3 +184,21 @@ fn a_draw_moves_the_worlds_chance_and_a_fork_does_not() {
     assert_eq!(last_draw(vec![System::new("fork", Weather::fork), named("last")]), alone);
     assert_ne!(last_draw(vec![named("first"), named("last")]), alone);
 }
+
+#[test]
+fn a_system_reads_the_whole_view_and_spawns_onto_a_team() {
+    let mut world = world("");
+    world.spawn(Spawn::new().at([1, 2])).unwrap();
+    let mirror = System::new("mirror", |_: &mut Weather, turn| {
+        let view = turn.view();
+        let mut places = view.entities().filter_map(|entity| view.position(entity));
+        places.try_for_each(|place| turn.spawn(Spawn::new().team(3).at(-place)))
+    });
+    let (mut game, start) = (Weather::new(&world, [mirror]), world.checkpoint());
+    world.step_with(&mut game).unwrap();
+    let twin = events(&world, EventKind::Spawned)[0].entity.unwrap();
+    assert_eq!((world.team(twin), world.position(twin)), (Some(3), Some([-1, -2].into())));
+    assert_eq!(world.checksum(), world.walked_checksum());
+    world.restore(start).unwrap();
+    assert_eq!(world.entity_count(), 1);
+}
