@@ -44,7 +44,8 @@
 //! |---|---|
 //! | `std` (default) | Files and folders. Without it the crate is `no_std` with `alloc` |
 //! | `toml` (default), `json` | Rules and scenarios in that format |
-//! | `ggrs` | Sessions |
+//! | `session` | Sessions on a mesh. `ggrs` is another name for it |
+//! | `relay` | Sessions through a relay, and the relay itself |
 //! | `schema` | The JSON Schema of the rules |
 //! | `cli` | The `lockcast` command, and all of the above |
 //!

@@ -9,12 +9,19 @@ mod determinism {}
 #[doc = include_str!("../docs/linking.md")]
 mod linking {}
 
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 #[doc = include_str!("../docs/networking.md")]
 mod networking {}
 
 #[doc = include_str!("../docs/presentation.md")]
 mod presentation {}
+
+#[cfg(feature = "relay")]
+#[doc = include_str!("../docs/relay.md")]
+mod relay {}
+
+#[doc = include_str!("../docs/replays.md")]
+mod replays {}
 
 #[doc = include_str!("../docs/scenarios.md")]
 mod scenarios {}
@@ -22,6 +29,6 @@ mod scenarios {}
 #[doc = include_str!("../docs/rules/templates.md")]
 mod templates {}
 
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}

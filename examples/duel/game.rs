@@ -74,6 +74,17 @@ impl Networked for Duel {
         bytes
     }
 
+    fn load_saved(&mut self, saved: &[u8]) -> Result<(), Error> {
+        let Some((holder, (&[first, second], []))) =
+            saved.split_first_chunk().map(|(holder, scores)| (holder, scores.as_chunks()))
+        else {
+            return Err(Error::Game("these bytes are not a duel".into()));
+        };
+        self.holder = Entity::from_bits(u64::from_le_bytes(*holder));
+        self.scores = [first, second].map(i32::from_le_bytes);
+        Ok(())
+    }
+
     fn is_over(&self, world: &View) -> bool {
         world.entities().any(|duellist| !world.is_alive(duellist))
     }

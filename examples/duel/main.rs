@@ -1,20 +1,21 @@
 //! Two players duel over a shrine, on two peers that predict and roll back.
 //!
-//! `cargo run --example duel --features ggrs`
+//! `cargo run --example duel --features session`
 
 mod game;
-mod lossy_link;
 
 use std::error::Error;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use lockcast::net::{Match, Progress, Session, SessionError, SessionEvent, Settings, Simulation};
+use lockcast::net::{
+    Conditions, Match, MemoryNetwork, MemoryTransport, Progress, Session, SessionError,
+    SessionEvent, Settings, Simulation,
+};
 use lockcast::present::{Cue, Stage};
 use lockcast::{Order, Player, Rules, Tick};
 
 use game::Duel;
-use lossy_link::LossyLink;
 
 /// Stands for a sprite or a sound.
 struct Flash(Duration);
@@ -31,16 +32,17 @@ impl Cue for Flash {
 
 /// All that is on one player's machine.
 struct Peer {
-    session: Session<Match<Duel>, LossyLink>,
+    session: Session<Match<Duel>, MemoryTransport>,
     stage: Stage,
     /// The tick of each claim that was announced.
     claims: Receiver<Tick>,
 }
 
 impl Peer {
-    fn new(player: Player, link: LossyLink) -> Result<Self, Box<dyn Error>> {
+    fn new(player: Player, network: &MemoryNetwork) -> Result<Self, Box<dyn Error>> {
         let duel = Duel::start(Rules::from_toml(include_str!("rules.toml"))?)?;
-        let session = Session::new(duel, link, Settings::new(player, [()]))?;
+        let session =
+            Session::new(duel, network.transport(player), Settings::new(player, [1 - player]))?;
 
         let (announce, claims) = channel();
         let mut stage = Stage::new();
@@ -72,10 +74,8 @@ impl Peer {
     }
 
     /// One tick's time. It says whether the match is over.
-    fn frame(&mut self, number: u32) -> Result<bool, Box<dyn Error>> {
-        let frame_time = self.session.simulation().world.rules().tick_duration();
-        let progress =
-            self.session.advance(frame_time * number, |duel| self.stage.record(&duel.world))?;
+    fn frame(&mut self, now: Duration, frame_time: Duration) -> Result<bool, Box<dyn Error>> {
+        let progress = self.session.advance(now, |duel| self.stage.record(&duel.world))?;
         if progress == Progress::Advanced {
             self.press_keys()?;
         }
@@ -91,13 +91,17 @@ impl Peer {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [near, far] = LossyLink::pair();
-    let (mut blue, mut red) = (Peer::new(0, near)?, Peer::new(1, far)?);
+    // A slow, lossy network inside the process. A real game would use `UdpTransport`.
+    let network = MemoryNetwork::new(1);
+    let delay = Duration::from_millis(200);
+    network.set_conditions(Conditions { loss_percent: 15, delay, ..Conditions::default() });
+    let (mut blue, mut red) = (Peer::new(0, &network)?, Peer::new(1, &network)?);
 
-    let mut frame = 0;
-    while [blue.frame(frame)?, red.frame(frame)?] != [true; 2] {
-        frame += 1;
-        assert!(frame < 2000, "the duel should be over by now");
+    let frame_time = blue.session.simulation().world.rules().tick_duration();
+    let mut now = Duration::ZERO;
+    while [blue.frame(now, frame_time)?, red.frame(now, frame_time)?] != [true; 2] {
+        now = network.wait(frame_time);
+        assert!(now < frame_time * 2000, "the duel should be over by now");
     }
 
     let [first, second] = [&blue, &red].map(|peer| {

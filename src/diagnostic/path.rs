@@ -68,7 +68,9 @@ impl fmt::Display for Path {
 }
 
 fn write_key(key: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let plain = |c: char| (!c.is_ascii() && !c.is_control()) || c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let plain = |c: char| {
+        (!c.is_ascii() && !c.is_control()) || c.is_ascii_alphanumeric() || c == '_' || c == '-'
+    };
     if !key.is_empty() && key.chars().all(plain) {
         return f.write_str(key);
     }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::simulation::check_unchanged;
 use super::{Input, Simulation};
 use crate::error::Error;
 use crate::host::{Game, View};
@@ -19,8 +20,17 @@ pub trait Networked: Game + Clone {
     /// hash on every tick, and replays and spectators start from them.
     fn save(&self) -> Vec<u8>;
 
+    /// Takes its state from what [`save`](Self::save) gave. See [`Simulation::load_saved`].
+    ///
+    /// # Errors
+    /// [`Error::Game`] for bytes that make no sense.
+    fn load_saved(&mut self, saved: &[u8]) -> Result<(), Error> {
+        check_unchanged(&self.save(), saved)
+    }
+
     /// Runs before each tick, once the input's commands are submitted. It is where the game reads
-    /// [`Input::messages`] and [`Input::departed`], and edits the world.
+    /// [`Input::messages`] and [`Input::departed`], and edits the world. The events and cues of
+    /// what it spawns come first among the tick's.
     ///
     /// # Errors
     /// Any error ends the match, so pass over a message that makes no sense.
@@ -72,8 +82,14 @@ impl<G: Networked> Simulation for Match<G> {
 
     fn advance(&mut self, input: &Input) -> Result<(), Error> {
         input.submit_to(&mut self.world)?;
+        let stale = self.world.events().len();
         self.game.before_tick(input, &mut self.world)?;
-        self.world.step_with(&mut self.game)
+        let has_new = self.world.events().len() > stale;
+        let early = if has_new { self.world.events().skip(stale).collect() } else { Vec::new() };
+        let stepped = self.world.step_with(&mut self.game);
+        // Added afterwards, so that no hook or system sees them and no result changes.
+        self.world.prepend_events(early);
+        stepped
     }
 
     fn checkpoint(&mut self) -> Self::Checkpoint {
@@ -98,5 +114,9 @@ impl<G: Networked> Simulation for Match<G> {
 
     fn save(&self) -> Vec<u8> {
         self.game.save()
+    }
+
+    fn load_saved(&mut self, saved: &[u8]) -> Result<(), Error> {
+        self.game.load_saved(saved)
     }
 }

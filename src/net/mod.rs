@@ -1,27 +1,46 @@
 //! Multiplayer sessions and replays.
 //!
 //! A [`Simulation`] is run by one [`Input`] for each tick. A [`Recorder`] writes those down, and a
-//! [`Replay`] plays them back and finds where two runs first differ. With the feature `ggrs`, a
-//! `Session` agrees on them with other peers, in lockstep or with rollback, and a `Spectator`
-//! follows along.
+//! [`Replay`] plays them back and finds where two runs first differ.
+//!
+//! With the feature `session`, a `Session` agrees on the inputs with other peers, in lockstep or
+//! with rollback. With `relay`, it can do that through a `Relay`. For other netcode there are the
+//! parts that a session is made of: [`History`], [`MatchParams`] and [`HeldSteers`].
 
-mod simulation;
-
+mod frame_queue;
 mod game;
-
+mod history;
+mod params;
 mod replay;
+mod simulation;
+mod steers;
 
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
+mod mesh;
+#[cfg(feature = "relay")]
+mod relay;
+#[cfg(feature = "session")]
 mod session;
+#[cfg(feature = "session")]
+mod transport;
 
 pub use game::{Match, Networked};
+pub use history::{ConfirmedTick, History};
+pub use params::{MatchParams, Mismatch};
+#[cfg(feature = "relay")]
+pub use relay::{Invite, InviteError, Relay, RelayEvent, RelaySettings};
 pub use replay::{Divergence, Playback, Recorder, Replay, ReplayError};
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 pub use session::{
-    ConfirmedTick, Mismatch, Progress, Session, SessionError, SessionEvent, Settings, Spectator,
-    Statistics, Transport, UdpTransport, sync_test,
+    Presence, Progress, Seat, Session, SessionError, SessionEvent, Settings, Spectator, Statistics,
+    Unplayed, sync_test,
 };
 pub use simulation::{Input, Simulation};
+pub use steers::HeldSteers;
+#[cfg(all(feature = "relay", not(target_family = "wasm")))]
+pub use transport::{ClientAddress, RelaySockets, WebSocketTransport};
+#[cfg(feature = "session")]
+pub use transport::{Conditions, MemoryNetwork, MemoryTransport, Traffic, Transport, UdpTransport};
 
 use alloc::vec::Vec;
 

@@ -18,6 +18,9 @@ pub struct Input {
     pub messages: Vec<(Player, Vec<u8>)>,
     /// The players who have no input from this tick on.
     pub departed: Vec<Player>,
+    /// The players who had departed, and have input again from this tick on. Only a relay lets
+    /// one return.
+    pub returned: Vec<Player>,
 }
 
 impl Input {
@@ -89,6 +92,22 @@ pub trait Simulation {
     fn save(&self) -> Vec<u8> {
         Vec::new()
     }
+
+    /// Takes the game's own state from what [`save`](Self::save) gave, once the world of the same
+    /// moment is loaded. Rejoining and seeking backwards need it. The bytes are not to be trusted.
+    ///
+    /// # Errors
+    /// [`Error::Game`] for bytes that make no sense. By default, for any that are not what the
+    /// game would save now.
+    fn load_saved(&mut self, saved: &[u8]) -> Result<(), Error> {
+        check_unchanged(&self.save(), saved)
+    }
+}
+
+/// All the loading that can be done for a game which has no `load_saved`.
+pub(super) fn check_unchanged(current: &[u8], saved: &[u8]) -> Result<(), Error> {
+    const LACKING: &str = "the game saves state of its own, and needs `load_saved` to load it";
+    if current == saved { Ok(()) } else { Err(Error::Game(LACKING.into())) }
 }
 
 impl Simulation for World {
@@ -117,5 +136,10 @@ impl Simulation for World {
 
     fn forget_before(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         World::forget_before(self, *checkpoint)
+    }
+
+    /// A world alone passes over the state of a game that recorded it.
+    fn load_saved(&mut self, _: &[u8]) -> Result<(), Error> {
+        Ok(())
     }
 }

@@ -1,8 +1,10 @@
 //! Checksums, and going back in time.
 
+use alloc::vec::Vec;
+
 use super::World;
 use crate::error::Error;
-use crate::state::Checkpoint;
+use crate::state::{Checkpoint, Event};
 
 impl World {
     /// A hash of all that the future depends on, queued commands included. It is kept up as the
@@ -49,5 +51,14 @@ impl World {
     /// Drops every checkpoint, and stops logging.
     pub fn forget_checkpoints(&mut self) {
         self.view.state.forget_all();
+    }
+
+    /// Puts events ahead of those of the tick just run.
+    pub(crate) fn prepend_events(&mut self, mut events: Vec<Event>) {
+        if !events.is_empty() {
+            events.extend(self.events());
+            self.view.events.clear();
+            events.into_iter().for_each(|event| self.view.events.push(event));
+        }
     }
 }

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::{fs, io};
 
-use lockcast_fuzz::{datagram, formula, order, replay, rules_bytes, rules_text, snapshot};
+use lockcast_fuzz::{datagram, formula, order, relay, replay, rules_bytes, rules_text, snapshot};
 
 fn main() -> io::Result<()> {
     for (target, seeds) in [
         ("datagram", datagram::seeds()),
         ("formula", formula::seeds()),
         ("order", order::seeds()),
+        ("relay", relay::seeds()),
         ("replay", replay::seeds()),
         ("rules_bytes", rules_bytes::seeds()),
         ("rules_text", rules_text::seeds()),

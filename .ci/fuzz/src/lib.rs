@@ -11,6 +11,7 @@ mod samples;
 pub mod datagram;
 pub mod formula;
 pub mod order;
+pub mod relay;
 pub mod replay;
 pub mod rules_bytes;
 pub mod rules_text;

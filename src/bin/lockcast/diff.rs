@@ -96,6 +96,9 @@ impl Args {
         };
         out.line(format_args!("they first differ at tick {}{cause}", divergence.tick));
         match &divergence.rows {
+            _ if divergence.game_only => {
+                out.line("the worlds agree, and it is the game's own state that differs")
+            }
             Some(differences) => self.print_rows(differences, names, out),
             None => out.line(
                 "the rows are unknown: one state was not kept, and its inputs do not give it",

@@ -59,7 +59,9 @@ impl Destination {
                 match self.kind {
                     Kind::Replay => "a replay overwrites only another replay",
                     Kind::Snapshot => "a snapshot overwrites only another snapshot",
-                    Kind::Report => "a report overwrites only an .html file",
+                    Kind::Report => {
+                        "a report overwrites only an .html file, and no replay or snapshot"
+                    }
                 }
             }
             Err(_) if folder.is_some_and(|folder| !folder.is_dir()) => "there is no such folder",
@@ -74,7 +76,12 @@ impl Destination {
         Ok(match self.kind {
             Kind::Replay => starts_a_replay(&head()?),
             Kind::Snapshot => starts_a_snapshot(&head()?),
-            Kind::Report => extension == "html" || extension == "htm",
+            Kind::Report => {
+                let head = head()?;
+                (extension == "html" || extension == "htm")
+                    && !starts_a_replay(&head)
+                    && !starts_a_snapshot(&head)
+            }
         })
     }
 }

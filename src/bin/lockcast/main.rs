@@ -1,5 +1,6 @@
 //! The `lockcast` command line. It uses the library's public API only.
 
+mod address;
 mod check;
 mod diagnostics;
 mod diff;
@@ -17,6 +18,7 @@ mod peer;
 mod profile;
 mod recording;
 mod refs;
+mod relay;
 mod replay;
 mod report;
 mod run;
@@ -57,6 +59,7 @@ enum Command {
     Run(run::Args),
     Test(test::Args),
     Peer(peer::Args),
+    Relay(relay::Args),
     Replay(replay::Args),
     Diff(diff::Args),
     Migrate(migrate::Args),
@@ -75,6 +78,7 @@ impl Command {
             Self::Run(args) => args.run(out),
             Self::Test(args) => args.run(out),
             Self::Peer(args) => args.run(out),
+            Self::Relay(args) => args.run(out),
             Self::Replay(args) => args.run(out),
             Self::Diff(args) => args.run(out),
             Self::Migrate(args) => args.run(out),

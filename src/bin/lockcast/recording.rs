@@ -15,23 +15,29 @@ use crate::output::Output;
 /// Starts the note that names a scenario's entities, as JSON. A game's own notes lack it.
 const NAMES_NOTE: &[u8] = b"lockcast names ";
 
-/// Nothing is buffered, so a crash loses no whole tick.
+/// The file is not touched until there is a tick to put in it. After that nothing is buffered, so
+/// a crash loses no whole tick.
 #[derive(Debug)]
 pub struct Recording {
     recorder: Recorder,
-    file: File,
+    file: Option<File>,
     destination: Destination,
 }
 
 impl Recording {
-    pub fn create(path: &Path, scenario: &Scenario, world: &World) -> Result<Self, Fault> {
+    pub fn new(path: &Path, scenario: &Scenario, world: &World) -> Result<Self, Fault> {
         let destination = Destination::new(path, Kind::Replay)?;
-        let file = destination.create()?;
-        let mut recording = Self { recorder: Recorder::new(world), file, destination };
+        let mut recorder = Recorder::new(world);
         let names: Vec<_> =
             scenario.entities().map(|(name, entity)| (name, entity.to_bits())).collect();
         let names = serde_json::json!(names).to_string();
-        recording.recorder.note(&[NAMES_NOTE, names.as_bytes()].concat());
+        recorder.note(&[NAMES_NOTE, names.as_bytes()].concat());
+        Ok(Self { recorder, file: None, destination })
+    }
+
+    /// One whose file is started at once.
+    pub fn create(path: &Path, scenario: &Scenario, world: &World) -> Result<Self, Fault> {
+        let mut recording = Self::new(path, scenario, world)?;
         recording.write().map(|()| recording)
     }
 
@@ -46,14 +52,17 @@ impl Recording {
         self.recorder.evidence(world);
     }
 
-    pub fn finish(mut self) -> Result<(), Fault> {
-        let written = self.file.write_all(&self.recorder.finish());
+    pub fn finish(self) -> Result<(), Fault> {
+        let written = self.file.map_or(Ok(()), |mut file| file.write_all(&self.recorder.finish()));
         written.map_err(|error| self.destination.fault(error))
     }
 
     fn write(&mut self) -> Result<(), Fault> {
-        let written = self.file.write_all(&self.recorder.take_bytes());
-        written.map_err(|error| self.destination.fault(error))
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(self.destination.create()?),
+        };
+        file.write_all(&self.recorder.take_bytes()).map_err(|error| self.destination.fault(error))
     }
 }
 

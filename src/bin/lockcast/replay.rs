@@ -60,6 +60,9 @@ impl Args {
         let world = playback.simulation();
         save.map_or(Ok(()), |save| save.write(&world.snapshot_with_rules()))?;
         recording::note_if_cut_short(&self.file, &replay, out);
+        if replay.game_checksum(replay.last_tick()).is_some() {
+            out.note("note: the game's own state was not checked: that takes `Replay::play_with`");
+        }
         match_output.finish(world, None, out).map(|()| Exit::Success)
     }
 

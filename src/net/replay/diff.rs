@@ -11,12 +11,14 @@ use crate::world::World;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Divergence {
-    /// The first tick after which the worlds differ.
+    /// The first tick after which the worlds or the games differ.
     pub tick: Tick,
     /// Whether the tick ran alike, and it is direct edits after it that differ.
     pub edited: bool,
     /// Whether the two were given different inputs for that tick.
     pub inputs_differ: bool,
+    /// Whether the worlds agree, and it is the game's own state that differs. Then no row does.
+    pub game_only: bool,
     /// The rows that differ, with the asking replay on the left. It is `None` if one of the states
     /// is lost: its inputs do not give it, and it was not kept as
     /// [evidence](super::Recorder::evidence).
@@ -37,15 +39,30 @@ impl Replay {
         if first > last {
             return Err(ReplayError::NoOverlap);
         }
-        let Some((tick, edited)) = (first..=last).find_map(|tick| {
+        let Some((tick, edited, game_only)) = (first..=last).find_map(|tick| {
             let (left, right) = (self.frame(tick)?, other.frame(tick)?);
             let edits_differ = left.edited_checksum() != right.edited_checksum();
             // A replay that starts on this tick may have started after the other's edits.
-            let ran_differently = left.checksum != right.checksum && (tick > first || edits_differ);
+            let ran_differently =
+                left.checksums.world != right.checksums.world && (tick > first || edits_differ);
             // A replay that ends on this tick may have ended before the other's edits.
-            (ran_differently
-                || (edits_differ && (tick < last || left.edit.is_some() == right.edit.is_some())))
-            .then_some((tick, !ran_differently))
+            let edited =
+                edits_differ && (tick < last || left.edit.is_some() == right.edit.is_some());
+            let games_differ = if [self, other].iter().all(|it| it.start().tick() == tick) {
+                // A replay with no saved bytes may be of the same match, recorded without its game.
+                self.saved() != other.saved()
+                    && !self.saved().is_empty()
+                    && !other.saved().is_empty()
+            } else {
+                left.checksums.games_differing(right.checksums).is_some()
+            };
+            let game_only =
+                games_differ && !ran_differently && left.checksums.world == right.checksums.world;
+            (ran_differently || game_only || edited).then_some((
+                tick,
+                !ran_differently && !game_only,
+                game_only,
+            ))
         }) else {
             return Ok(None);
         };
@@ -55,9 +72,13 @@ impl Replay {
         if recorded != others && tick > first && !edited && !inputs_differ {
             return Err(ReplayError::OtherSimulation { recorded, other: others, tick });
         }
-        let worlds = self.compared_world(tick, edited).zip(other.compared_world(tick, edited));
-        let rows = worlds.map(|(left, right)| left.diff(&right));
-        Ok(Some(Divergence { tick, edited, inputs_differ, rows }))
+        let rows = if game_only {
+            Some(Vec::new())
+        } else {
+            let worlds = self.compared_world(tick, edited).zip(other.compared_world(tick, edited));
+            worlds.map(|(left, right)| left.diff(&right))
+        };
+        Ok(Some(Divergence { tick, edited, inputs_differ, game_only, rows }))
     }
 
     /// The world as it was just after a tick: the [evidence](Self::evidence) if there is any, and
@@ -82,6 +103,6 @@ impl Replay {
 
 impl Frame {
     fn edited_checksum(&self) -> u64 {
-        self.edit.as_ref().map_or(self.checksum, |edit| edit.checksum)
+        self.edit.as_ref().map_or(self.checksums.world, |edit| edit.checksum)
     }
 }

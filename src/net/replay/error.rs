@@ -45,7 +45,10 @@ pub enum ReplayError {
         tick: Tick,
     },
     /// The inputs do not give the state that was recorded.
-    #[error("desync on tick {tick}: recorded {recorded:016x}, but the inputs give {played:016x}")]
+    #[error(
+        "desync on tick {tick}{}: recorded {recorded:016x}, but the inputs give {played:016x}",
+        if *game_only { ", in the game's own state" } else { "" }
+    )]
     #[non_exhaustive]
     Desync {
         /// The first tick that differs.
@@ -54,6 +57,8 @@ pub enum ReplayError {
         recorded: u64,
         /// The checksum now.
         played: u64,
+        /// Whether the world is as recorded, and it is the game's own state that differs.
+        game_only: bool,
     },
     /// The world refused a command, or could not run a tick.
     #[error(transparent)]

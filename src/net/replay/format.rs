@@ -10,7 +10,7 @@ use crate::command::Command;
 use crate::error::Error;
 use crate::net::{Input, pack, unpack};
 use crate::rules::Rules;
-use crate::vocabulary::Tick;
+use crate::vocabulary::{Player, Tick};
 use crate::world::World;
 
 pub(super) const MAGIC: &[u8] = b"LCPLAY\r\n";
@@ -23,10 +23,12 @@ const START: u64 = 1;
 const TICK: u64 = 2;
 const EDIT: u64 = 3;
 const END: u64 = 4;
+const RETURNED: u64 = 5;
 /// Kinds from here up change no state, so a reader skips those that it does not know.
 const FIRST_OPTIONAL: u64 = 8;
 const NOTE: u64 = 8;
 const EVIDENCE: u64 = 9;
+const GAME_CHECKSUM: u64 = 10;
 
 /// What a replay starts from.
 #[derive(Clone, Debug)]
@@ -44,14 +46,37 @@ pub(crate) struct Keyframe {
     pub snapshot: Vec<u8>,
 }
 
+/// What a tick gave.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checksums {
+    pub world: u64,
+    /// The whole simulation's, if it was recorded and is not just the world's.
+    pub game: Option<u64>,
+}
+
+impl Checksums {
+    pub(crate) fn new(world: u64, simulation: u64) -> Self {
+        Self { world, game: (simulation != world).then_some(simulation) }
+    }
+
+    /// The two games' checksums, if both are known and they differ.
+    pub(crate) fn games_differing(self, other: Self) -> Option<(u64, u64)> {
+        self.game.zip(other.game).filter(|(own, other)| own != other)
+    }
+}
+
 /// What follows the start.
 #[derive(Clone, Debug)]
 pub(crate) enum Record {
-    Tick { input: Input, checksum: u64 },
+    Tick {
+        input: Input,
+        checksums: Checksums,
+    },
     Edit(Keyframe),
     Note(Vec<u8>),
     Evidence(Keyframe),
-    Unknown,
+    /// A record that is unknown, or that only adds to the next tick.
+    Skipped,
     End,
 }
 
@@ -79,13 +104,19 @@ impl Encoder {
     pub(super) fn tick(
         &mut self,
         input: &Input,
-        checksum: u64,
+        checksums: Checksums,
         rules: &Rules,
     ) -> Result<(), Error> {
-        let mut payload = checksum.to_le_bytes().to_vec();
+        let mut payload = checksums.world.to_le_bytes().to_vec();
         if *input != Input::default() {
             let commands = Command::encode(&input.commands, rules)?;
             payload.extend(pack(&(commands, &input.messages, &input.departed)));
+        }
+        if !input.returned.is_empty() {
+            self.record(RETURNED, &pack(&input.returned));
+        }
+        if let Some(game) = checksums.game {
+            self.record(GAME_CHECKSUM, &game.to_le_bytes());
         }
         self.record(TICK, &payload);
         Ok(())
@@ -131,6 +162,9 @@ pub(crate) struct Decoder {
     rules: Rules,
     /// The last tick read.
     pub tick: Tick,
+    /// This and the next are for the coming tick.
+    returned: Vec<Player>,
+    game_checksum: Option<u64>,
 }
 
 impl Decoder {
@@ -154,7 +188,13 @@ impl Decoder {
         }
         let (simulation_version, snapshot, saved) = unpack(payload).ok_or_else(corrupt)?;
         let world = World::open(snapshot)?;
-        let decoder = Self { last_hash, rules: world.rules().clone(), tick: world.tick() };
+        let decoder = Self {
+            last_hash,
+            rules: world.rules().clone(),
+            tick: world.tick(),
+            returned: Vec::new(),
+            game_checksum: None,
+        };
         *bytes = rest;
         Ok(Some((decoder, Start { simulation_version, world, saved })))
     }
@@ -173,17 +213,27 @@ impl Decoder {
             || checksummed().map(|(checksum, rest)| Keyframe { checksum, snapshot: rest.into() });
         Ok(Some(match kind {
             TICK => {
-                let (checksum, rest) = checksummed()?;
-                let input = self.input(rest)?;
+                let (world, rest) = checksummed()?;
+                let mut input = self.input(rest)?;
+                input.returned = core::mem::take(&mut self.returned);
                 self.tick = self.tick.checked_add(1).ok_or_else(|| self.damaged())?;
-                Record::Tick { input, checksum }
+                let checksums = Checksums { world, game: self.game_checksum.take() };
+                Record::Tick { input, checksums }
+            }
+            RETURNED => {
+                self.returned = unpack(payload).ok_or_else(|| self.damaged())?;
+                Record::Skipped
+            }
+            GAME_CHECKSUM => {
+                self.game_checksum = Some(checksummed()?.0);
+                Record::Skipped
             }
             EDIT => Record::Edit(keyframe()?),
             EVIDENCE => Record::Evidence(keyframe()?),
             NOTE => Record::Note(payload.into()),
             END => Record::End,
             0 | START => return Err(self.damaged()),
-            _ if kind >= FIRST_OPTIONAL => Record::Unknown,
+            _ if kind >= FIRST_OPTIONAL => Record::Skipped,
             _ => return Err(ReplayError::Newer(format!("it has a record of kind {kind}"))),
         }))
     }
@@ -197,7 +247,7 @@ impl Decoder {
         let commands = Command::decode(commands, &self.rules).map_err(|error| {
             ReplayError::Newer(format!("the input after tick {}: {error}", self.tick))
         })?;
-        Ok(Input { commands, messages, departed })
+        Ok(Input { commands, messages, departed, returned: Vec::new() })
     }
 
     pub(super) fn damaged(&self) -> ReplayError {

@@ -5,6 +5,7 @@ mod error;
 mod format;
 mod playback;
 mod recorder;
+mod seek;
 #[cfg(test)]
 mod tests;
 
@@ -12,10 +13,10 @@ use alloc::vec::Vec;
 
 pub use diff::Divergence;
 pub use error::ReplayError;
-pub(super) use format::{Decoder, Record};
+pub(super) use format::{Checksums, Decoder, Record};
 use format::{Keyframe, Start, TRAILER};
 pub use playback::Playback;
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 pub(super) use playback::play_tick;
 pub use recorder::Recorder;
 
@@ -38,7 +39,7 @@ pub struct Replay {
 #[derive(Clone, Debug)]
 struct Frame {
     input: Input,
-    checksum: u64,
+    checksums: Checksums,
     /// The world after the direct edits that followed the tick.
     edit: Option<Keyframe>,
 }
@@ -67,19 +68,21 @@ impl Replay {
             None => return Err(ReplayError::NoStart),
         };
         let mut frames = Vec::new();
-        let mut last =
-            Frame { input: Input::default(), checksum: start.world.checksum(), edit: None };
+        let checksums = Checksums { world: start.world.checksum(), game: None };
+        let mut last = Frame { input: Input::default(), checksums, edit: None };
         let (mut notes, mut evidence) = (Vec::new(), Vec::new());
         let complete = loop {
             match decoder.next(&mut bytes)? {
-                Some(Record::Tick { input, checksum }) => {
-                    frames
-                        .push(core::mem::replace(&mut last, Frame { input, checksum, edit: None }));
+                Some(Record::Tick { input, checksums }) => {
+                    frames.push(core::mem::replace(
+                        &mut last,
+                        Frame { input, checksums, edit: None },
+                    ));
                 }
                 Some(Record::Edit(keyframe)) => last.edit = Some(keyframe),
                 Some(Record::Note(note)) => notes.push((decoder.tick, note)),
                 Some(Record::Evidence(keyframe)) => evidence.push(keyframe),
-                Some(Record::Unknown) => {}
+                Some(Record::Skipped) => {}
                 Some(Record::End) if TRAILER.starts_with(bytes) => break bytes == TRAILER,
                 None if !finished => break false,
                 Some(Record::End) | None => return Err(decoder.damaged()),
@@ -116,7 +119,18 @@ impl Replay {
 
     /// The world's checksum just after a tick, if it was recorded or is the start.
     pub fn checksum(&self, tick: Tick) -> Option<u64> {
-        self.frame(tick).map(|frame| frame.checksum)
+        self.frame(tick).map(|frame| frame.checksums.world)
+    }
+
+    /// [`Simulation::checksum`] just after a tick, if it was recorded for a game with state of its
+    /// own.
+    pub fn game_checksum(&self, tick: Tick) -> Option<u64> {
+        self.frame(tick)?.checksums.game
+    }
+
+    /// The game's own state at the start, as [`Simulation::save`] gave it.
+    pub fn saved(&self) -> &[u8] {
+        &self.start.saved
     }
 
     /// The game's [own bytes](Recorder::note), each with the last tick recorded before it.
@@ -130,7 +144,7 @@ impl Replay {
         self.open(self.evidence.iter().find(|keyframe| keyframe.checksum == checksum)?).ok()
     }
 
-    /// Plays it in a world with no game.
+    /// Plays it in a world with no game, so only the world's checksums are checked.
     pub fn play(&self) -> Playback<'_> {
         self.play_with(|world, _| world)
     }
@@ -142,6 +156,17 @@ impl Replay {
         build: impl FnOnce(World, &[u8]) -> S,
     ) -> Playback<'_, S> {
         Playback::new(self, build(self.start().clone(), &self.start.saved))
+    }
+
+    /// [`play_with`](Self::play_with), for a game that may refuse the bytes.
+    ///
+    /// # Errors
+    /// Whatever `build` gives.
+    pub fn try_play_with<S: Simulation, E>(
+        &self,
+        build: impl FnOnce(World, &[u8]) -> Result<S, E>,
+    ) -> Result<Playback<'_, S>, E> {
+        build(self.start().clone(), self.saved()).map(|built| Playback::new(self, built))
     }
 
     fn frame(&self, tick: Tick) -> Option<&Frame> {

@@ -1,8 +1,10 @@
 //! Runs a replay's inputs again, and checks each tick.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 
-use super::{Replay, ReplayError};
+use super::seek::SeekPoint;
+use super::{Checksums, Replay, ReplayError};
 use crate::net::{Input, Simulation};
 use crate::rules::tables::Corrections;
 use crate::snapshot::SIMULATION_VERSION;
@@ -12,16 +14,23 @@ use crate::world::World;
 /// A [`Replay`] being played.
 #[derive(Clone, Debug)]
 pub struct Playback<'a, S = World> {
-    replay: &'a Replay,
-    simulation: S,
-    tick: Tick,
+    pub(super) replay: &'a Replay,
+    pub(super) simulation: S,
+    pub(super) tick: Tick,
+    pub(super) seek_points: BTreeMap<Tick, SeekPoint>,
     /// Once a tick fails, the state means nothing, so every later step fails alike.
-    failure: Option<ReplayError>,
+    pub(super) failure: Option<ReplayError>,
 }
 
 impl<'a, S: Simulation> Playback<'a, S> {
     pub(super) fn new(replay: &'a Replay, simulation: S) -> Self {
-        Self { replay, simulation, tick: replay.start().tick(), failure: None }
+        Self {
+            replay,
+            simulation,
+            tick: replay.start().tick(),
+            seek_points: BTreeMap::new(),
+            failure: None,
+        }
     }
 
     /// Repeats any direct edits, runs the next tick and checks it against the recording. It gives
@@ -56,7 +65,7 @@ impl<'a, S: Simulation> Playback<'a, S> {
         play_tick(
             &mut self.simulation,
             &frame.input,
-            frame.checksum,
+            frame.checksums,
             self.replay.simulation_version(),
         )?;
         Ok(true)
@@ -88,11 +97,11 @@ impl<'a, S: Simulation> Playback<'a, S> {
     }
 }
 
-/// Runs a tick that gave the checksum `recorded` under `simulation_version`.
+/// Runs a tick that gave the checksums `recorded` under `simulation_version`.
 pub(crate) fn play_tick(
     simulation: &mut impl Simulation,
     input: &Input,
-    recorded: u64,
+    recorded: Checksums,
     simulation_version: u32,
 ) -> Result<(), ReplayError> {
     // The old behaviour lasts for this tick only, so no world that a game holds can have it.
@@ -100,11 +109,16 @@ pub(crate) fn play_tick(
     let advanced = simulation.advance(input);
     simulation.world_mut().set_corrections(Corrections::CURRENT);
     advanced?;
-    let (tick, played) = (simulation.world().tick(), simulation.world().checksum());
-    if played == recorded {
-        Ok(())
-    } else if simulation_version <= SIMULATION_VERSION {
-        Err(ReplayError::Desync { tick, recorded, played })
+    let (tick, world) = (simulation.world().tick(), simulation.world().checksum());
+    let played = Checksums::new(world, recorded.game.map_or(world, |_| simulation.checksum()));
+    let game_only = recorded.world == played.world;
+    let (recorded, played) = match recorded.games_differing(played) {
+        _ if !game_only => (recorded.world, played.world),
+        Some(games) => games,
+        None => return Ok(()),
+    };
+    if simulation_version <= SIMULATION_VERSION {
+        Err(ReplayError::Desync { tick, recorded, played, game_only })
     } else {
         Err(ReplayError::OtherSimulation {
             recorded: simulation_version,

@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::ReplayError;
 use super::format::Encoder;
-use crate::net::{Input, Simulation};
+use super::{Checksums, ReplayError};
+use crate::net::{ConfirmedTick, Input, Simulation};
 use crate::rules::Rules;
 use crate::snapshot::SIMULATION_VERSION;
 use crate::vocabulary::Tick;
@@ -33,12 +33,42 @@ impl Recorder {
     /// Records the next tick: what it was given, and [`World::checksum`] just after it ran. With
     /// rollback, record a tick only once it is confirmed.
     ///
+    /// It leaves a game's own state unchecked. [`confirmed`](Self::confirmed) and
+    /// [`ran`](Self::ran) do not.
+    ///
     /// # Errors
     /// [`ReplayError::OutOfTurn`], or [`ReplayError::World`] for a command that no world under
     /// these rules would take. Nothing is recorded.
     pub fn record(&mut self, tick: Tick, input: &Input, checksum: u64) -> Result<(), ReplayError> {
+        self.write(tick, input, Checksums { world: checksum, game: None })
+    }
+
+    /// Records the next tick as a session confirmed it, with the checksum of the game's own state.
+    ///
+    /// # Errors
+    /// As for [`record`](Self::record).
+    pub fn confirmed(&mut self, tick: &ConfirmedTick) -> Result<(), ReplayError> {
+        self.write(tick.tick, &tick.input, Checksums::new(tick.checksum, tick.game_checksum))
+    }
+
+    /// Records the tick that the simulation has just run on `input`, with the checksum of the
+    /// game's own state.
+    ///
+    /// # Errors
+    /// As for [`record`](Self::record).
+    pub fn ran(&mut self, simulation: &impl Simulation, input: &Input) -> Result<(), ReplayError> {
+        let world = simulation.world();
+        self.write(world.tick(), input, Checksums::new(world.checksum(), simulation.checksum()))
+    }
+
+    fn write(
+        &mut self,
+        tick: Tick,
+        input: &Input,
+        checksums: Checksums,
+    ) -> Result<(), ReplayError> {
         check_tick(self.tick.saturating_add(1), tick)?;
-        self.encoder.tick(input, checksum, &self.rules)?;
+        self.encoder.tick(input, checksums, &self.rules)?;
         self.tick = tick;
         Ok(())
     }

@@ -2,7 +2,7 @@
 #![cfg(feature = "toml")]
 
 use super::format::Encoder;
-use super::{Replay, ReplayError};
+use super::{Checksums, Replay, ReplayError};
 use crate::net::{Input, pack};
 use crate::{Rules, SIMULATION_VERSION, World};
 
@@ -13,7 +13,8 @@ fn recorded(version: u32, error: u64, extra_kind: Option<u64>) -> Result<Replay,
     for error in [0, error] {
         extra_kind.into_iter().for_each(|kind| encoder.record(kind, b"from a later version"));
         world.step().unwrap();
-        encoder.tick(&Input::default(), world.checksum() ^ error, world.rules()).unwrap();
+        let checksums = Checksums { world: world.checksum() ^ error, game: None };
+        encoder.tick(&Input::default(), checksums, world.rules()).unwrap();
     }
     encoder.end();
     Replay::from_bytes(&encoder.bytes)

@@ -1,124 +1,133 @@
-//! What this peer knows of one other player's peer.
+//! What a session needs of a way to reach the other players.
 
 use std::time::Duration;
 
-use super::frame_queue::FrameQueue;
-use super::input_log::InputLog;
-use super::wire::{Frame, FrameSpan, MAX_DATAGRAM_BYTES, PlayerSet, Status};
-use crate::net::pack;
-use crate::vocabulary::Player;
+use serde::{Deserialize, Serialize};
 
-const MAX_CHECKSUMS_PER_DATAGRAM: usize = 64;
-const MAX_DATAGRAMS_PER_FLUSH: usize = 8;
-/// Room for the magic, the hash, and the lengths that grow as a datagram fills.
-const OVERHEAD_BYTES: usize = 32;
+use super::outbox::Outbox;
+use super::spectator_feed::SpectatorFeeds;
+use super::turn::RawInput;
+use super::{Seat, SessionError, SessionEvent};
+use crate::net::Transport;
+use crate::net::frame_queue::Frame;
+use crate::vocabulary::{Player, Tick};
 
-#[derive(Debug)]
-pub(super) struct Link<A> {
+/// The part of a session that its link shares.
+pub(in crate::net) struct Local<A> {
     pub player: Player,
-    pub address: A,
-    /// Whether its hello has arrived, and matches this peer's parameters.
-    pub hello_accepted: bool,
-    /// Whether it has reported accepting this peer's hello.
-    pub hello_acked: bool,
-    pub last_received: Duration,
-    pub interrupted: bool,
-    /// Whether it is dropped, and has sent a status that shows it does not know yet.
-    pub needs_drop_notice: bool,
-    /// This and the next four are the latest that its [`Status`] gave.
-    pub frame: Frame,
-    pub lead: i16,
-    pub turns_received: [Frame; PlayerSet::MAX],
-    pub dropped: PlayerSet,
-    pub checksums_received: Frame,
-    /// Its checksums that are yet to be compared.
-    pub checksums: FrameQueue<[u8; 8]>,
-    /// How many of those have been found equal to this peer's.
-    pub verified: Frame,
+    pub first_tick: Tick,
+    /// How many frames have run, how many of those are confirmed, and how many the match has.
+    pub frames: Frame,
+    pub confirmed: Frame,
+    pub end: Frame,
+    pub delay: Frame,
+    pub window: Frame,
+    pub tick_time: Duration,
+    pub outbox: Outbox,
+    pub events: Vec<SessionEvent<A>>,
+    pub spectators: SpectatorFeeds<A>,
 }
 
-impl<A> Link<A> {
-    pub(super) fn new(player: Player, address: A) -> Self {
-        Self {
-            player,
-            address,
-            hello_accepted: false,
-            hello_acked: false,
-            last_received: Duration::ZERO,
-            interrupted: false,
-            needs_drop_notice: false,
-            frame: 0,
-            lead: 0,
-            turns_received: [0; PlayerSet::MAX],
-            dropped: PlayerSet::default(),
-            checksums_received: 0,
-            checksums: FrameQueue::default(),
-            verified: 0,
-        }
+impl<A> Local<A> {
+    /// The tick that a frame runs.
+    pub(in crate::net) fn tick_of(&self, frame: Frame) -> Tick {
+        self.first_tick.saturating_add(frame).saturating_add(1)
+    }
+}
+
+/// How many ticks cover this much time.
+pub(in crate::net) fn ticks_in(time: Duration, tick_time: Duration) -> Frame {
+    time.as_micros().div_ceil(tick_time.as_micros().max(1)).try_into().unwrap_or(Frame::MAX)
+}
+
+/// A simulation just after a confirmed frame, for one who has to catch up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::net) struct SavedState {
+    pub frames: Frame,
+    pub checksum: u64,
+    pub snapshot: Vec<u8>,
+    pub saved: Vec<u8>,
+}
+
+/// Something that a player asks of the rest, which waits for no tick.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::net) enum Request {
+    Chat(Vec<u8>),
+    Pause(bool),
+    Kick(Player),
+}
+
+/// Gets every player's turns to every other, and judges who is in the match. It never sees the
+/// simulation.
+#[allow(unused_variables, reason = "the names document the defaults' parameters")]
+pub(in crate::net) trait Link<T: Transport> {
+    fn receive(
+        &mut self,
+        transport: &mut T,
+        now: Duration,
+        local: &mut Local<T::Address>,
+    ) -> Result<(), SessionError>;
+
+    fn flush(&mut self, transport: &mut T, now: Duration, local: &Local<T::Address>);
+
+    /// Says goodbye, without waiting for an answer.
+    fn leave(&mut self, transport: &mut T, local: &Local<T::Address>);
+
+    fn is_started(&self) -> bool;
+
+    fn is_paused(&self) -> bool;
+
+    fn seats(&self) -> Vec<Seat>;
+
+    fn request(
+        &mut self,
+        request: Request,
+        local: &mut Local<T::Address>,
+    ) -> Result<(), SessionError>;
+
+    /// The first frame that an order given now can be for.
+    fn earliest_frame(&self, local: &Local<T::Address>) -> Frame;
+
+    /// The input delay that would just hide the network's.
+    fn delay_needed(&self, tick_time: Duration) -> Frame;
+
+    /// Called once in a tick's time. Gives how many new frames to run, if the window allows.
+    fn pace(&mut self, local: &mut Local<T::Address>) -> Frame;
+
+    /// How many frames' inputs can no longer change.
+    fn final_frames(&self) -> Frame;
+
+    /// A frame's input, or the best guess at it.
+    fn input(&self, frame: Frame, local: &Local<T::Address>) -> RawInput;
+
+    /// Takes the checksum of the next confirmed frame.
+    fn confirm(&mut self, checksum: u64);
+
+    /// How many frames have checksums that the others agree with.
+    fn verified(&self) -> Frame;
+
+    /// With every frame confirmed: whether nobody needs anything more from this peer.
+    fn is_finished(&self, local: &Local<T::Address>) -> bool;
+
+    /// Whether another player needs this one's state.
+    fn wants_state(&self) -> bool {
+        false
     }
 
-    /// Every reported value only grows, so a status that arrives out of order changes nothing.
-    pub(super) fn apply_status(&mut self, status: &Status) {
-        if status.frame >= self.frame {
-            (self.frame, self.lead) = (status.frame, status.lead);
-        }
-        self.hello_acked |= status.hello_acked;
-        self.dropped = self.dropped.union(status.dropped);
-        self.checksums_received = self.checksums_received.max(status.checksums_received);
-        for (count, &reported) in self.turns_received.iter_mut().zip(&status.turns_received) {
-            *count = reported.max(*count);
-        }
+    fn give_state(&mut self, state: SavedState) {}
+
+    /// A state to jump to. [`loaded`](Self::loaded) must follow.
+    fn take_state(&mut self) -> Option<SavedState> {
+        None
     }
 
-    /// How far `frame` is ahead of the last that it reported.
-    pub(super) fn frames_ahead(&self, frame: Frame) -> i16 {
-        (i64::from(frame) - i64::from(self.frame)).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+    /// Takes the count of frames that was jumped to, or why the state did not load.
+    fn loaded(&mut self, outcome: Result<Frame, SessionError>) -> Result<(), SessionError> {
+        outcome.map(drop)
     }
 
-    /// Copies of `empty` that carry what it lacks: this peer's checksums and turns, and the turns
-    /// of dropped players, who can no longer send their own.
-    pub(super) fn statuses(
-        &self,
-        empty: &Status,
-        input_log: &InputLog,
-        checksums: &FrameQueue<u64>,
-    ) -> Vec<Status> {
-        let mut status = empty.clone();
-        for (frame, checksum) in
-            checksums.since(self.checksums_received).take(MAX_CHECKSUMS_PER_DATAGRAM)
-        {
-            status.checksums.first = frame - status.checksums.items.len() as Frame;
-            status.checksums.items.push(checksum.to_le_bytes());
-        }
-        let mut bytes = pack(&status).len();
-        let mut full = Vec::new();
-
-        let relayed =
-            |&player: &Player| player == input_log.local || empty.dropped.contains(player);
-        for player in input_log.players().filter(relayed) {
-            for (frame, turn) in
-                input_log.player(player).turns.since(self.turns_received[usize::from(player)])
-            {
-                let header = (player, FrameSpan { first: frame, items: Vec::new() });
-                let (header_bytes, turn_bytes) = (pack(&header).len(), pack(turn).len());
-                if bytes + header_bytes + turn_bytes + OVERHEAD_BYTES > MAX_DATAGRAM_BYTES {
-                    full.push(std::mem::replace(&mut status, empty.clone()));
-                    if full.len() == MAX_DATAGRAMS_PER_FLUSH {
-                        return full;
-                    }
-                    bytes = pack(&status).len();
-                }
-                if status.turns.last().is_none_or(|(last, _)| *last != player) {
-                    status.turns.push(header);
-                    bytes += header_bytes;
-                }
-                if let Some((_, span)) = status.turns.last_mut() {
-                    span.items.push(turn.clone());
-                    bytes += turn_bytes;
-                }
-            }
-        }
-        full.push(status);
-        full
+    /// Whether the simulation is of no use until a state has been loaded.
+    fn awaits_state(&self) -> bool {
+        false
     }
 }

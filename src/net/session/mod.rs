@@ -1,70 +1,102 @@
-//! Peers that play one match, in lockstep or with rollback.
+//! One player's peer: the rollback that both links share, and the game's face of it.
 
 mod advance;
-mod frame_queue;
-mod history;
-mod input_log;
-mod link;
-mod mesh;
+pub(super) mod framing;
+mod life;
+pub(super) mod link;
+pub(super) mod outbox;
 mod outcome;
-mod receive;
-mod scheduler;
 mod settings;
 mod spectator;
 mod spectator_feed;
 mod sync_test;
-#[cfg(test)]
-mod tests;
-mod transport;
-mod wire;
+pub(super) mod turn;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use outcome::{ConfirmedTick, Mismatch, Progress, SessionError, SessionEvent, Statistics};
+pub(super) use advance::MAX_UNVERIFIED_FRAMES;
+pub use outcome::{Presence, Progress, Seat, SessionError, SessionEvent, Statistics, Unplayed};
 pub use settings::Settings;
 pub use spectator::Spectator;
 pub use sync_test::sync_test;
-pub use transport::{Transport, UdpTransport};
 
-use super::Simulation;
+use super::frame_queue::{Frame, FrameQueue};
+use super::mesh::Mesh;
+#[cfg(feature = "relay")]
+use super::relay::RelayClient;
+use super::{HeldSteers, History, MatchParams, Simulation, Transport};
 use crate::command::Order;
 use crate::vocabulary::{Player, Tick};
-use history::History;
-use mesh::Mesh;
-use scheduler::Scheduler;
-use spectator_feed::SpectatorFeed;
-use wire::{Frame, HEARTBEAT_INTERVAL, MatchParams, TurnItem};
+use link::{Link, Local};
+use settings::Route;
+use turn::{RawInput, TurnItem};
+
+/// How often a peer sends between ticks.
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(40);
+/// What a tick may take in real time.
+pub(super) const TICK_TIMES: RangeInclusive<Duration> =
+    Duration::from_millis(1)..=Duration::from_secs(10);
+/// Leaves room to count a little past the end.
+pub(super) const MAX_FRAMES: Frame = 1 << 30;
 
 /// One player's peer. It owns the simulation, and runs it on the inputs that all peers agree on.
+/// Its [`Settings`] say whether it reaches them directly or through a relay.
 ///
 /// Call [`advance`](Self::advance) at the rules' tick rate, and [`poll`](Self::poll) on the frames
 /// between. Both take `now`, the time since any fixed moment, so a session reads no clock and a
-/// test can run one faster than life.
+/// test can run one faster than life. It is `Send` if its simulation and its transport are.
 ///
 /// An error from either ends the match, and every later call gives it again. Go on calling for a
 /// moment all the same: that is how the other peers learn of a mismatch or a desync.
 pub struct Session<S: Simulation, T: Transport> {
     history: History<S>,
+    /// The input that each frame which is not confirmed yet has run on.
+    predictions: FrameQueue<RawInput>,
     transport: T,
-    mesh: Mesh<T::Address>,
-    scheduler: Scheduler,
-    feeds: Vec<SpectatorFeed<T::Address>>,
-    delay_ticks: Frame,
-    timeout: Duration,
-    /// How many frames the match has.
-    end: Frame,
-    started: bool,
-    /// The frame on which it last waited for slower peers.
-    last_wait_frame: Frame,
+    link: AnyLink<T>,
+    is_spectator: bool,
+    local: Local<T::Address>,
+    /// How many frames the match has, unless the simulation ends it first.
+    most_frames: Frame,
+    steers: HeldSteers,
+    delay_range: RangeInclusive<u8>,
+    last_delay_change: Frame,
     last_flush: Option<Duration>,
-    events: Vec<SessionEvent<T::Address>>,
     statistics: Statistics,
+    finished: bool,
     failure: Option<SessionError>,
 }
 
+/// Not a boxed trait, so that a session is `Send` whenever its parts are.
+enum AnyLink<T: Transport> {
+    Mesh(Box<Mesh<T::Address>>),
+    #[cfg(feature = "relay")]
+    Relay(Box<RelayClient<T::Address>>),
+}
+
+impl<T: Transport> AnyLink<T> {
+    fn get(&self) -> &dyn Link<T> {
+        match self {
+            Self::Mesh(mesh) => &**mesh,
+            #[cfg(feature = "relay")]
+            Self::Relay(client) => &**client,
+        }
+    }
+
+    fn get_mut(&mut self) -> &mut dyn Link<T> {
+        match self {
+            Self::Mesh(mesh) => &mut **mesh,
+            #[cfg(feature = "relay")]
+            Self::Relay(client) => &mut **client,
+        }
+    }
+}
+
 impl<S: Simulation, T: Transport> Session<S, T> {
-    /// Sets up a match that starts from the simulation as it is, at any tick.
+    /// Sets up a match that starts from the simulation as it is, at any tick. One who rejoins
+    /// through a relay starts from the same simulation as the first time.
     ///
     /// # Errors
     /// [`SessionError::Misuse`] for settings that make no sense.
@@ -73,62 +105,114 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         transport: T,
         settings: Settings<T::Address>,
     ) -> Result<Self, SessionError> {
-        /// GGRS counts frames in an `i32`, and runs on a little past the end.
-        const MAX_FRAMES: Frame = 1 << 30;
-
         settings.check()?;
-        let Settings { player, others, window_ticks, delay_ticks, timeout, last_tick } = settings;
-        let frames = last_tick.unwrap_or(Tick::MAX).saturating_sub(simulation.world().tick());
-        let end = frames.min(MAX_FRAMES);
-        let mut mesh =
-            Mesh::new(MatchParams::new(&simulation, others.len() as Player + 1), player, others);
-        mesh.input_log.seal(end.min(delay_ticks.into()));
-        Ok(Self {
-            history: History::new(simulation),
-            transport,
-            scheduler: Scheduler::new(&mesh.input_log, window_ticks)
-                .map_err(SessionError::internal)?,
-            mesh,
-            feeds: Vec::new(),
-            delay_ticks: delay_ticks.into(),
-            timeout,
-            end,
-            started: false,
-            last_wait_frame: 0,
-            last_flush: None,
+        let world = simulation.world();
+        let frames = settings.last_tick.unwrap_or(Tick::MAX).saturating_sub(world.tick());
+        let local = Local {
+            player: settings.player,
+            first_tick: world.tick(),
+            frames: 0,
+            confirmed: 0,
+            end: frames.min(MAX_FRAMES),
+            delay: (*settings.delay_ticks.start()).into(),
+            window: if settings.is_spectator { 0 } else { settings.window_ticks.into() },
+            tick_time: settings.tick_time.unwrap_or(world.rules().tick_duration()),
+            outbox: Default::default(),
             events: Vec::new(),
+            spectators: Default::default(),
+        };
+        let link = match settings.route {
+            Route::Mesh(others) => {
+                let params = MatchParams::new(&simulation, others.len() as Player + 1);
+                let mesh = Mesh::new(
+                    params,
+                    local.player,
+                    others,
+                    settings.timeout,
+                    settings.ends_minority,
+                );
+                AnyLink::Mesh(Box::new(mesh))
+            }
+            #[cfg(feature = "relay")]
+            Route::Relay(invite, address) => {
+                let params = MatchParams::new(&simulation, invite.players());
+                let client =
+                    RelayClient::new(params, invite, address, settings.timeout, settings.resyncs);
+                AnyLink::Relay(Box::new(client))
+            }
+        };
+        let mut history = History::new(simulation);
+        history.keep_events(settings.kept_events);
+        Ok(Self {
+            history,
+            predictions: FrameQueue::default(),
+            transport,
+            link,
+            is_spectator: settings.is_spectator,
+            most_frames: local.end,
+            local,
+            steers: HeldSteers::default(),
+            delay_range: settings.delay_ticks,
+            last_delay_change: 0,
+            last_flush: None,
             statistics: Statistics::default(),
+            finished: false,
             failure: None,
         })
     }
 
-    /// Gives the local player's order, and says which tick it will run on. Every peer runs it
-    /// exactly once. What does not fit in one tick's 1,000 bytes waits for the next, in order.
+    /// Gives the local player's order, and says which tick it will run on. Through a relay, that
+    /// is the earliest tick: an order that arrives late runs on the next that is not sealed. Every
+    /// peer runs it exactly once, and a player's orders stay in order.
+    ///
+    /// A player sends 1,000 bytes for a tick. What overflows waits for the next, which gives
+    /// [`SessionEvent::Backlog`], and a larger order has a tick to itself. A steer that only
+    /// [repeats](HeldSteers) the one in force is not sent, and gives that one's tick.
     ///
     /// # Errors
-    /// [`SessionError::World`] as for [`Order::to_bytes`], [`SessionError::TooLarge`],
-    /// [`SessionError::Backlog`] or [`SessionError::TooLate`]. The session goes on without it.
+    /// [`SessionError::World`] as for [`Order::to_bytes`], [`SessionError::Backlog`],
+    /// [`SessionError::TooLate`], or [`SessionError::Misuse`] for a spectator. The session goes on
+    /// without the order.
     pub fn send(&mut self, order: &Order) -> Result<Tick, SessionError> {
-        self.queue(TurnItem::Order(order.to_bytes(self.simulation().world().rules())?))
+        let world = self.history.simulation().world();
+        if let Some(tick) = self.steers.repeated(order, world) {
+            return Ok(tick);
+        }
+        let tick = self.queue(TurnItem::Order(order.to_bytes(world.rules())?))?;
+        self.steers.sent(order, tick, self.history.simulation().world());
+        Ok(tick)
     }
 
     /// Gives bytes of the game's own, which every peer finds in that tick's
     /// [`Input::messages`](super::Input::messages).
     ///
     /// # Errors
-    /// As for [`send`](Self::send).
+    /// As for [`send`](Self::send), or [`SessionError::TooLarge`].
     pub fn send_message(&mut self, bytes: &[u8]) -> Result<Tick, SessionError> {
         self.queue(TurnItem::Message(bytes.into()))
     }
 
     fn queue(&mut self, item: TurnItem) -> Result<Tick, SessionError> {
-        self.mesh.input_log.queue(item, self.end).map(|frame| self.history.tick_after(frame + 1))
+        self.check_seated()?;
+        if self.finished {
+            return Err(SessionError::TooLate);
+        }
+        let (earliest, local) = (self.link.get().earliest_frame(&self.local), &mut self.local);
+        let backlog_before = local.outbox.backlog(earliest);
+        let frame = local.outbox.queue(item, earliest, local.end)?;
+        if frame - earliest > backlog_before {
+            // One event stands for a whole burst of orders.
+            local.events.pop_if(|event| matches!(event, SessionEvent::Backlog { .. }));
+            local.events.push(SessionEvent::Backlog { ticks: frame - earliest });
+        }
+        Ok(local.tick_of(frame))
     }
 
     /// Sends and receives, without running a tick.
     ///
     /// # Errors
-    /// [`SessionError::Mismatch`], [`SessionError::Desync`] or [`SessionError::Dropped`].
+    /// Why the match cannot go on: [`SessionError::Mismatch`], [`SessionError::Desync`],
+    /// [`SessionError::Dropped`], [`SessionError::Kicked`] and the like.
     pub fn poll(&mut self, now: Duration) -> Result<(), SessionError> {
         let outcome = self.receive(now);
         if self.last_flush.is_none_or(|last| now.saturating_sub(last) >= HEARTBEAT_INTERVAL) {
@@ -137,8 +221,9 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         self.latch_failure(outcome)
     }
 
-    /// Sends and receives, corrects what was mispredicted, and runs the next tick if it may.
-    /// `observe` sees the simulation after every tick that runs, again or for the first time.
+    /// Sends and receives, corrects what was mispredicted, and runs the next tick if it may. One
+    /// who has fallen behind a relay runs several. `observe` sees the simulation after every tick
+    /// that runs, again or for the first time.
     ///
     /// # Errors
     /// As for [`poll`](Self::poll), [`SessionError::World`] with whatever the simulation gives, or
@@ -153,45 +238,69 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         self.latch_failure(outcome)
     }
 
+    fn receive(&mut self, now: Duration) -> Result<(), SessionError> {
+        let events = self.local.events.len();
+        // It goes on after a failure, since acknowledgements let the last checksums through.
+        let outcome = self.link.get_mut().receive(&mut self.transport, now, &mut self.local);
+        if let Some(failure) = &self.failure {
+            self.local.events.truncate(events);
+            return Err(failure.clone());
+        } else if self.finished {
+            return Ok(());
+        }
+        if let Err(SessionError::Desync { tick, .. }) = outcome
+            && let frames = tick.saturating_sub(self.local.first_tick)
+            && self.history.after(frames).is_ok()
+        {
+            self.rewind(frames)?;
+        }
+        outcome
+    }
+
     fn latch_failure<V>(&mut self, outcome: Result<V, SessionError>) -> Result<V, SessionError> {
-        outcome.inspect_err(|failure| self.failure = Some(failure.clone()))
+        if let (Err(failure), None) = (&outcome, &self.failure) {
+            self.failure = Some(failure.clone());
+            self.hand_back();
+        }
+        outcome
     }
 
     fn flush(&mut self, now: Duration) {
         self.last_flush = Some(now);
-        self.mesh.flush(&mut self.transport, self.history.frames(), false);
-        self.feeds.iter().for_each(|feed| feed.flush(&mut self.transport));
+        self.link.get_mut().flush(&mut self.transport, now, &self.local);
+        self.local.spectators.flush(&mut self.transport, now);
     }
 
     /// Takes what has happened since the last call. Events are kept until they are taken.
     pub fn take_events(
         &mut self,
     ) -> impl ExactSizeIterator<Item = SessionEvent<T::Address>> + use<S, T> {
-        std::mem::take(&mut self.events).into_iter()
+        std::mem::take(&mut self.local.events).into_iter()
     }
 
     /// Lets a [`Spectator`] at this address watch from the present tick. Admitting one that is
-    /// already watching does nothing.
+    /// already watching does nothing. So does admitting one to a match on a relay, which has
+    /// invites for that.
     pub fn admit(&mut self, address: T::Address) {
-        if !self.feeds.iter().any(|feed| feed.address == address) {
-            self.feeds.push(SpectatorFeed::new(address, &self.history.simulation));
+        if matches!(self.link, AnyLink::Mesh(_)) {
+            self.local.spectators.admit(address, self.history.simulation());
         }
     }
 
     /// The simulation, whose last ticks may be predictions.
     pub fn simulation(&self) -> &S {
-        &self.history.simulation
+        self.history.simulation()
     }
 
-    /// The local player.
+    /// The local player. For a relay's spectator it is the count of players, which is nobody.
     pub fn player(&self) -> Player {
-        self.mesh.input_log.local
+        self.local.player
     }
 
     /// The last tick that will not be simulated again, for
     /// [`Stage::confirm`](crate::present::Stage::confirm).
     pub fn confirmed_tick(&self) -> Tick {
-        self.history.tick_after(self.mesh.checksums.end())
+        self.history.tick_after(self.local.confirmed)
     }
 
     /// Its rollbacks and stalls so far.
@@ -202,10 +311,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// Tells the others that it is leaving, so that they need not wait for the timeout, and gives
     /// back the simulation as it is and the transport.
     pub fn leave(mut self) -> (S, T) {
-        const LEAVE_REPEATS: usize = 8;
-        for _ in 0..LEAVE_REPEATS {
-            self.mesh.flush(&mut self.transport, self.history.frames(), true);
-        }
+        self.link.get_mut().leave(&mut self.transport, &self.local);
         (self.history.into_simulation(), self.transport)
     }
 }

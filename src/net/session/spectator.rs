@@ -1,25 +1,24 @@
 //! Joins a match at any tick, from a snapshot and the inputs since.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-use super::spectator_feed::WINDOW_BYTES;
-use super::wire::{Datagram, HEARTBEAT_INTERVAL};
-use super::{Progress, SessionError, Transport};
-use crate::net::replay::{Decoder, Record, play_tick};
-use crate::net::{Input, Simulation};
+use super::{HEARTBEAT_INTERVAL, Progress, SessionError};
+use crate::error::Error;
+use crate::net::mesh::{Datagram, Reassembly};
+use crate::net::replay::{Checksums, Decoder, Record, play_tick};
+use crate::net::{Input, Simulation, Transport};
 use crate::vocabulary::Tick;
 use crate::world::World;
 
 /// More than this is not taken from the host until some of it has been played.
 const MAX_UNREAD_BYTES: usize = 256 << 20;
 const MAX_WAITING_TICKS: usize = 4096;
-const MAX_EARLY_CHUNKS: usize = 64;
 
-type Build<S> = Box<dyn FnOnce(World, &[u8]) -> S + Send>;
+type Build<S> = Box<dyn FnOnce(World, &[u8]) -> Result<S, Error> + Send>;
 
-/// Follows a match through one player's peer, which must [admit](super::Session::admit) it.
+/// Follows a match on a mesh through one player's peer, which must [admit](super::Session::admit) it.
 ///
 /// It needs no rules of its own, runs only confirmed ticks, checks each, and never holds the
 /// players up.
@@ -29,10 +28,8 @@ pub struct Spectator<S, T: Transport> {
     timeout: Duration,
     last_received: Option<Duration>,
     last_sent: Option<Duration>,
-    /// How many bytes have come in order, those of them not yet read, and chunks that came early.
-    received: u64,
+    arrivals: Reassembly,
     unread: Vec<u8>,
-    early: BTreeMap<u64, Vec<u8>>,
     build: Option<Build<S>>,
     joined: Option<Joined<S>>,
     failure: Option<SessionError>,
@@ -42,7 +39,7 @@ struct Joined<S> {
     simulation: S,
     simulation_version: u32,
     decoder: Decoder,
-    waiting: VecDeque<(Input, u64)>,
+    waiting: VecDeque<(Input, Checksums)>,
     ended: bool,
 }
 
@@ -61,15 +58,24 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
         host: T::Address,
         build: impl FnOnce(World, &[u8]) -> S + Send + 'static,
     ) -> Self {
+        Self::try_with_game(transport, host, |world, saved| Ok(build(world, saved)))
+    }
+
+    /// [`with_game`](Self::with_game), for a game that may refuse the bytes. Its error comes from
+    /// [`advance`](Self::advance), as [`SessionError::World`].
+    pub fn try_with_game(
+        transport: T,
+        host: T::Address,
+        build: impl FnOnce(World, &[u8]) -> Result<S, Error> + Send + 'static,
+    ) -> Self {
         Self {
             transport,
             host,
             timeout: Duration::from_secs(5),
             last_received: None,
             last_sent: None,
-            received: 0,
+            arrivals: Reassembly::default(),
             unread: Vec::new(),
-            early: BTreeMap::new(),
             build: Some(Box::new(build)),
             joined: None,
             failure: None,
@@ -119,41 +125,23 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
     }
 
     fn exchange(&mut self, now: Duration) {
-        let before = self.received;
+        let before = self.arrivals.received();
         for (from, datagram) in Datagram::receive(&mut self.transport) {
             if let Datagram::Feed { offset, bytes } = datagram
                 && from == self.host
             {
                 self.last_received = Some(now);
-                self.receive_chunk(offset, bytes);
+                if self.unread.len() <= MAX_UNREAD_BYTES {
+                    self.arrivals.add(offset, bytes, &mut self.unread);
+                }
             }
         }
-        if self.received > before
+        let received = self.arrivals.received();
+        if received > before
             || self.last_sent.is_none_or(|last| now.saturating_sub(last) >= HEARTBEAT_INTERVAL)
         {
-            Datagram::Watch { received: self.received }.send(&mut self.transport, &self.host);
+            Datagram::Watch { received }.send(&mut self.transport, &self.host);
             self.last_sent = Some(now);
-        }
-    }
-
-    fn receive_chunk(&mut self, offset: u64, bytes: Vec<u8>) {
-        if offset > self.received + WINDOW_BYTES as u64 || self.unread.len() > MAX_UNREAD_BYTES {
-            return;
-        }
-        self.early.insert(offset, bytes);
-        while let Some(chunk) = self.early.first_entry()
-            && let Some(known) = self.received.checked_sub(*chunk.key())
-        {
-            let bytes = chunk.remove();
-            let new = usize::try_from(known)
-                .ok()
-                .and_then(|known| bytes.get(known..))
-                .unwrap_or_default();
-            self.unread.extend(new);
-            self.received += new.len() as u64;
-        }
-        if self.early.len() > MAX_EARLY_CHUNKS {
-            self.early.pop_last();
         }
     }
 
@@ -162,8 +150,9 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
         if self.joined.is_none()
             && let Some((decoder, start)) = Decoder::start(&mut rest)?
         {
-            self.joined = self.build.take().map(|build| Joined {
-                simulation: build(start.world, &start.saved),
+            let built = self.build.take().map(|build| build(start.world, &start.saved));
+            self.joined = built.transpose()?.map(|simulation| Joined {
+                simulation,
                 simulation_version: start.simulation_version,
                 decoder,
                 waiting: VecDeque::new(),
@@ -176,7 +165,7 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
             && let Some(record) = joined.decoder.next(&mut rest)?
         {
             match record {
-                Record::Tick { input, checksum } => joined.waiting.push_back((input, checksum)),
+                Record::Tick { input, checksums } => joined.waiting.push_back((input, checksums)),
                 Record::End => joined.ended = true,
                 _ => {}
             }
@@ -187,8 +176,8 @@ impl<S: Simulation, T: Transport> Spectator<S, T> {
 
     fn play(&mut self, now: Duration, observe: impl FnOnce(&S)) -> Result<Progress, SessionError> {
         if let Some(joined) = &mut self.joined {
-            if let Some((input, checksum)) = joined.waiting.pop_front() {
-                play_tick(&mut joined.simulation, &input, checksum, joined.simulation_version)?;
+            if let Some((input, checksums)) = joined.waiting.pop_front() {
+                play_tick(&mut joined.simulation, &input, checksums, joined.simulation_version)?;
                 observe(&joined.simulation);
                 return Ok(Progress::Advanced);
             } else if joined.ended {
@@ -206,7 +195,7 @@ impl<S, T: Transport> fmt::Debug for Spectator<S, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Spectator")
             .field("host", &self.host)
-            .field("received", &self.received)
+            .field("received", &self.arrivals.received())
             .finish_non_exhaustive()
     }
 }

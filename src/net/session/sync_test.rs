@@ -1,17 +1,13 @@
-//! GGRS's own check of determinism.
-
-use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
+//! A check of determinism that needs no network.
 
 use super::SessionError;
-use super::frame_queue::FrameQueue;
-use super::history::History;
-use super::scheduler::Config;
-use crate::net::{Input, Simulation};
+use super::advance::run_one_tick;
+use crate::net::{History, Input, Simulation};
 use crate::vocabulary::Tick;
 
-/// Runs `ticks` ticks under GGRS's `SyncTestSession`, which rolls back `distance_ticks` before
-/// each and compares checksums. It needs no network, and finds state that a game's checkpoints
-/// miss. `decide` is asked once for each tick's input. It gives the simulation back.
+/// Runs `ticks` ticks. Before each, it rolls back `distance_ticks`, runs them again and compares
+/// checksums, which finds state that a game's checkpoints miss. `decide` is asked once for each
+/// tick's input. It gives the simulation back.
 ///
 /// # Errors
 /// [`SessionError::Unrepeatable`], [`SessionError::World`], or [`SessionError::Misuse`] for a
@@ -25,39 +21,21 @@ pub fn sync_test<S: Simulation>(
     if !(2..=64).contains(&distance_ticks) {
         return Err(SessionError::Misuse("a sync test rolls back from 2 to 64 ticks"));
     }
-    let builder = SessionBuilder::<Config>::new()
-        .with_max_prediction_window(usize::from(distance_ticks) + 1)
-        .with_check_distance(distance_ticks.into());
-    let mut ggrs = (builder.with_num_players(1))
-        .and_then(SessionBuilder::start_synctest_session)
-        .map_err(SessionError::internal)?;
     let mut history = History::new(simulation);
-    let mut inputs = FrameQueue::default();
-
-    for frame in 0..ticks {
-        inputs.push(decide(&history.simulation));
-        let requests = ggrs.add_local_input(0, true).and_then(|()| ggrs.advance_frame());
-        let requests = requests.map_err(|error| match error {
-            GgrsError::MismatchedChecksum { mismatched_frames, .. } => {
-                let first = mismatched_frames.into_iter().min().unwrap_or_default();
-                SessionError::Unrepeatable(history.tick_after(first.unsigned_abs()))
-            }
-            other => SessionError::internal(other),
-        })?;
-        for request in requests {
-            match request {
-                GgrsRequest::SaveGameState { cell, frame } => {
-                    cell.save(frame, None, Some(history.simulation.checksum().into()));
-                }
-                GgrsRequest::LoadGameState { frame, .. } => history.rewind(frame.unsigned_abs())?,
-                GgrsRequest::AdvanceFrame { .. } => {
-                    history.run(inputs.get(history.frames()).cloned().unwrap_or_default())?;
-                }
+    for frames in 0..ticks {
+        let input = decide(history.simulation());
+        let oldest = frames.saturating_sub(distance_ticks.into());
+        let earlier = (oldest + 1..=frames).map(|frames| history.after(frames).cloned());
+        let earlier = earlier.collect::<Result<Vec<_>, _>>()?;
+        history.forget_before(oldest)?;
+        history.rewind(oldest)?;
+        for first in earlier {
+            run_one_tick(&mut history, first.input)?;
+            if history.after(history.frames())?.game_checksum != first.game_checksum {
+                return Err(SessionError::Unrepeatable(first.tick));
             }
         }
-        let oldest = frame.saturating_sub(distance_ticks.into());
-        inputs.forget_before(oldest);
-        history.forget_before(oldest)?;
+        run_one_tick(&mut history, input)?;
     }
     Ok(history.into_simulation())
 }

@@ -7,6 +7,7 @@ mod migrate;
 mod new;
 mod peer;
 mod profile;
+mod relay;
 mod replay;
 mod report;
 mod run;

@@ -111,5 +111,26 @@ fn bad_arguments_and_a_peer_that_never_answers_are_reported() {
     peer("0", &taken, &[]).assert(2, &["cannot bind"]);
     peer("0", &silent, &[]).assert(2, &["own address"]);
     peer("0", "127.0.0.1:0", &["--loss", "20"]).assert(2, &["20%"]);
-    peer("0", "127.0.0.1:0", &["--wait", "0"]).assert(1, &["not every peer answered"]);
+    peer("0", "127.0.0.1:0", &["--wait", "0"])
+        .assert(1, &["not every peer answered", "waiting for player 1"]);
+}
+
+#[test]
+fn a_recording_is_kept_until_there_is_a_new_one_and_is_never_the_report() {
+    let sandbox = Sandbox::with(&[RULES, DUEL]);
+    sandbox.run(&["run", DUEL.0, "--record", "last.html"]).assert(0, &[]);
+    let last = std::fs::read(sandbox.path("last.html")).unwrap();
+    let (_socket, silent) = loopback();
+    let peer = format!("peer {} --player 0 --bind 127.0.0.1:0 --with {silent} --wait 0", DUEL.0);
+    sandbox.run_line(&format!("{peer} --record last.html")).assert(1, &[]);
+    for (command, path) in
+        [("run scenarios/duel.toml --record", "a.html"), ("replay last.html --save", "b.html")]
+    {
+        sandbox
+            .run_line(&format!("{command} {path} --report ./{path}"))
+            .assert(2, &["no replay or snapshot"]);
+        sandbox.run(&["diff", "last.html", path]).assert(0, &["no row differs"]);
+    }
+    sandbox.run_line("replay last.html --report last.html").assert(2, &["no replay"]);
+    assert_eq!(std::fs::read(sandbox.path("last.html")).unwrap(), last);
 }

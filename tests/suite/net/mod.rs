@@ -1,13 +1,23 @@
 //! Replays and sessions.
 
 mod game;
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "relay")]
+mod life;
+#[cfg(feature = "session")]
+mod mesh;
+#[cfg(feature = "session")]
 mod network;
+#[cfg(feature = "relay")]
+mod relay;
+#[cfg(feature = "relay")]
+mod relay_storm;
 mod replay;
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 mod session;
-#[cfg(feature = "ggrs")]
+#[cfg(feature = "session")]
 mod storm;
+#[cfg(feature = "session")]
+mod table;
 
 use std::sync::LazyLock;
 

@@ -1,17 +1,14 @@
-//! A network inside the process, whose clock and misfortunes follow from a seed.
+//! What the tests add to the library's network in memory.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::ops::Range;
 use std::time::Duration;
 
 use lockcast::Player;
-use lockcast::net::{Settings, Transport};
+use lockcast::net::{Conditions, MemoryNetwork, Settings};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub const TICK: Duration = Duration::from_millis(50);
 
-#[derive(Default)]
 pub struct Dice {
     pub seed: u64,
     pub rolls: u64,
@@ -26,72 +23,49 @@ impl Dice {
     pub fn percent(&mut self, chance: u16) -> bool {
         self.below(100) < chance
     }
-}
 
-#[derive(Default)]
-pub struct Wires {
-    pub now: Duration,
-    pub dice: Dice,
-    pub loss_percent: u16,
-    /// The share that is repeated, and the share that is damaged.
-    pub mishap_percent: u16,
-    /// Each datagram takes its own time up to this, which reorders them.
-    pub most_delay_ms: u16,
-    /// The pairs of sender and receiver between which nothing passes.
-    pub cut: Vec<(Player, Player)>,
-    /// By receiver, time of arrival and a serial number.
-    in_flight: BTreeMap<(Player, Duration, u64), (Player, Vec<u8>)>,
-}
-
-#[derive(Clone, Default)]
-pub struct Network(pub Rc<RefCell<Wires>>);
-
-impl Network {
-    pub fn port(&self, address: Player) -> Port {
-        Port { network: self.clone(), address }
-    }
-
-    /// Lets a tick's time pass, and gives the time.
-    pub fn wait(&self) -> Duration {
-        self.0.borrow_mut().now += TICK;
-        self.0.borrow().now
+    /// Up to 30% loss and 300 ms each way, with repeats and damage.
+    pub fn bad_network(&mut self) -> MemoryNetwork {
+        let (network, mishap_percent) = (MemoryNetwork::new(!self.seed), self.below(6) as u8);
+        network.set_conditions(Conditions {
+            loss_percent: self.below(31) as u8,
+            repeat_percent: mishap_percent,
+            damage_percent: mishap_percent,
+            delay: Duration::ZERO,
+            jitter: Duration::from_millis(self.below(301).into()),
+        });
+        network
     }
 }
 
-/// Each player's address is their number.
+pub fn jitter(milliseconds: u64) -> Conditions {
+    Conditions { jitter: Duration::from_millis(milliseconds), ..Conditions::default() }
+}
+
+/// On a mesh, each player's address is their number.
 pub fn seat(player: Player, players: Player) -> Settings<Player> {
     Settings::new(player, (0..players).filter(|&other| other != player))
 }
 
-pub struct Port {
-    network: Network,
-    address: Player,
+/// `LOCKCAST_NET_SEEDS` says how many storms to play, or which, as in `7..8`.
+fn seeds(usual: u64) -> Range<u64> {
+    let text = std::env::var("LOCKCAST_NET_SEEDS").unwrap_or(usual.to_string());
+    let (first, end) = text.split_once("..").unwrap_or(("0", &text));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
-impl Transport for Port {
-    type Address = Player;
-
-    fn send(&mut self, &to: &Player, datagram: &[u8]) {
-        assert!(datagram.len() <= 1200, "a datagram has {} bytes", datagram.len());
-        let wires = &mut *self.network.0.borrow_mut();
-        if wires.cut.contains(&(self.address, to)) || wires.dice.percent(wires.loss_percent) {
-            return;
-        }
-        for _ in 0..=u8::from(wires.dice.percent(wires.mishap_percent)) {
-            let mut bytes = datagram.to_vec();
-            if wires.dice.percent(wires.mishap_percent) {
-                bytes[usize::from(wires.dice.below(datagram.len() as u16))] ^= 0x10;
-            }
-            let arrival =
-                wires.now + Duration::from_millis(wires.dice.below(wires.most_delay_ms + 1).into());
-            wires.in_flight.insert((to, arrival, wires.dice.rolls), (self.address, bytes));
+/// Plays every seed, and sums the counts that each gives. Each must happen in the usual seeds.
+pub fn play_storms<const N: usize>(usual: u64, names: [&str; N], storm: fn(u64) -> [u64; N]) {
+    let (mut totals, mut failed) = ([0; N], Vec::new());
+    for seed in seeds(usual) {
+        match std::panic::catch_unwind(|| storm(seed)) {
+            Ok(counts) => totals = std::array::from_fn(|at| totals[at] + counts[at]),
+            Err(_) => failed.push(seed),
         }
     }
-
-    fn receive(&mut self) -> Option<(Player, Vec<u8>)> {
-        let wires = &mut *self.network.0.borrow_mut();
-        let due = (self.address, Duration::ZERO, 0)..=(self.address, wires.now, u64::MAX);
-        let key = *wires.in_flight.range(due).next()?.0;
-        wires.in_flight.remove(&key)
-    }
+    let counts: Vec<_> =
+        totals.iter().zip(names).map(|(count, name)| format!("{count} {name}")).collect();
+    println!("seeds {:?}: {}", seeds(usual), counts.join(", "));
+    assert!(failed.is_empty(), "seeds {failed:?} fail");
+    assert!((seeds(usual).count() as u64) < usual || !totals.contains(&0), "{counts:?}");
 }

@@ -14,6 +14,7 @@ fn input(world: &World) -> Input {
         1 => input.commands.push(Action::damage(3).to(mage_of(world, 0)).into()),
         2 => input.messages.push((1, b"good game".into())),
         3 => input.departed.push(2),
+        4 => input.returned.push(2),
         _ => {}
     }
     input
@@ -53,6 +54,7 @@ fn a_replay_gives_back_the_inputs_the_edits_and_the_notes_from_its_bytes_alone()
     });
     let replay = Replay::from_bytes(&bytes).unwrap();
     assert!(replay.is_complete());
+    assert_eq!([5, 6].map(|tick| replay.input(tick).unwrap().returned.len()), [1, 0]);
     assert_eq!(played(&replay).snapshot(), world.snapshot());
     assert_eq!(
         replay.notes().collect::<Vec<_>>(),

@@ -1,119 +1,54 @@
 //! Sessions, one behaviour at a time.
 
 use lockcast::net::{
-    Input, Mismatch, Progress, Recorder, Replay, Session, SessionError, SessionEvent, Settings,
-    Simulation, Spectator, sync_test,
+    Conditions, Input, MemoryNetwork, Mismatch, Progress, Recorder, Replay, Session, SessionError,
+    SessionEvent, Settings, Spectator, sync_test,
 };
-use lockcast::{Checkpoint, Error, Order, Player, Rules, Tick, World};
+use lockcast::{Rules, World};
 
-use super::network::{Network, Port, seat};
-use super::{arena, flip_a_bit, mage_of, zap};
+use super::network::{TICK, jitter, seat};
+use super::table::{Peer, Table, Tally};
+use super::{arena, mage_of, zap};
 
-/// A game with state of its own: the sum of its messages' bytes. It is over when that reaches 100.
-#[derive(Debug)]
-struct Tally {
-    world: World,
-    sum: u8,
-    /// The tick on which a bit of the world flips.
-    fault: Option<Tick>,
-    /// Whether `restore` wrongly leaves the sum as it is.
-    forgetful: bool,
+#[test]
+fn a_session_is_send() {
+    fn check<T: Send>() {}
+    check::<Session<World, lockcast::net::UdpTransport>>();
+    check::<Peer>();
 }
 
-impl Tally {
-    fn new(world: World) -> Self {
-        Self { world, sum: 0, fault: None, forgetful: false }
-    }
-}
-
-impl Simulation for Tally {
-    type Checkpoint = (Checkpoint, u8);
-
-    fn world(&self) -> &World {
-        &self.world
-    }
-
-    fn world_mut(&mut self) -> &mut World {
-        &mut self.world
-    }
-
-    fn advance(&mut self, input: &Input) -> Result<(), Error> {
-        self.sum += input.messages.iter().flat_map(|(_, bytes)| bytes).sum::<u8>();
-        self.world.advance(input)?;
-        if self.fault == Some(self.world.tick()) {
-            flip_a_bit(&mut self.world);
+#[test]
+fn a_spectator_is_sent_each_byte_about_once() {
+    let sent_by_host = |is_watched: bool| {
+        let mut table = Table::of(2, |settings| settings.last_tick(100));
+        let delay = TICK * 2;
+        table.network.set_conditions(Conditions { delay, ..Conditions::default() });
+        let mut spectator = Spectator::new(table.network.transport(9), 0);
+        table.peers[0].admit(9);
+        for round in 0..130 {
+            _ = table.peers[1].send_message(&[0; 500]);
+            table.run(1);
+            if is_watched {
+                spectator.advance(TICK * round, |_| {}).unwrap();
+            }
         }
-        Ok(())
-    }
-
-    fn checkpoint(&mut self) -> Self::Checkpoint {
-        (self.world.checkpoint(), self.sum)
-    }
-
-    fn restore(&mut self, &(checkpoint, sum): &Self::Checkpoint) -> Result<(), Error> {
-        self.sum = if self.forgetful { self.sum } else { sum };
-        self.world.restore(checkpoint)
-    }
-
-    fn forget_before(&mut self, (checkpoint, _): &Self::Checkpoint) -> Result<(), Error> {
-        self.world.forget_before(*checkpoint)
-    }
-
-    fn checksum(&self) -> u64 {
-        self.world.checksum() ^ u64::from(self.sum)
-    }
-
-    fn is_over(&self) -> bool {
-        self.sum >= 100
-    }
-
-    fn save(&self) -> Vec<u8> {
-        vec![self.sum]
-    }
+        table.network.traffic(0).bytes
+    };
+    let feed = sent_by_host(true) - sent_by_host(false);
+    assert!((49_000..60_000).contains(&feed), "{feed} bytes for 98 messages of 500");
 }
 
-struct Table {
-    network: Network,
-    peers: Vec<Session<Tally, Port>>,
-}
-
-type Outcome = Result<Progress, SessionError>;
-
-impl Table {
-    fn new(games: Vec<Tally>, change: impl Fn(Settings<Player>) -> Settings<Player>) -> Self {
-        let (network, players) = (Network::default(), games.len() as Player);
-        network.0.borrow_mut().most_delay_ms = 200;
-        let open = |(player, game)| {
-            Session::new(game, network.port(player), change(seat(player, players)))
-        };
-        Self { peers: (0..).zip(games).map(open).collect::<Result<_, _>>().unwrap(), network }
-    }
-
-    fn of(players: Player, change: impl Fn(Settings<Player>) -> Settings<Player>) -> Self {
-        Self::new((0..players).map(|_| Tally::new(arena(players, 0))).collect(), change)
-    }
-
-    /// What each peer said in the last of these rounds.
-    fn run(&mut self, rounds: usize) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
-        for _ in 0..rounds {
-            let now = self.network.wait();
-            outcomes = self.peers.iter_mut().map(|peer| peer.advance(now, |_| {})).collect();
-        }
-        outcomes
-    }
-
-    #[track_caller]
-    fn assert_finishes_alike(&mut self) {
-        let outcomes = self.run(400);
-        assert!(
-            outcomes.iter().all(|outcome| matches!(outcome, Ok(Progress::Finished))),
-            "{outcomes:?}"
-        );
-        let checksums: Vec<_> =
-            self.peers.iter().map(|peer| peer.simulation().checksum()).collect();
-        assert!(checksums.iter().all(|&checksum| checksum == checksums[0]));
-    }
+#[test]
+fn a_spectator_whose_game_refuses_the_saved_bytes_says_why() {
+    let mut table = Table::of(2, |same| same);
+    table.peers[0].admit(9);
+    let refuse = |_, _: &[u8]| Err::<Tally, _>(lockcast::Error::Game("not my game".into()));
+    let mut spectator = Spectator::try_with_game(table.network.transport(9), 0, refuse);
+    let failure = (0..60).find_map(|round| {
+        table.run(1);
+        spectator.advance(TICK * round, |_| {}).err()
+    });
+    assert_eq!(failure.unwrap().to_string(), "not my game");
 }
 
 #[test]
@@ -139,7 +74,7 @@ fn peers_that_differ_are_both_told_why_before_the_first_tick() {
 fn two_peers_that_claim_one_seat_are_told() {
     let mut table = Table::of(2, |same| same);
     let usurper =
-        Session::new(Tally::new(arena(2, 0)), table.network.port(1), Settings::new(0, [0]));
+        Session::new(Tally::new(arena(2, 0)), table.network.transport(1), Settings::new(0, [0]));
     table.peers[1] = usurper.unwrap();
     for outcome in table.run(20) {
         assert!(matches!(outcome, Err(SessionError::Mismatch { cause: Mismatch::Players, .. })));
@@ -151,7 +86,7 @@ fn settings_that_make_no_sense_are_refused() {
     let cases =
         [Settings::new(2, [0]), Settings::new(0, [1, 1]), seat(0, 9), seat(0, 2).input_delay(65)];
     for settings in cases {
-        let session = Session::new(arena(2, 0), Network::default().port(0), settings);
+        let session = Session::new(arena(2, 0), MemoryNetwork::default().transport(0), settings);
         assert!(matches!(session, Err(SessionError::Misuse(_))));
     }
 }
@@ -160,8 +95,7 @@ fn settings_that_make_no_sense_are_refused() {
 fn what_cannot_be_sent_is_refused_and_the_session_goes_on() {
     let mut table = Table::of(2, |settings| settings.last_tick(4));
     let (world, peer) = (arena(2, 0), &mut table.peers[0]);
-    let trek = Order::move_along(mage_of(&world, 0), (0..1000).map(|x| [x, x]));
-    assert!(matches!(peer.send(&trek), Err(SessionError::TooLarge { .. })));
+    assert!(matches!(peer.send_message(&[0; 64_000]), Err(SessionError::TooLarge { .. })));
     assert!(matches!(
         peer.send(&zap(&world, 0, 1).with_param("power", 9)),
         Err(SessionError::World(_))
@@ -177,7 +111,7 @@ fn a_one_bit_fault_is_caught_by_both_peers_and_diff_names_its_tick_and_row() {
         let games = [None, Some(17)].map(|fault| Tally { fault, ..Tally::new(arena(2, 0)) });
         let mut table =
             Table::new(games.into(), |settings| settings.prediction_window(window_ticks));
-        table.network.0.borrow_mut().loss_percent = 20;
+        table.network.set_conditions(Conditions { loss_percent: 20, ..jitter(200) });
         let recorders: Vec<_> =
             table.peers.iter().map(|peer| Recorder::new(peer.simulation())).collect();
         table.peers[0].send(&zap(&arena(2, 0), 0, 1)).unwrap();
@@ -185,7 +119,7 @@ fn a_one_bit_fault_is_caught_by_both_peers_and_diff_names_its_tick_and_row() {
             assert!(matches!(outcome, Err(SessionError::Desync { tick: 17, .. })), "{outcome:?}");
         }
 
-        let finish = |(peer, mut recorder): (&mut Session<Tally, Port>, Recorder)| {
+        let finish = |(peer, mut recorder): (&mut Peer, Recorder)| {
             for event in peer.take_events() {
                 if let SessionEvent::Confirmed(it) = event {
                     recorder.record(it.tick, &it.input, it.checksum).unwrap();
@@ -218,21 +152,9 @@ fn a_game_rolls_its_own_state_back_and_ends_on_the_confirmed_tick_that_decides_i
 }
 
 #[test]
-fn a_peer_that_one_other_cannot_hear_is_told_that_it_was_dropped() {
-    let mut table = Table::of(3, |settings| settings.last_tick(60));
-    table.run(20);
-    table.network.0.borrow_mut().cut.push((2, 0));
-    let outcomes = table.run(150);
-    assert!(matches!(outcomes[2], Err(SessionError::Dropped { .. })), "{outcomes:?}");
-    table.peers.pop();
-    table.assert_finishes_alike();
-    assert!(table.peers[0].take_events().any(|event| event == SessionEvent::Interrupted(2)));
-}
-
-#[test]
 fn the_rest_start_without_a_player_whom_only_one_of_them_ever_heard() {
     let mut table = Table::of(3, |settings| settings.last_tick(30));
-    table.network.0.borrow_mut().cut.push((2, 1));
+    table.network.cut(2, 1);
     table.run(20);
     table.peers.pop();
     table.assert_finishes_alike();
@@ -242,9 +164,9 @@ fn the_rest_start_without_a_player_whom_only_one_of_them_ever_heard() {
 fn a_short_silence_is_an_interruption_and_nobody_is_dropped() {
     let mut table = Table::of(2, |settings| settings.last_tick(60));
     table.run(20);
-    table.network.0.borrow_mut().cut.push((1, 0));
+    table.network.cut(1, 0);
     table.run(60);
-    table.network.0.borrow_mut().cut.clear();
+    table.network.mend(1, 0);
     table.assert_finishes_alike();
     let events =
         table.peers[0].take_events().filter(|event| !matches!(event, SessionEvent::Confirmed(_)));
@@ -260,10 +182,10 @@ fn a_newcomer_catches_up_from_a_snapshot_and_then_plays_in_the_next_session() {
     table.run(25);
     table.peers[0].admit(2);
     let build = |world, saved: &[u8]| Tally { sum: saved[0], ..Tally::new(world) };
-    let mut newcomer = Spectator::with_game(table.network.port(2), 0, build);
+    let mut newcomer = Spectator::with_game(table.network.transport(2), 0, build);
     for _ in 0..100 {
         table.run(1);
-        newcomer.advance(table.network.wait(), |_| {}).unwrap();
+        newcomer.advance(table.network.wait(TICK), |_| {}).unwrap();
     }
     table.assert_finishes_alike();
 
@@ -271,7 +193,7 @@ fn a_newcomer_catches_up_from_a_snapshot_and_then_plays_in_the_next_session() {
     games.extend(newcomer.leave().0);
     for (player, game) in (0..).zip(games) {
         let settings = seat(player, 3).last_tick(80);
-        table.peers.push(Session::new(game, table.network.port(player), settings).unwrap());
+        table.peers.push(Session::new(game, table.network.transport(player), settings).unwrap());
     }
     table.peers[2].send(&zap(&arena(3, 0), 2, 0)).unwrap();
     table.assert_finishes_alike();
@@ -283,15 +205,16 @@ fn a_newcomer_catches_up_from_a_snapshot_and_then_plays_in_the_next_session() {
 #[test]
 fn a_spectator_and_its_host_each_notice_when_the_other_is_gone() {
     let mut table = Table::of(2, |same| same);
-    let mut spectator = Spectator::new(table.network.port(9), 0);
+    let mut spectator = Spectator::new(table.network.transport(9), 0);
     table.peers[0].admit(9);
     let mut outcome = Ok(Progress::Connecting);
     for round in 0..120 {
         if round == 20 {
-            table.network.0.borrow_mut().cut.extend([(0, 9), (9, 0)]);
+            table.network.cut(0, 9);
+            table.network.cut(9, 0);
         }
         assert!(table.run(1).iter().all(Result::is_ok));
-        outcome = spectator.advance(table.network.wait(), |_| {});
+        outcome = spectator.advance(table.network.wait(TICK), |_| {});
     }
     assert!(matches!(outcome, Err(SessionError::HostLost)), "{outcome:?}");
     assert!(table.peers[0].take_events().any(|event| event == SessionEvent::SpectatorLost(9)));

@@ -1,13 +1,14 @@
-//! Whole matches on a bad network. `LOCKCAST_NET_SEEDS` says how many, or which, as in `7..8`.
+//! Whole matches on a mesh, on a bad network.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use lockcast::net::{Input, Progress, Session, SessionEvent, Simulation, Spectator};
+use lockcast::net::{
+    Input, MemoryNetwork, MemoryTransport, Progress, Session, SessionEvent, Simulation, Spectator,
+};
 use lockcast::present::{Cue, Dispatch, Ending, Stage};
 use lockcast::{CuePhase, Entity, EventKind, Name, Order, Player, Subject, Tick, World};
 
-use super::network::{Dice, Network, Port, TICK, seat};
+use super::network::{Dice, TICK, play_storms, seat};
 use super::{arena, mage_of, zap};
 
 const TICKS: Tick = 120;
@@ -42,7 +43,7 @@ fn stage() -> Stage {
 type Shown = (Tick, Name, Option<Entity>, Option<Entity>);
 
 struct Peer {
-    session: Session<World, Port>,
+    session: Session<World, MemoryTransport>,
     stage: Stage,
     /// The request number of each order, with the tick that it was promised.
     sent: Vec<(Tick, Option<u32>)>,
@@ -53,15 +54,8 @@ struct Peer {
 
 impl Peer {
     fn give_orders(&mut self, dice: &mut Dice, players: Player) {
-        let count = if dice.percent(1) { 60 } else { u16::from(dice.percent(25)) };
-        for _ in 0..count {
-            let (world, player) = (self.session.simulation(), self.session.player());
-            let by = if dice.percent(10) { dice.below(players) } else { player };
-            let order = if dice.percent(80) {
-                zap(world, by, dice.below(players))
-            } else {
-                Order::move_to(mage_of(world, by), [0, 1].map(|_| i32::from(dice.below(14))))
-            };
+        for order in random_orders(self.session.simulation(), self.session.player(), players, dice)
+        {
             let request = self.sent.len() as u32;
             self.sent.extend(
                 self.session.send(&order.with_request(request)).map(|tick| (tick, Some(request))),
@@ -126,16 +120,46 @@ fn assert_shows(stage: &Stage, world: &World, cues: &[Shown]) {
     }
 }
 
-/// Plays one match and checks it. Gives its rollbacks and its disconnects.
-fn storm(seed: u64) -> (u64, usize) {
+/// Now and then one, a burst that overflows a tick, or one that overflows a datagram.
+pub fn random_orders(
+    world: &World,
+    player: Player,
+    players: Player,
+    dice: &mut Dice,
+) -> Vec<Order> {
+    let count = if dice.percent(1) { 60 } else { u16::from(dice.percent(25)) };
+    let order = |_| {
+        let by = if dice.percent(10) { dice.below(players) } else { player };
+        if dice.percent(80) {
+            return zap(world, by, dice.below(players));
+        }
+        let waypoints = if dice.percent(3) { 200 } else { 1 };
+        Order::move_along(
+            mage_of(world, by),
+            (0..waypoints).map(|_| [0, 1].map(|_| i32::from(dice.below(14)))),
+        )
+    };
+    (0..count).map(order).collect()
+}
+
+/// Fails some links, one way or both, but leaves a way round among those who stay: a ring of them,
+/// in one direction. Those who will go keep a link to and from player 0.
+fn fail_links(network: &MemoryNetwork, dice: &mut Dice, players: Player, staying: Player) -> u64 {
+    let pairs = (0..players).flat_map(|from| (0..players).map(move |to| (from, to)));
+    let is_spared = |&(from, to): &(Player, Player)| {
+        from == to
+            || (from < staying && to == (from + 1) % staying)
+            || (from.min(to) == 0 && from.max(to) >= staying)
+    };
+    let chance = dice.below(60);
+    let failed = pairs.filter(|pair| !is_spared(pair) && dice.percent(chance));
+    failed.map(|(from, to)| network.cut(from, to)).count() as u64
+}
+
+/// Plays one match and checks it. Gives its rollbacks, its disconnects and its failed links.
+fn storm(seed: u64) -> [u64; 3] {
     let mut dice = Dice { seed, rolls: 0 };
-    let network = Network::default();
-    {
-        let mut wires = network.0.borrow_mut();
-        wires.dice.seed = !seed;
-        (wires.loss_percent, wires.mishap_percent) = (dice.below(31), dice.below(6));
-        wires.most_delay_ms = dice.below(301);
-    }
+    let network = dice.bad_network();
     let players = if dice.percent(20) { 5 + dice.below(4) } else { 2 + dice.below(3) };
     let lockstep = seed.is_multiple_of(3);
     let mut peers: Vec<_> = (0..players)
@@ -144,7 +168,7 @@ fn storm(seed: u64) -> (u64, usize) {
             let settings =
                 settings.prediction_window(if lockstep { 0 } else { 2 + dice.below(11) as u8 });
             Peer {
-                session: Session::new(arena(players, seed), network.port(player), settings)
+                session: Session::new(arena(players, seed), network.transport(player), settings)
                     .unwrap(),
                 stage: stage(),
                 sent: Vec::new(),
@@ -154,16 +178,19 @@ fn storm(seed: u64) -> (u64, usize) {
             }
         })
         .collect();
-    // The last peer vanishes or leaves on each of these ticks, and the two may be close.
+    // The last peer vanishes, leaves or is cut off on each of these ticks, and the two may be close.
     let first_drop = 10 + Tick::from(dice.below(70));
     let mut drops = vec![first_drop + Tick::from(dice.below(12)), first_drop];
     drops.truncate(dice.below(3).min(players - 1).into());
+    let staying = players - drops.len() as Player;
+    let mut links_fail_on = dice.percent(60).then(|| Tick::from(dice.below(60)));
+    let (mut failed_links, mut cut_off) = (0, Vec::new());
     let joins = Tick::from(dice.below(80));
-    let (mut spectator, mut watched) = (Spectator::new(network.port(WATCHER), 0), stage());
+    let (mut spectator, mut watched) = (Spectator::new(network.transport(WATCHER), 0), stage());
     let mut first_watched = None;
 
     let over = (0..20_000).any(|_| {
-        let now = network.wait();
+        let now = network.wait(TICK);
         for peer in &mut peers {
             if dice.percent(95) {
                 peer.give_orders(&mut dice, players);
@@ -171,10 +198,28 @@ fn storm(seed: u64) -> (u64, usize) {
             }
         }
         let tick = peers[0].session.simulation().tick();
-        let dropped = drops.pop_if(|due| *due <= tick).and_then(|_| peers.pop());
-        if let Some(polite) = dropped.filter(|_| dice.percent(30)) {
-            polite.session.leave();
+        if links_fail_on.take_if(|due| *due <= tick).is_some() {
+            failed_links = fail_links(&network, &mut dice, players, staying);
         }
+        if let Some(gone) = drops.pop_if(|due| *due <= tick).and_then(|_| peers.pop()) {
+            let (player, fate) = (gone.session.player(), dice.below(4));
+            match fate {
+                0 => _ = gone.session.leave(),
+                1 => {}
+                // It goes deaf or mute, and carries on as best it can.
+                _ => {
+                    for other in 0..players {
+                        if fate == 2 {
+                            network.cut(other, player)
+                        } else {
+                            network.cut(player, other)
+                        }
+                    }
+                    cut_off.push(gone.session);
+                }
+            }
+        }
+        cut_off.iter_mut().for_each(|session| _ = session.advance(now, |_| {}));
         let observe = |world: &World| {
             first_watched.get_or_insert(world.tick());
             watched.record(world);
@@ -217,25 +262,13 @@ fn storm(seed: u64) -> (u64, usize) {
 
     let rollbacks = peers.iter().map(|peer| peer.session.statistics().rollbacks).sum();
     assert!(!lockstep || rollbacks == 0);
-    (rollbacks, departures.len())
-}
-
-fn seeds() -> Range<u64> {
-    let text = std::env::var("LOCKCAST_NET_SEEDS").unwrap_or("12".into());
-    let (first, end) = text.split_once("..").unwrap_or(("0", &text));
-    first.parse().unwrap()..end.parse().unwrap()
+    assert!((0..players).all(|player| network.traffic(player).largest <= 1200));
+    [rollbacks, departures.len() as u64, failed_links]
 }
 
 #[test]
 fn every_peer_equals_a_straight_run_and_plays_each_confirmed_cue_once() {
-    let (mut rollbacks, mut disconnects) = (0, 0);
-    for seed in seeds() {
-        let counts = std::panic::catch_unwind(|| storm(seed))
-            .unwrap_or_else(|_| panic!("seed {seed} fails"));
-        (rollbacks, disconnects) = (rollbacks + counts.0, disconnects + counts.1);
-    }
-    println!("seeds {:?}: {rollbacks} rollbacks, {disconnects} disconnects", seeds());
-    assert!(seeds().count() < 12 || (rollbacks > 0 && disconnects > 0));
+    play_storms(12, ["rollbacks", "disconnects", "failed links"], storm);
 }
 
 #[test]

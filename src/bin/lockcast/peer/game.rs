@@ -100,12 +100,17 @@ pub struct LocalPlayer {
 }
 
 impl LocalPlayer {
+    /// Passes over the script up to `tick`, for one who joins then.
+    pub fn join_at(&mut self, tick: Tick) {
+        self.script_sent_through = self.script_sent_through.max(tick);
+    }
+
     pub fn give_orders(
         &mut self,
         session: &mut Session<ScriptedMatch<'_>, impl Transport>,
-        delay_ticks: u8,
     ) -> Result<(), SessionError> {
-        for order in self.decide(session.simulation(), session.player(), delay_ticks.into())? {
+        let delay_ticks = session.input_delay().into();
+        for order in self.decide(session.simulation(), session.player(), delay_ticks)? {
             match session.send(&order) {
                 Ok(tick) => drop(self.in_flight.insert(order.unit(), tick)),
                 Err(SessionError::TooLate) => break,

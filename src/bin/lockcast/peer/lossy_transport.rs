@@ -6,12 +6,13 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lockcast::net::{Transport, UdpTransport};
+use lockcast::net::Transport;
+
+pub type Socket = Box<dyn Transport<Address = SocketAddr> + Send>;
 
 /// Loses and delays what this peer sends.
-#[derive(Debug)]
 pub struct LossyTransport {
-    socket: UdpTransport,
+    socket: Socket,
     loss: f64,
     delay: Duration,
     hasher: RandomState,
@@ -20,7 +21,7 @@ pub struct LossyTransport {
 }
 
 impl LossyTransport {
-    pub fn new(socket: UdpTransport, loss: f64, delay: Duration) -> Self {
+    pub fn new(socket: Socket, loss: f64, delay: Duration) -> Self {
         Self { socket, loss, delay, hasher: RandomState::new(), sent: 0, delayed: VecDeque::new() }
     }
 

@@ -1,26 +1,29 @@
-//! `lockcast peer`: play a scenario with other processes, over UDP.
+//! `lockcast peer`: play a scenario with other processes, directly or through a relay.
 
 mod game;
 mod lossy_transport;
 mod play;
+mod route;
 
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
-use lockcast::net::{Session, Settings, Simulation, UdpTransport};
+use lockcast::Tick;
+use lockcast::net::Session;
 use lockcast::scenario::Scenario;
-use lockcast::{Player, Tick};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::recording::Recording;
 use game::ScriptedMatch;
 use lossy_transport::LossyTransport;
-use play::{Timing, play};
+pub use play::players;
+use play::{Plan, play};
 
-/// Play a scenario with other processes, over UDP
+/// The most that `--adaptive-delay` makes an order wait.
+const MAX_ADAPTIVE_DELAY: u8 = 12;
+
+/// Play a scenario with other processes, directly or through a relay
 ///
 /// Each process decides the orders of its own player's units, from their bots and from the script,
 /// and sends them. The last line is `tick N checksum HEX`, and is the same on every peer.
@@ -28,19 +31,15 @@ use play::{Timing, play};
 #[command(after_help = "\
 Example, in two terminals:
   lockcast peer definitions/scenarios/skirmish.toml --player 0 --bind 127.0.0.1:7000 --with 127.0.0.1:7001
-  lockcast peer definitions/scenarios/skirmish.toml --player 1 --bind 127.0.0.1:7001 --with 127.0.0.1:7000")]
+  lockcast peer definitions/scenarios/skirmish.toml --player 1 --bind 127.0.0.1:7001 --with 127.0.0.1:7000
+
+Or with an invite from `lockcast relay`:
+  lockcast peer definitions/scenarios/skirmish.toml --invite invites/0.invite")]
 pub struct Args {
     /// A TOML or JSON file with a [scenario] table
     scenario: PathBuf,
-    /// Which player this is, counting from 0
-    #[arg(long, value_name = "N")]
-    player: Player,
-    /// The one address to listen on
-    #[arg(long, value_name = "ADDR", value_parser = address)]
-    bind: SocketAddr,
-    /// The other players' addresses, in the order of their numbers
-    #[arg(long, value_name = "ADDR", value_parser = address, required = true, num_args = 1..)]
-    with: Vec<SocketAddr>,
+    #[command(flatten)]
+    route: route::Options,
     /// Wait for every input, and never roll back
     #[arg(long)]
     lockstep: bool,
@@ -62,12 +61,16 @@ pub struct Args {
     /// How many ticks an order waits, to reach the others in time
     #[arg(long, value_name = "TICKS", default_value_t = 2)]
     input_delay: u8,
+    /// Let the input delay rise above that, as the ping needs
+    #[arg(long)]
+    adaptive_delay: bool,
     /// Play this many times faster than life
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     speed: u16,
-    /// Play on without a peer that has been silent for this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 5, value_parser = value_parser!(u16).range(1..))]
-    timeout: u16,
+    /// Play on without a peer that has been out of reach for this long (5), or give up on a relay
+    /// (60)
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u16).range(1..))]
+    timeout: Option<u16>,
     /// Give up if the others have not all answered in this long
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     wait: u16,
@@ -75,55 +78,34 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        self.check_addresses()?;
         let scenario = Scenario::load(&self.scenario)?;
+        let route = self.route.open()?;
         let seed = self.seed.unwrap_or(scenario.seed());
-        let game = ScriptedMatch::new(&scenario, seed, self.with.len() + 1, self.ticks.is_none())?;
+        let game = ScriptedMatch::new(&scenario, seed, route.players, self.ticks.is_none())?;
 
-        let socket = UdpTransport::bind(self.bind).map_err(|error| {
-            Fault::bad_input(format_args!("cannot bind {}: {error}", self.bind))
-        })?;
-        let transport =
-            LossyTransport::new(socket, self.loss, Duration::from_millis(self.delay.into()));
-        let settings = Settings::new(self.player, self.with.iter().copied())
-            .input_delay(self.input_delay)
-            .timeout(Duration::from_secs(self.timeout.into()))
+        let tick_time = scenario.rules().tick_duration() / self.speed.into();
+        let most_delay = if self.adaptive_delay { MAX_ADAPTIVE_DELAY } else { 0 };
+        let mut settings = (route.settings)
+            .adaptive_delay(self.input_delay..=self.input_delay.max(most_delay))
+            .tick_time(tick_time.max(Duration::from_millis(1)))
+            .end_minority(true)
             .last_tick(self.ticks.unwrap_or(scenario.ticks()));
+        if let Some(seconds) = self.timeout {
+            settings = settings.timeout(Duration::from_secs(seconds.into()));
+        }
         let settings = if self.lockstep { settings.lockstep() } else { settings };
+        let transport =
+            LossyTransport::new(route.socket, self.loss, Duration::from_millis(self.delay.into()));
         let session = Session::new(game, transport, settings).map_err(Fault::bad_input)?;
 
-        let create =
-            |path: &PathBuf| Recording::create(path, &scenario, session.simulation().world());
-        let recording = self.record.as_ref().map(create).transpose()?;
-        let timing = Timing {
-            tick: scenario.rules().tick_duration() / self.speed.into(),
+        let plan = Plan {
+            scenario: &scenario,
+            tick_time,
             wait: Duration::from_secs(self.wait.into()),
-            delay_ticks: self.input_delay,
+            record: self.record,
+            relay: route.relay,
+            greeting: route.greeting,
         };
-        out.line(format_args!("player {} is waiting on {}", self.player, self.bind));
-        play(session, recording, timing, out)
+        play(session, plan, out)
     }
-
-    fn check_addresses(&self) -> Result<(), Fault> {
-        let fault = |address: &SocketAddr| {
-            let why = if *address == self.bind {
-                "is this peer's own address"
-            } else if address.is_ipv4() != self.bind.is_ipv4() {
-                "is not of the same IP version as --bind"
-            } else if address.ip().is_unspecified() || address.port() == 0 {
-                "names no particular host and port"
-            } else {
-                return None;
-            };
-            Some(Fault::bad_input(format_args!("--with {address} {why}")))
-        };
-        self.with.iter().find_map(fault).map_or(Ok(()), Err)
-    }
-}
-
-/// Reads `HOST:PORT`. Of a name's addresses, it prefers IPv4.
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let found =
-        text.to_socket_addrs().map_err(|error| format!("{error}; write it as HOST:PORT"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "the name has no address".into())
 }

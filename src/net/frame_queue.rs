@@ -1,8 +1,10 @@
 //! A queue indexed by frame, whose oldest items can be dropped.
+#![cfg_attr(not(feature = "relay"), allow(dead_code, reason = "the links use the rest"))]
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
-use super::wire::{Frame, FrameSpan};
+/// A count of ticks from the start of a session. Frame 0 runs its first tick.
+pub(super) type Frame = u32;
 
 #[derive(Clone, Debug)]
 pub(super) struct FrameQueue<T> {
@@ -12,11 +14,20 @@ pub(super) struct FrameQueue<T> {
 
 impl<T> Default for FrameQueue<T> {
     fn default() -> Self {
-        Self { first: 0, items: VecDeque::new() }
+        Self::starting_at(0)
     }
 }
 
 impl<T> FrameQueue<T> {
+    pub(super) fn starting_at(first: Frame) -> Self {
+        Self { first, items: VecDeque::new() }
+    }
+
+    /// The oldest frame that is kept.
+    pub(super) fn first(&self) -> Frame {
+        self.first
+    }
+
     /// The frame that the next item is for.
     pub(super) fn end(&self) -> Frame {
         self.first + self.items.len() as Frame
@@ -36,13 +47,8 @@ impl<T> FrameQueue<T> {
         self.items.push_back(item);
     }
 
-    /// Appends the new items of a span, up to the frame `limit`. One that would leave a gap adds
-    /// nothing.
-    pub(super) fn extend(&mut self, span: FrameSpan<T>, limit: Frame) {
-        if let Some(known) = self.end().checked_sub(span.first) {
-            let room = limit.saturating_sub(self.end());
-            self.items.extend(span.items.into_iter().skip(known as usize).take(room as usize));
-        }
+    pub(super) fn pop_first(&mut self) -> Option<T> {
+        self.items.pop_front().inspect(|_| self.first += 1)
     }
 
     pub(super) fn truncate(&mut self, end: Frame) {

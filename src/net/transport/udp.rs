@@ -1,25 +1,9 @@
-//! How datagrams get from one peer to another.
+//! Datagrams over UDP.
 
-use std::fmt::Debug;
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
 
-use super::wire::MAX_DATAGRAM_BYTES;
-
-/// Carries datagrams of at most 1,200 bytes. They may be lost, repeated, reordered or damaged.
-///
-/// A session believes the sender's address. Where that can be forged, the transport must
-/// authenticate.
-pub trait Transport {
-    /// What tells one peer from another.
-    type Address: Clone + PartialEq + Debug;
-
-    /// Sends a datagram without blocking, or drops it.
-    fn send(&mut self, to: &Self::Address, datagram: &[u8]);
-
-    /// The next datagram that has arrived, without blocking.
-    fn receive(&mut self) -> Option<(Self::Address, Vec<u8>)>;
-}
+use super::{MAX_DATAGRAM_BYTES, Transport};
 
 /// A UDP socket.
 #[derive(Debug)]
