@@ -29,6 +29,9 @@ mod scenarios {}
 #[doc = include_str!("../docs/rules/templates.md")]
 mod templates {}
 
+#[doc = include_str!("../docs/tooltips.md")]
+mod tooltips {}
+
 #[cfg(feature = "session")]
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}

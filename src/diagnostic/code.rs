@@ -69,13 +69,45 @@ coded! {
         UnpayableCost = "unpayable_cost",
         /// Warning: a key is valid, but changes nothing where it stands.
         NoEffect = "no_effect",
+        /// Warning: a param is read where nothing sets it.
+        UnsetParam = "unset_param",
+        /// Warning: `other`, `event` or `point` is read where nothing sets it, or `source` in
+        /// `game.intercepts` is taken for the other party.
+        UnsetContext = "unset_context",
+        /// Warning: a bare number is added to a time, or picked beside one. In edition 2 it is the
+        /// error [`MissingUnit`](Self::MissingUnit).
+        MixedUnits = "mixed_units",
+        /// Warning: an action can never have a recipient. In edition 2 it is the error
+        /// [`Meaningless`](Self::Meaningless).
+        NoRecipient = "no_recipient",
+        /// Warning: a trigger or an intercept can never fire.
+        NeverFires = "never_fires",
+        /// Warning: triggers set each other off.
+        TriggerLoop = "trigger_loop",
+        /// Warning: the order of passives, which is by name, changes a value.
+        PassiveOrder = "passive_order",
+        /// Warning: a constant chance is above 1.
+        SureChance = "sure_chance",
+        /// Warning: a starting value is outside its attribute's constant bounds.
+        OutOfBounds = "out_of_bounds",
+        /// Warning: a bot's ability is one that its unit cannot have.
+        NeverCast = "never_cast",
+        /// Warning: a period is longer than its duration.
+        LongPeriod = "long_period",
+        /// Warning: a projectile is aimed at those that it cannot strike.
+        CannotStrike = "cannot_strike",
+        /// Warning: edition 1 rounds a constant cooldown or period by more than 2%.
+        RoundedTime = "rounded_time",
     }
 }
 
 impl Code {
     /// Whether rules load in spite of it.
     pub const fn is_warning(self) -> bool {
-        use Code::{NoEffect, SettlesToZero, UnpayableCost, UntestedTag, Unused};
+        use Code::*;
         matches!(self, Unused | UntestedTag | SettlesToZero | UnpayableCost | NoEffect)
+            || matches!(self, UnsetParam | UnsetContext | MixedUnits | NoRecipient | NeverFires)
+            || matches!(self, TriggerLoop | PassiveOrder | SureChance | OutOfBounds | NeverCast)
+            || matches!(self, LongPeriod | CannotStrike | RoundedTime)
     }
 }

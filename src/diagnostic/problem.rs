@@ -77,6 +77,21 @@ impl Problem {
             .help("write decimals with a point, as in `1.5`, and thousands with no separator")
     }
 
+    /// `bare` is added to a time, or picked beside one.
+    pub(crate) fn mixed_units(bare: &str) -> Self {
+        let is_number = bare.starts_with(|it: char| it.is_ascii_digit())
+            && !bare.contains([' ', '*', '/', '+', '-']);
+        let help = match is_number {
+            true => format!("write `{bare}s` for seconds or `{bare}t` for ticks"),
+            false => "multiply it by `1s` for seconds or `1t` for ticks".into(),
+        };
+        Self::new(
+            Code::MixedUnits,
+            format!("`{bare}` has no unit and stands beside a time, so it counts as ticks"),
+        )
+        .help(help)
+    }
+
     /// Offers `meant` in place of `word`.
     pub(crate) fn suggest(mut self, word: &str, meant: Option<&str>) -> Self {
         let Some(meant) = meant else { return self };

@@ -9,6 +9,7 @@ use core::ops::Range;
 use super::fold::Folder;
 use super::literal::Literal;
 use super::parse::{Expr, ExprKind, parse};
+use super::timing::{Timing, timing};
 use super::{Column, EntityRef, EventNumber, Formula, Hop, Read, Role};
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::vocabulary::{
@@ -65,6 +66,7 @@ pub(crate) struct Compiled {
     pub is_literal: bool,
     /// A constant part of it saturated.
     pub saturated: bool,
+    pub timing: Timing,
 }
 
 /// `None` once its problems are reported.
@@ -80,8 +82,12 @@ pub(crate) fn compile(
     let mut compiler = Compiler { symbols, allowed, has_unit: false, is_literal, folder };
     let formula = compiler.number(&expr)?;
     let formula = compiler.folder.whole(formula);
+    let has_time = &mut |sheet: &str, name: &str| {
+        compiler.symbols.column(sheet, name).is_ok_and(|it| it.has_time)
+    };
     Some(Compiled {
         formula,
+        timing: if compiler.has_unit { timing(&expr, has_time) } else { Timing::default() },
         has_unit: compiler.has_unit,
         is_literal,
         saturated: compiler.folder.saturated && !is_literal,

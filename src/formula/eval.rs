@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::arithmetic::Arithmetic;
 use super::{Formula, Function, Operator, Scope};
-use crate::num::{Exact, Num, chance};
+use crate::num::{Exact, Num};
 
 impl Formula {
     #[inline]
@@ -142,9 +142,9 @@ impl<S: Scope> Evaluator<'_, S> {
             Function::Roll => {
                 let hi = argument(1);
                 let (lo, hi) = (self.watch(first.to_num()), self.watch(hi.to_num()));
-                chance::roll(self.scope.draw(), lo, hi).into()
+                self.scope.outcome(function, &[lo, hi]).into()
             }
-            Function::Chance => truth(chance::passes(self.scope.draw(), first.to_num())),
+            Function::Chance => self.scope.outcome(function, &[first.to_num()]).into(),
             Function::Weighted => self.weighted(first, &arguments[rest]),
         }
     }
@@ -154,7 +154,7 @@ impl<S: Scope> Evaluator<'_, S> {
     fn weighted<N: Arithmetic>(&mut self, first: N, rest: &[Formula]) -> N {
         let rest = rest.iter().map(|weight| self.num::<N>(weight));
         let weights: SmallVec<[Num; 16]> = [first.to_num()].into_iter().chain(rest).collect();
-        Num::from_count(chance::weighted(self.scope.draw(), &weights)).into()
+        self.scope.outcome(Function::Weighted, &weights).into()
     }
 
     /// Evaluates every knot, so that the number of draws does not depend on `x`.

@@ -48,7 +48,7 @@ impl Folder {
 
 impl Formula {
     /// Its value, if it is a constant part.
-    pub(super) fn folded(&self) -> Option<Num> {
+    pub(crate) fn folded(&self) -> Option<Num> {
         match self {
             Self::Exact(exact) => Some(exact.to_num()),
             _ => self.constant(),

@@ -8,7 +8,9 @@ mod eval;
 mod fold;
 mod literal;
 mod mentions;
+mod outcomes;
 mod parse;
+mod timing;
 mod token;
 mod tree;
 

@@ -327,6 +327,11 @@ pub(crate) trait Scope {
     fn read(&mut self, read: &Read) -> Num;
     /// The next 64 bits of chance.
     fn draw(&mut self) -> u64;
+    /// What comes of a function that draws.
+    #[inline]
+    fn outcome(&mut self, function: Function, arguments: &[Num]) -> Num {
+        function.outcome(self.draw(), arguments)
+    }
     fn calc(&mut self, name: Name, arguments: &[Num]) -> Num;
     /// A scope with no world finds nobody.
     fn gather(&mut self, _: &Gather) -> Num {

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | An event with names in place of ids, as `lockcast run --json` prints it | [`EventRecord`] |
 //! | An event as a line of a combat log | [`sentence`], [`is_notable`] |
+//! | A tooltip, and what is true of a definition | [`Description`], [`AbilityFacts`], [`EffectFacts`] |
 //! | Damage and healing by source and ability | [`Tally`] |
 //! | All that `lockcast run --report` shows | [`MatchTracker`], which gives [`MatchData`] |
 //!
@@ -38,14 +39,18 @@
 
 #![allow(clippy::float_arithmetic, reason = "nothing here can write to a world")]
 
+mod describe;
 mod event;
+mod facts;
 mod names;
 mod number;
 mod prose;
 mod report;
 mod tally;
 
+pub use describe::{Description, Level, Quantity};
 pub use event::EventRecord;
+pub use facts::{AbilityFacts, EffectFacts, Fact, StackingFacts};
 pub use names::Names;
 pub use prose::{is_notable, sentence};
 pub use report::{

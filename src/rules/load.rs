@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 use super::compile::{Compiler, gather_asset_needs};
 use super::declared::Declarations;
 use super::expand::Expanded;
+use super::lints::Linter;
 use super::notes::Notes;
-use super::warnings::Survey;
+use super::warnings::{Survey, mentions};
 use super::{Rules, Shared, canonical};
 use crate::def::{Definitions, Record, Table};
 use crate::diagnostic::{Code, LoadError, Path, PathSegment, Problem};
@@ -73,6 +74,22 @@ impl Rules {
             return Err(failure(report.problems));
         }
         let scenario = document.root.get("scenario");
+        let mut mentioned = BTreeSet::new();
+        scenario.inspect(|scenario| mentions(scenario, &mut mentioned));
+        mentioned.extend(additions.words.iter().map(String::as_str));
+        let (sightings, timed) = (&compiler.sightings, compiler.timed);
+        Linter {
+            definitions: &definitions,
+            tables: &tables,
+            sightings,
+            mentioned: &mentioned,
+            scenario,
+            report: &mut found,
+        }
+        .run(&expanded.notes);
+        if found.has_errors() {
+            return Err(failure(found.problems));
+        }
         Survey {
             definitions: &definitions,
             declarations: &declarations,
@@ -88,6 +105,7 @@ impl Rules {
             tables,
             declarations,
             notes,
+            timed,
             bytes: bytes.into(),
             cues: definitions
                 .cues

@@ -10,12 +10,14 @@ mod declared;
 mod expand;
 mod expansion;
 mod graph;
+mod lints;
 mod load;
 mod notes;
 mod script;
 pub(crate) mod tables;
 #[cfg(all(test, feature = "toml"))]
 mod tests;
+mod timed;
 mod value;
 mod warnings;
 
@@ -34,6 +36,7 @@ pub use expand::Reference;
 pub(crate) use expand::{expand, references};
 pub use expansion::Expansion;
 pub(crate) use load::Additions;
+pub(crate) use notes::holes;
 pub use value::Value;
 
 use crate::diagnostic::{Diagnostic, UnknownName};
@@ -57,6 +60,7 @@ struct Shared {
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
     notes: notes::Notes,
+    timed: timed::Timed,
     asset_groups: Vec<AssetGroup>,
     warnings: Vec<Diagnostic>,
     names_edition: bool,
@@ -108,6 +112,10 @@ impl Rules {
     #[inline]
     pub(crate) fn tables(&self) -> &Tables {
         &self.0.tables
+    }
+
+    pub(crate) fn timed(&self) -> &timed::Timed {
+        &self.0.timed
     }
 
     /// A hash of the rules' names and meaning. Peers must agree on it.

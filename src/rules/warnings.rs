@@ -207,7 +207,7 @@ fn warn_unused(section: &'static str, noun: &str, name: &str, report: &mut Repor
 }
 
 /// Gathers whatever in a scenario could be a name: its keys, its strings, and their parts.
-fn mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
+pub(super) fn mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
     match &node.value {
         Value::Text(text) => {
             names.insert(text);

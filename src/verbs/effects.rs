@@ -19,12 +19,12 @@ use crate::vocabulary::{EffectId, Entity, Name, TagId};
 
 #[derive(Debug)]
 pub(crate) struct Apply {
-    effect: EffectId,
+    pub effect: EffectId,
     stacks: Option<Formula>,
-    params: Bindings,
-    level: Option<Formula>,
+    pub params: Bindings,
+    pub level: Option<Formula>,
     /// Never for an instant effect. `"infinite"` is the constant `Num::MAX`.
-    duration: Option<Formula>,
+    pub duration: Option<Formula>,
     while_casting: bool,
     key: Option<Name>,
 }

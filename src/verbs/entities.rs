@@ -114,10 +114,10 @@ impl Behaviour for Spawn {
 
 #[derive(Debug)]
 pub(crate) struct Launch {
-    projectile: ProjectileId,
+    pub projectile: ProjectileId,
     at: Option<Place>,
     toward: Option<Place>,
-    params: Bindings,
+    pub params: Bindings,
 }
 
 impl Behaviour for Launch {

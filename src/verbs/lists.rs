@@ -12,8 +12,8 @@ use crate::vocabulary::{ActionId, Entity};
 
 #[derive(Debug)]
 pub(crate) struct Do {
-    actions: Actions,
-    lets: Bindings,
+    pub actions: Actions,
+    pub lets: Bindings,
     otherwise: Actions,
 }
 

@@ -14,6 +14,8 @@ mod ties;
 
 use alloc::collections::BTreeSet;
 
+pub(crate) use effects::Apply;
+
 use crate::command::ActionRef;
 use crate::def;
 use crate::diagnostic::Reporting;
@@ -56,6 +58,7 @@ pub(crate) struct Call<'a> {
 pub(crate) struct Syntax {
     pub key: &'static str,
     pub takes: &'static [&'static str],
+    pub needs_recipient: bool,
     pub is_stated: fn(&def::Action) -> bool,
     /// `None` if the action does not state this verb.
     pub compile: fn(&mut Compiler<'_>, &def::Action) -> Option<Verb>,
@@ -75,6 +78,7 @@ macro_rules! verbs {
         pub(crate) const VERBS: &[Syntax] = &[$(Syntax {
             key: $key,
             takes: $module::$verb::TAKES,
+            needs_recipient: <<$module::$verb as Behaviour>::Recipient as Recipient>::IS_NEEDED,
             is_stated: |action| action.$field.stated().is_some(),
             compile: |compiler, action| {
                 let written = action.$field.stated()?;
@@ -169,16 +173,22 @@ fn dispatch<V: Behaviour>(
 }
 
 pub(crate) trait Recipient: Sized {
+    const IS_NEEDED: bool;
+
     fn of(recipient: Option<Entity>) -> Option<Self>;
 }
 
 impl Recipient for Entity {
+    const IS_NEEDED: bool = true;
+
     fn of(recipient: Option<Entity>) -> Option<Self> {
         recipient
     }
 }
 
 impl Recipient for Option<Entity> {
+    const IS_NEEDED: bool = false;
+
     fn of(recipient: Option<Entity>) -> Option<Self> {
         Some(recipient)
     }

@@ -152,7 +152,7 @@ impl World {
         sim::tick(self.rules.tables(), &mut self.view, &mut self.scratch, game, on_phase)
     }
 
-    fn check_next_tick(&self, game: &impl Game) -> Result<(), Error> {
+    pub(crate) fn check_next_tick(&self, game: &impl Game) -> Result<(), Error> {
         check_game(&self.rules, game)?;
         if self.tick() >= NEVER - 1 { Err(Error::OutOfTicks) } else { Ok(()) }
     }

@@ -79,8 +79,8 @@ record! {
         intercepts: Vec<Intercept>,
         /// Shared cooldown keys that no ability names.
         cooldowns: Names,
-        /// Definitions and tags that only the game's own code uses. It silences the warnings that
-        /// they are unused, and leaves the fingerprint as it is.
+        /// Definitions, tags, params and signals that the game's own code uses or supplies. It silences
+        /// the warnings about them, and leaves the fingerprint as it is.
         external: Names,
         /// Bounds past which work is dropped.
         limits: Limits,

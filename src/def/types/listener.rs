@@ -148,6 +148,18 @@ pub enum TriggerKind {
     Killed,
 }
 
+impl TriggerKind {
+    /// The kind of event that it hears.
+    pub(crate) fn event(self) -> EventKind {
+        match self {
+            Self::Event(kind) => kind,
+            Self::DealtDamage => EventKind::Damaged,
+            Self::DealtHealing => EventKind::Healed,
+            Self::Killed => EventKind::Died,
+        }
+    }
+}
+
 impl Default for TriggerKind {
     fn default() -> Self {
         Self::Event(EventKind::Damaged)

@@ -10,6 +10,7 @@ use crate::def;
 use crate::diagnostic::{Code, Problem, Reporting};
 use crate::rules::capacity::max_entities;
 use crate::rules::tables::{DamageType, EffectMask, LATEST_EDITION, Limits, Settings};
+use crate::vocabulary::Name;
 
 const FASTEST_TICK_RATE: u32 = 10_000;
 
@@ -17,7 +18,6 @@ impl Compiler<'_> {
     pub(super) fn game(&mut self, game: &def::Game) -> Settings {
         self.positive("edition", game.edition, LATEST_EDITION);
         self.members("cooldowns", &game.cooldowns, |this, key| this.check_shared_key(key));
-        self.check_external(&game.external);
         game.tracks.iter().for_each(|&what| self.usage.track(what));
         self.input_buffer_ticks =
             self.constant("input_buffer", &game.input_buffer, Use::TIME).ticks();
@@ -45,17 +45,20 @@ impl Compiler<'_> {
         }
     }
 
-    fn check_external(&mut self, names: &BTreeSet<String>) {
+    /// It comes last, since it may list any word that the rules mention.
+    pub(super) fn check_external(&mut self, names: &BTreeSet<String>) {
         let declarations = self.declarations;
         let mut unknown = names.clone();
-        for name in declarations.all_names() {
+        let templates = declarations.templates.values().flatten().map(String::as_str);
+        for name in declarations.all_names().chain(templates).chain(["game"]) {
             unknown.remove(name);
         }
+        unknown.retain(|name| !self.words.contains_key(&Name::from(name.as_str())));
         self.members("external", &unknown, |this, name| {
             let candidates = declarations.all_names().take_while(|_| this.report.suggests());
             this.fail::<()>(Problem::unknown(
                 Code::UnknownName,
-                "definition or tag",
+                "definition, tag, param or signal",
                 name,
                 candidates,
             ))

@@ -16,13 +16,13 @@ use crate::rules::tables::{
 };
 use crate::verbs::Verb;
 use crate::vocabulary::{
-    AbilityId, AttributeId, DamageId, EffectId, EventKind, ProjectileId, Reason, Reasons, Subject,
-    TagId, UnitId,
+    AbilityId, AttributeId, DamageId, EffectId, EventKind, Id, ProjectileId, Reason, Reasons,
+    Subject, TagId, UnitId,
 };
 
 /// A kind of thing that an event can name.
-#[derive(Clone, Copy)]
-enum Kind {
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::rules) enum Kind {
     Ability,
     Attribute,
     Damage,
@@ -31,6 +31,21 @@ enum Kind {
     Tag,
     Unit,
     Word,
+}
+
+impl Kind {
+    pub(in crate::rules) fn noun(self) -> &'static str {
+        match self {
+            Self::Ability => AbilityId::NOUN,
+            Self::Attribute => AttributeId::NOUN,
+            Self::Damage => DamageId::NOUN,
+            Self::Effect => EffectId::NOUN,
+            Self::Projectile => ProjectileId::NOUN,
+            Self::Tag => TagId::NOUN,
+            Self::Unit => UnitId::NOUN,
+            Self::Word => "name",
+        }
+    }
 }
 
 /// Triggers and intercepts have the same filter keys, in structs of their own.
@@ -58,11 +73,12 @@ macro_rules! filter {
 
 impl Compiler<'_> {
     pub(super) fn trigger(&mut self, trigger: &def::Trigger) -> Trigger {
-        let (on, event) = match trigger.on {
-            TriggerKind::Event(kind) => (TriggerEvent::Own(kind), kind),
-            TriggerKind::DealtDamage => (TriggerEvent::DealtDamage, EventKind::Damaged),
-            TriggerKind::DealtHealing => (TriggerEvent::DealtHealing, EventKind::Healed),
-            TriggerKind::Killed => (TriggerEvent::Killed, EventKind::Died),
+        let event = trigger.on.event();
+        let on = match trigger.on {
+            TriggerKind::Event(kind) => TriggerEvent::Own(kind),
+            TriggerKind::DealtDamage => TriggerEvent::DealtDamage,
+            TriggerKind::DealtHealing => TriggerEvent::DealtHealing,
+            TriggerKind::Killed => TriggerEvent::Killed,
         };
         if trigger.actions.is_empty() && trigger.uses.is_none() {
             self.no_effect("do", "while it is empty");
@@ -90,18 +106,9 @@ impl Compiler<'_> {
 
     pub(super) fn intercept(&mut self, intercept: &def::Intercept) -> Intercept {
         use InterceptKind as On;
-        let (kinds, amount): (&[Kind], _) = match intercept.on {
-            On::Damage | On::DealDamage => (&[Kind::Damage], Use::NUMBER),
-            On::Heal | On::DealHeal | On::Push | On::Teleport | On::Interrupt => (&[], Use::NUMBER),
-            On::Apply | On::DealApply => (&[Kind::Effect], Use::TIME),
-            On::Cost => (&[Kind::Ability, Kind::Attribute], Use::NUMBER),
-            On::Cooldown | On::Windup => (&[Kind::Ability], Use::TIME),
-            On::Activate | On::Targeted | On::Range | On::Charges => {
-                (&[Kind::Ability], Use::NUMBER)
-            }
-            On::Param => (&[Kind::Word], Use::NUMBER),
-            On::Struck => (&[Kind::Projectile], Use::NUMBER),
-        };
+        let is_time = matches!(intercept.on, On::Apply | On::DealApply | On::Cooldown | On::Windup);
+        let (kinds, amount) =
+            (named_by_intercept(intercept.on), if is_time { Use::TIME } else { Use::NUMBER });
         self.check_intercept(intercept);
         self.usage.intercept(intercept.on);
         let is_check = matches!(
@@ -241,7 +248,22 @@ impl Compiler<'_> {
     }
 }
 
-fn named_by(event: EventKind) -> &'static [Kind] {
+pub(in crate::rules) fn named_by_intercept(on: InterceptKind) -> &'static [Kind] {
+    use InterceptKind as On;
+    match on {
+        On::Damage | On::DealDamage => &[Kind::Damage],
+        On::Heal | On::DealHeal | On::Push | On::Teleport | On::Interrupt => &[],
+        On::Apply | On::DealApply => &[Kind::Effect],
+        On::Cost => &[Kind::Ability, Kind::Attribute],
+        On::Cooldown | On::Windup | On::Activate | On::Targeted | On::Range | On::Charges => {
+            &[Kind::Ability]
+        }
+        On::Param => &[Kind::Word],
+        On::Struck => &[Kind::Projectile],
+    }
+}
+
+pub(in crate::rules) fn named_by(event: EventKind) -> &'static [Kind] {
     use EventKind::*;
     match event {
         Activated | Refused | Released | Completed | Interrupted | Recharged => &[Kind::Ability],

@@ -14,6 +14,7 @@ mod listener;
 mod names;
 mod numbers;
 mod selectors;
+mod sightings;
 mod space;
 mod unit;
 
@@ -26,12 +27,15 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 pub(crate) use assets::{AssetGroup, gather_asset_needs};
+pub(super) use listener::{Kind, named_by, named_by_intercept};
 pub(crate) use numbers::{Use, magnitude_use};
 
 use super::declared::{Declarations, Declared};
+use super::lints::Sighting;
 use super::tables::{Action, Catalog, Names, Program, Tables};
+use super::timed::Timed;
 use crate::def::{Definitions, Record};
-use crate::diagnostic::{Code, Problem, Report, Reporting};
+use crate::diagnostic::{Code, Path, Problem, Report, Reporting};
 use crate::num::Num;
 use crate::rules::tables::{Aura, Usage};
 use crate::vocabulary::{
@@ -71,6 +75,8 @@ pub(crate) struct Compiler<'a> {
     pub named: BTreeMap<String, Entity>,
     /// The path of each formula in which a constant saturated.
     pub saturated_constants: BTreeSet<String>,
+    pub sightings: Vec<(Path, Sighting)>,
+    pub timed: Timed,
 }
 
 #[derive(Clone, Copy)]
@@ -115,6 +121,8 @@ impl<'a> Compiler<'a> {
             used: BTreeSet::new(),
             named: BTreeMap::new(),
             saturated_constants: BTreeSet::new(),
+            sightings: Vec::new(),
+            timed: Timed::default(),
         }
     }
 
@@ -138,6 +146,7 @@ impl<'a> Compiler<'a> {
         self.check_auras(definitions, &effects);
         self.check_holding_cycles(definitions);
         self.word("default");
+        self.at("game", |this| this.check_external(&definitions.game.external));
         let auras_read = effects
             .iter()
             .filter_map(|(_, effect)| effect.aura.as_ref())

@@ -73,6 +73,8 @@ impl Compiler<'_> {
         if let Some(problem) = check(&compiled, text.as_str().trim(), usage.sort) {
             self.raise(problem);
         }
+        let is_time = matches!(usage.sort, Sort::Time | Sort::Shift | Sort::Duration);
+        self.sight_formula(&compiled, text.as_str(), is_time);
         if compiled.saturated {
             self.saturated_constants.insert(self.report.path.to_string());
         }

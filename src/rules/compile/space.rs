@@ -26,7 +26,10 @@ pub(crate) fn relation(relation: def::Relation) -> Relation {
 impl Compiler<'_> {
     pub(crate) fn place(&mut self, place: &def::Place) -> Place {
         match place {
-            def::Place::Point => Place::Point,
+            def::Place::Point => {
+                self.sight(crate::rules::lints::Sighting::Point);
+                Place::Point
+            }
             def::Place::Role(role) => Place::Entity(self.who(role)),
             def::Place::Coordinates(pair) => Place::Coordinates(
                 [0, 1].map(|axis| self.at(axis, |this| this.coordinate(&pair[axis]))).into(),

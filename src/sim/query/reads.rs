@@ -59,6 +59,15 @@ impl<'s> Query<'_, 's> {
         formula.eval(&mut InContext { query: self, context })
     }
 
+    /// Each value that a formula can give, whatever it draws.
+    pub(crate) fn outcomes(
+        &mut self,
+        formula: &Formula,
+        context: &Context,
+    ) -> alloc::vec::Vec<Num> {
+        formula.outcomes(&mut InContext { query: self, context })
+    }
+
     /// By far the commonest read, so it stays out of the long function below.
     #[inline]
     fn current(&self, who: &EntityRef, id: AttributeId, context: &Context) -> Num {

@@ -1,6 +1,8 @@
 //! Constants, templates, sheets, patches and notes.
 
 mod constants;
+mod describe;
+mod lints;
 mod notes;
 mod patches;
 mod sheets;

@@ -124,3 +124,16 @@ fn a_sweep_reaches_constants_and_cells() {
         rows.map(|row| row.split(',').nth(5).unwrap().parse().unwrap()).collect();
     assert_eq!(damage, [12.0, 32.0, 15.0, 35.0], "{ran:?}");
 }
+
+#[test]
+fn explain_prints_an_abilitys_and_an_instances_text() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run_line("new .").assert(0, &[]);
+    let explain = |rest| sandbox.run_line(&format!("explain scenarios/fireball.toml {rest}"));
+    explain("--at 0 hero.Fireball")
+        .assert(0, &["Fireball, at level 1", "Deals 5 to 30 damage for 20 mana.", "{cooldown}"]);
+    explain("--at 0 hero.Fireball --level next").assert(0, &["at level 2"]);
+    explain("--at 20 dummy.Burn")
+        .assert(0, &["Burning on dummy, from hero", "Takes damage for 3s."]);
+    explain("--at 0 dummy.Burn").assert(0, &["dummy has no Burn"]);
+}

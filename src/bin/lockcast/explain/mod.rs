@@ -2,18 +2,19 @@
 
 mod ability;
 mod attribute;
+mod description;
 mod hits;
 
 use std::path::PathBuf;
 
-use lockcast::inspect::Names;
+use lockcast::inspect::{Level, Names};
 use lockcast::{Entity, Num, Point, Scenario, Tick, UnknownName, World};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
 use crate::scenario::{Overrides, advance};
 
-/// Explain an attribute, an ability's verdict or a tick's hits
+/// Explain an attribute, an ability, an effect or a tick's hits
 ///
 /// It plays the scenario up to a tick, and answers on the state just after it.
 #[derive(Debug, clap::Args)]
@@ -25,7 +26,7 @@ Examples:
 pub struct Args {
     /// A TOML or JSON file with a [scenario] table
     scenario: PathBuf,
-    /// ENTITY.Attribute, ENTITY.Ability, or ENTITY for the hits that it dealt or took [default:
+    /// ENTITY.Attribute, ENTITY.Ability, ENTITY.Effect, or ENTITY for the hits that it dealt or took [default:
     /// every hit]
     subject: Option<String>,
     /// The tick [default: the last]
@@ -37,6 +38,9 @@ pub struct Args {
     /// Aim the ability at this point
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     point: Option<Point>,
+    /// Describe the ability at this level, or at the `next` [default: the level held]
+    #[arg(long, value_name = "N|next", value_parser = description::parse_level)]
+    level: Option<Level>,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -61,8 +65,11 @@ impl Args {
             None => (None, None),
         };
         let is_ability = member.is_some_and(|name| scenario.rules().ability(name).is_ok());
-        if !is_ability && (self.point.is_some() || !self.target.is_empty()) {
-            return Err(Fault::bad_input("--target and --point are only for ENTITY.Ability"));
+        if !is_ability && (self.point.is_some() || self.level.is_some() || !self.target.is_empty())
+        {
+            return Err(Fault::bad_input(
+                "--level, --target and --point are only for ENTITY.Ability",
+            ));
         }
         match entity.zip(member) {
             Some((entity, member)) => self.explain_member(&context, entity, member, out)?,
@@ -71,7 +78,7 @@ impl Args {
         Ok(Exit::Success)
     }
 
-    /// An attribute and an ability may share a name, and then both are explained.
+    /// An attribute, an ability and an effect may share a name, and then each is explained.
     fn explain_member(
         &self,
         context: &Context,
@@ -81,13 +88,15 @@ impl Args {
     ) -> Result<(), Fault> {
         let rules = context.world.rules();
         let (attribute, ability) = (rules.attribute(name), rules.ability(name));
-        if let (Err(attribute), Err(ability)) = (&attribute, &ability) {
-            return Err(unknown_member(attribute, ability));
+        let effect = rules.effect(name);
+        if let (Err(attribute), Err(ability), Err(effect)) = (&attribute, &ability, &effect) {
+            return Err(unknown_member([attribute, ability, effect]));
         }
         if !context.world.exists(entity) {
             let (who, tick) = (context.names.entity(entity), context.world.tick());
             return Err(Fault::bad_input(format!("{who} has despawned by tick {tick}")));
         }
+        let is_only_effect = attribute.is_err() && ability.is_err();
         if let Ok(attribute) = attribute {
             attribute::print(context, entity, attribute, out);
         }
@@ -96,6 +105,13 @@ impl Args {
             let aim =
                 ability::Aim { targets: targets.collect::<Result<_, _>>()?, point: self.point };
             ability::print(context, entity, ability, &aim, out)?;
+            let parties = (entity, aim.targets.first().copied());
+            description::print_ability(context, parties, (ability, self.level), out)?;
+        }
+        if let Ok(effect) = effect
+            && (is_only_effect || context.world.effects(entity).any(|held| held.effect == effect))
+        {
+            description::print_effect(context, entity, effect, out);
         }
         Ok(())
     }
@@ -164,10 +180,10 @@ impl Context {
     }
 }
 
-fn unknown_member(attribute: &UnknownName, ability: &UnknownName) -> Fault {
-    let meant = attribute.suggestion().or(ability.suggestion());
+fn unknown_member(faults: [&UnknownName; 3]) -> Fault {
+    let meant = faults.iter().find_map(|fault| fault.suggestion());
     let hint = meant.map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"));
-    Fault::bad_input(format!("unknown attribute or ability `{}`{hint}", attribute.name()))
+    Fault::bad_input(format!("unknown attribute, ability or effect `{}`{hint}", faults[0].name()))
 }
 
 fn point(text: &str) -> Result<Point, String> {

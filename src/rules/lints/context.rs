@@ -1,0 +1,139 @@
+//! `other`, `event` and `point` where nothing sets them, and `source` in the game's intercepts.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::{Actions, Linter, Sighting, key, owner};
+use crate::def::{InterceptKind, TargetKind, TriggerKind};
+use crate::diagnostic::{Code, Path, PathSegment, Problem};
+use crate::formula::EventNumber;
+use crate::vocabulary::EventKind;
+
+/// The places that apply each effect.
+type Appliers<'a> = BTreeMap<&'a str, Vec<&'a Path>>;
+
+impl<'a> Linter<'a> {
+    pub(super) fn unset_context(&mut self, actions: &Actions<'a>) {
+        const MAX_APPLIERS: usize = 64;
+        let mut appliers = Appliers::new();
+        for (path, action) in actions {
+            action.apply.iter().for_each(|name| appliers.entry(name).or_default().push(path));
+        }
+        for (path, sighting) in self.sightings {
+            let (word, help) = match sighting {
+                Sighting::Other => {
+                    ("other", "it is the other party of a trigger's or an intercept's event")
+                }
+                Sighting::Event(_) => {
+                    ("event", "its numbers are those of a trigger's or an intercept's event")
+                }
+                Sighting::Point => {
+                    ("point", "a cast with `kind = \"point\"` has one, and so has a projectile")
+                }
+                Sighting::Source => {
+                    self.source_of_the_games(path);
+                    continue;
+                }
+                _ => continue,
+            };
+            // An effect is applied in the context of whatever applies it, which may be the game.
+            let is_set = self.sets(path, sighting).unwrap_or_else(|| {
+                let places = appliers.get(owner(path).1).map_or(&[][..], Vec::as_slice);
+                !(1..=MAX_APPLIERS).contains(&places.len())
+                    || self.mentioned.contains(owner(path).1)
+                    || places.iter().any(|place| self.sets(place, sighting) != Some(false))
+            });
+            if !is_set {
+                let what = if word == "event" {
+                    "this number of `event`".into()
+                } else {
+                    format!("`{word}`")
+                };
+                let problem = Problem::new(Code::UnsetContext, format!("nothing sets {what} here"));
+                self.warn(path.clone(), problem.help(help));
+            }
+        }
+    }
+
+    /// `None` where that is up to whoever applies the effect.
+    fn sets(&self, path: &Path, sighting: &Sighting) -> Option<bool> {
+        let ((section, name), (_, keys)) = (owner(path), path.split());
+        let is_point = matches!(sighting, Sighting::Point);
+        Some(match (section, key(keys.first()), keys.get(1)) {
+            ("abilities", ..) => {
+                is_point && self.definitions.abilities.get(name)?.target.kind == TargetKind::Point
+            }
+            ("projectiles", "on_hit" | "on_end", _) => is_point,
+            ("effects", "triggers", Some(&PathSegment::Index(index))) => {
+                has(self.definitions.effects.get(name)?.triggers.get(index)?.on, sighting)
+            }
+            ("effects", "intercepts", _) => true,
+            // An entity that despawns leaves its place as the point.
+            ("effects", "on_end", _) => is_point,
+            ("effects", "on_period" | "on_expire" | "active_when" | "aura", _)
+            | ("units", "bot", _) => false,
+            ("effects", ..) => return None,
+            _ => true,
+        })
+    }
+
+    /// There it is the carrier, which is right for a caster's or a dealer's own intercepts.
+    fn source_of_the_games(&mut self, path: &Path) {
+        use InterceptKind::{Apply, Damage, Heal, Interrupt, Push, Struck, Targeted, Teleport};
+        let Some(&PathSegment::Index(index)) = path.0.get(2) else { return };
+        let on = self.definitions.game.intercepts.get(index).map(|intercept| intercept.on);
+        if matches!(
+            on,
+            Some(Damage | Heal | Apply | Targeted | Push | Teleport | Interrupt | Struck)
+        ) {
+            let message = "in `game.intercepts`, `source` is the recipient itself";
+            let help =
+                "write `other` for whoever does it to the recipient, or `self` for the recipient";
+            self.warn(path.clone(), Problem::new(Code::UnsetContext, message).help(help));
+        }
+    }
+}
+
+/// Whether the event that a trigger hears can have this.
+fn has(on: TriggerKind, sighting: &Sighting) -> bool {
+    use EventKind::*;
+    let kind = on.event();
+    match sighting {
+        Sighting::Other => {
+            !matches!(kind, Recharged | Launched | Arrived | Stuck | TagGained | TagLost | Changed)
+        }
+        Sighting::Point => !matches!(
+            kind,
+            Damaged
+                | Healed
+                | Died
+                | Revived
+                | Applied
+                | Period
+                | Ended
+                | Recharged
+                | TagGained
+                | TagLost
+                | Changed
+        ),
+        Sighting::Event(EventNumber::Amount) => !matches!(
+            kind,
+            Activated
+                | Released
+                | Completed
+                | Interrupted
+                | Died
+                | Spawned
+                | Despawned
+                | TagGained
+                | TagLost
+        ),
+        Sighting::Event(EventNumber::Absorbed | EventNumber::Overkill | EventNumber::Crit) => {
+            kind == Damaged
+        }
+        Sighting::Event(EventNumber::Overheal) => kind == Healed,
+        Sighting::Event(EventNumber::Prevented) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,29 @@
+//! Which params and vars are times, so that a description can show them as such.
+
+use alloc::collections::BTreeSet;
+
+use crate::diagnostic::{Path, PathSegment};
+use crate::vocabulary::Name;
+
+/// By name, and by the section and name of the definition that sets it.
+#[derive(Debug, Default)]
+pub(crate) struct Timed(BTreeSet<(Name, Name, Name)>);
+
+impl Timed {
+    /// `path` leads to the entry `name`.
+    pub(super) fn insert(&mut self, path: &Path, name: &str) {
+        if let [PathSegment::Key(section), PathSegment::Key(definition), ..] = &path.0[..] {
+            self.0.insert((name.into(), Name::from(&**section), Name::from(&**definition)));
+        }
+    }
+
+    pub(crate) fn in_definition(&self, name: Name, section: &str, definition: &str) -> bool {
+        self.0.contains(&(name, section.into(), definition.into()))
+    }
+
+    /// For a param that is passed, whose origin is not known.
+    pub(crate) fn anywhere(&self, name: Name) -> bool {
+        let least = Name::from_bits(0);
+        self.0.range((name, least, least)..).next().is_some_and(|entry| entry.0 == name)
+    }
+}
