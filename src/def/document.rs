@@ -278,7 +278,8 @@ fn merge(into: &mut Table, from: Table, report: &mut Report) {
                 merge(into, from, report);
             }
             (_, entry) => {
-                let problem = Problem::duplicate(&key, first.key_span);
+                let problem = Problem::duplicate(&key, first.key_span)
+                    .help("a file that changes another's definitions is a patch: keep it apart, and name it in `--patch` or `patches`");
                 report.raise(problem.focus(entry.key_span.map_or(Focus::Key, Focus::Exactly)));
             }
         });

@@ -90,6 +90,7 @@ fn sheet_fields() -> Vec<Field> {
             "The column that names the rows. The header is the first row with it.",
             Shape::Text,
         ),
+        field("without", "In a patch: keys to drop from the base.", texts()),
         field("rows", "The first and the last line that hold data, from 1.", <[u32; 2]>::shape()),
         field("cells", "Values in place of the file's, by a row's key and then by column.", cells),
     ];

@@ -157,6 +157,10 @@ impl Compiler<'_> {
         })
     }
 
+    pub(super) fn is_template(&self, section: &str, name: &str) -> bool {
+        self.declarations.templates.get(section).is_some_and(|all| all.contains(name))
+    }
+
     /// A role, or else a named selector.
     pub(super) fn recipients(&mut self, role: &def::Role) -> To {
         let Some(name) = role.bare_name().filter(|name| self.role(name).is_err()) else {
@@ -164,7 +168,7 @@ impl Compiler<'_> {
         };
         match self.find_selector(name) {
             Ok(id) => To::Named(id),
-            Err(problem) if problem.suggestion.is_some() => {
+            Err(problem) if problem.suggestion.is_some() || self.is_template("selectors", name) => {
                 self.fail(*problem).unwrap_or(To::Default)
             }
             Err(_) => To::Role(self.who(role)),

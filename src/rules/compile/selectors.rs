@@ -72,6 +72,9 @@ impl Compiler<'_> {
     pub(super) fn find_selector(&mut self, name: &str) -> Lookup<SelectorId> {
         let names = &self.declarations.selectors;
         let id = names.find(name).ok_or_else(|| {
+            if self.is_template("selectors", name) {
+                return crate::diagnostic::UnknownName::template(SelectorId::NOUN, name).into();
+            }
             let candidates =
                 names.iter().map(|(_, text)| text).take_while(|_| self.report.suggests());
             Problem::unknown(Code::UnknownName, SelectorId::NOUN, name, candidates)

@@ -141,6 +141,9 @@ impl<'a> Expander<'a> {
         let (without, append) = (own.remove("without"), own.remove("append"));
         let mut node = Node { value: Value::Table(Table::new()), span: all[index].entry.node.span };
         for &parent in &all[index].parents {
+            if self.budget.is_spent() {
+                break;
+            }
             let parent = &all[parent].entry.node;
             if parent.as_table().is_some()
                 && self.spend(Size::of(parent), all[index].span).is_some()

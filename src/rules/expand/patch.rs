@@ -185,6 +185,14 @@ impl<'a> Expander<'a> {
                         this.at(&name, |this| this.patch(shape, &mut old.node, entry.node, defers));
                     }
                 }
+                (_, Value::Table(sheets), Value::Table(patch)) if key == "sheets" => {
+                    for (name, entry) in patch {
+                        let old = sheets.entry(name.clone()).or_insert_with(|| emptied(&entry));
+                        this.at(&name, |this| {
+                            this.patch_sheet(shape.item(), &mut old.node, entry.node)
+                        });
+                    }
+                }
                 (_, _, value) if key == "game" => {
                     this.patch(shape, &mut old.node, Node { value, span: entry.node.span }, false);
                 }
@@ -192,6 +200,24 @@ impl<'a> Expander<'a> {
                     this.overlay(shape, &mut old.node, Node { value, span: entry.node.span })
                 }
             });
+        }
+    }
+
+    /// What its rows make is patched as a definition is.
+    fn patch_sheet(&mut self, shape: &'a Shape, base: &mut Node, mut patch: Node) {
+        let is_template =
+            |key: &String, _: &mut Entry| inherits(key) && self.definition_shape(key).is_some();
+        let templates = patch.as_table_mut().map(|keys| keys.extract_if(.., is_template).collect());
+        self.patch(shape, base, patch, false);
+        self.patch_templates(base, templates.unwrap_or_default());
+    }
+
+    fn patch_templates(&mut self, sheet: &mut Node, templates: Table) {
+        let Some(sheet) = sheet.as_table_mut() else { return };
+        for (section, entry) in templates {
+            let Some(shape) = self.definition_shape(&section) else { continue };
+            let old = sheet.entry(section.clone()).or_insert_with(|| emptied(&entry));
+            self.at(&section, |this| this.patch(shape, &mut old.node, entry.node, true));
         }
     }
 

@@ -14,6 +14,22 @@ use crate::rules::notes::holes;
 use crate::rules::tables::{Base, Duration, InterceptKind};
 use crate::vocabulary::AttributeId;
 
+/// What a description fills in besides params.
+const STANDARD_HOLES: [&str; 12] = [
+    "cooldown",
+    "duration",
+    "range",
+    "windup",
+    "recovery",
+    "charges",
+    "level",
+    "period",
+    "remaining",
+    "stacks",
+    "shield",
+    "uses",
+];
+
 impl<'a> Linter<'a> {
     /// `cell` picks among a column's numbers.
     pub(super) fn mixed_columns(&mut self) {
@@ -204,8 +220,7 @@ impl<'a> Linter<'a> {
                     _ => None,
                 };
                 let Some((lets, meta)) = lets.zip(entry.node.get("meta")) else { continue };
-                let known =
-                    || lets.keys().map(String::as_str).chain(["cooldown", "duration", "range"]);
+                let known = || lets.keys().map(String::as_str).chain(STANDARD_HOLES);
                 each_text(meta, &mut |node, text| {
                     for (hole, _) in holes(text)
                         .filter(|(hole, _)| !hole.contains('.') && !known().any(|it| it == *hole))

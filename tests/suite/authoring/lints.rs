@@ -244,7 +244,7 @@ fn the_context_is_read_only_where_it_is_set() {
 
 #[test]
 fn a_hole_in_a_text_is_not_misspelt() {
-    let frame = "abilities.A = { let.damage = 1, meta.text = 'Deals {@}' }";
+    let frame = "abilities.A = { let = { damage = 1, charge = 1 }, meta.text = 'Deals {@}' }";
     assert_lint(
         Code::NoEffect,
         frame,

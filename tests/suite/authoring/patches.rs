@@ -85,3 +85,12 @@ fn a_fault_in_a_patch_points_at_the_patch() {
         "only a patch",
     );
 }
+
+#[test]
+fn a_patch_changes_a_sheet_and_what_its_rows_make() {
+    let base = "sheets.s = { file = 's.csv', key = 'K', rows = [2, 2], abilities.append.on_release.heal = 'row.X' }";
+    let patch = "sheets.s = { without = 'rows', abilities.append.on_release.heal = 9 }";
+    let builder = rules(base).sheet("s.csv", "K,X\nA,1\nB,2").patch_toml("patch", patch);
+    let plain = "abilities = { A.on_release = [{ heal = 1 }, { heal = 9 }], B.on_release = [{ heal = 2 }, { heal = 9 }] }";
+    assert_same(builder, plain);
+}

@@ -1,4 +1,5 @@
 use lockcast::{Code, Rules, RulesBuilder};
+use proptest::prelude::*;
 
 use super::{assert_error, assert_same, error, rules};
 
@@ -44,6 +45,7 @@ fn a_fault_in_a_sheet_points_at_its_cell() {
         ("Colt,1) + (2,1,", Code::WrongType, ("guns.csv:2", "1) + (2"), "not a number"),
         ("Colt,1,source.Mana,", Code::WrongType, ("guns.csv:2", "source.Mana"), "not a number"),
         ("Colt,1,1,\n\nColt ,2,2,", Code::Duplicate, ("guns.csv:4", "Colt"), "first at guns.csv:2"),
+        ("Colt,1,1,\nFrom the wiki", Code::Syntax, ("guns.csv:3", "From the wiki"), "no separator"),
         ("Colt,1,1,\n,2,2,", Code::MissingKey, ("guns.csv:3", ",2,2,"), "no key"),
         ("\"Colt,1,1,\nUzi,2,2,", Code::Syntax, ("guns.csv:2", "\""), "never closed"),
     ] {
@@ -193,4 +195,16 @@ fn a_sheet_is_found_beside_its_rules_and_a_stray_one_is_ignored() {
 
     let named = rules("").toml("mod/arms/guns.toml", &GUNS.replace("guns.csv", "../guns.csv"));
     assert_same(named.sheet("mod/guns.csv", text), WRITTEN_OUT);
+}
+
+proptest! {
+    #[test]
+    fn any_text_gives_rules_or_an_error_with_a_place(header in "K[,;\t]X\n|", rest in "[-Ké1,;.%\"' s\t\r\n\u{feff}]{0,24}") {
+        let keys = "abilities = { tags = 'T.{row.X}', cooldown = \"row.X * 1s + 0 * has(self, 'T.{row.X}')\" }";
+        for keys in [keys, READS] {
+            if let Err(error) = sheet(keys, &(header.clone() + &rest)).build() {
+                prop_assert!(error.diagnostics().iter().all(|it| it.location().is_some()), "{}", error);
+            }
+        }
+    }
 }

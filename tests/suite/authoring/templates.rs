@@ -65,6 +65,12 @@ fn a_fault_points_at_its_line_and_names_the_heir() {
         ("units.A.extends = 'B'\nunits.B.extends = 'A'", Code::Cycle, "'B'", "`A` -> `B` -> `A`"),
         ("units.A.extends = 'B'\neffects.B = {}", Code::UnknownName, "'B'", "its own kind"),
         ("units.A = { abstract = true, raduis = 1 }", Code::UnknownKey, "raduis", "`radius`"),
+        (
+            "abilities.A.on_release = { heal = 1, to = 'S' }\nselectors.S.abstract = true",
+            Code::UnknownName,
+            "'S'",
+            "is abstract",
+        ),
         ("attributes.A.extends = 'Mana'", Code::UnknownKey, "extends", "unknown key"),
     ] {
         assert_error(rules(text), code, ("rules.toml:1", place), word);

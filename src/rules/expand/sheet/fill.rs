@@ -1,4 +1,4 @@
-//! Making a definition of each row, by putting its cells into the sheet's template.
+//! Putting one row's cells into its sheet's template.
 
 use alloc::collections::BTreeSet;
 use alloc::format;
@@ -8,8 +8,8 @@ use core::ops::Range;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::{Cell, Row, Sheet, Sheets};
-use crate::def::{Entry, Node, Shape, Table, Value, check_name, mismatch};
+use super::{Cell, Row, Sheet};
+use crate::def::{Entry, Node, Shape, Table, Value};
 use crate::diagnostic::{Code, Problem, Report, Reporting, Span};
 use crate::formula::members;
 use crate::rules::expand::Expander;
@@ -18,98 +18,12 @@ use crate::rules::notes::holes;
 use crate::verbs::VERBS;
 use crate::vocabulary::Operation;
 
-/// The definitions of one kind that a sheet makes.
-pub(in crate::rules::expand) struct Made {
-    pub sheet: String,
-    pub section: &'static str,
-    pub definitions: Table,
-}
-
-impl<'a> Expander<'a> {
-    pub(in crate::rules::expand) fn rows(&mut self, sheets: &Sheets) -> Vec<Made> {
-        let mut made = Vec::new();
-        for (name, sheet) in &sheets.read {
-            for (section, template) in &sheet.templates {
-                let Some(shape) = self.definition_shape(section) else { continue };
-                let columns = self.at("sheets", |this| {
-                    this.at(name, |this| {
-                        this.at(*section, |this| this.columns_read(sheet, shape, template))
-                    })
-                });
-                let Some(columns) = columns else { continue };
-                let definitions =
-                    self.at(*section, |this| this.definitions(sheet, shape, template, &columns));
-                made.push(Made { sheet: name.clone(), section, definitions });
-            }
-        }
-        made
-    }
-
-    /// Tries the template on an empty row, so that its own faults are reported once.
-    fn columns_read(
-        &mut self,
-        sheet: &Sheet,
-        shape: &'a Shape,
-        template: &Node,
-    ) -> Option<BTreeSet<usize>> {
-        if template.as_table().is_none() {
-            self.fault(
-                template.span,
-                mismatch("a table of the keys that each row gives", template),
-            );
-            return None;
-        }
-        self.spend(Size::of(template).times(sheet.rows.len()), template.span)?;
-        let earlier = self.report.problems.len();
-        let mut filler =
-            Filler { expander: self, sheet, row: &Row::default(), columns: BTreeSet::new() };
-        filler.fill(shape, template, false);
-        let columns = filler.columns;
-        (self.report.problems.len() == earlier).then_some(columns)
-    }
-
-    fn definitions(
-        &mut self,
-        sheet: &Sheet,
-        shape: &'a Shape,
-        template: &Node,
-        columns: &BTreeSet<usize>,
-    ) -> Table {
-        let mut definitions = Table::new();
-        for row in &sheet.rows {
-            let Some(key) = row.cell(sheet.key) else {
-                // A note beside the table is no row of it.
-                if row.cells.iter().any(|cell| columns.contains(&cell.column)) {
-                    let message =
-                        format!("this row has no key: its `{}` is empty", sheet.heading(sheet.key));
-                    let help =
-                        "name it, or bound the lines that hold data with `rows = [first, last]`";
-                    self.fault(row.span, Problem::new(Code::MissingKey, message).help(help));
-                }
-                continue;
-            };
-            if let Some(problem) = check_name(&key.text) {
-                self.fault(key.span, problem);
-                continue;
-            }
-            let mut filler = Filler { expander: self, sheet, row, columns: BTreeSet::new() };
-            let filled = filler.at(&key.text, |filler| filler.fill(shape, template, false));
-            let value = filled.map_or(Value::Table(Table::new()), |node| node.value);
-            definitions.insert(
-                key.text.clone(),
-                Entry { key_span: key.span, node: Node { value, span: row.span } },
-            );
-        }
-        definitions
-    }
-}
-
-struct Filler<'f, 'a> {
-    expander: &'f mut Expander<'a>,
-    sheet: &'f Sheet,
-    row: &'f Row,
+pub(super) struct Filler<'f, 'a> {
+    pub expander: &'f mut Expander<'a>,
+    pub sheet: &'f Sheet,
+    pub row: &'f Row,
     /// Those that it has read.
-    columns: BTreeSet<usize>,
+    pub columns: BTreeSet<usize>,
 }
 
 impl Reporting for Filler<'_, '_> {
@@ -131,7 +45,7 @@ enum Slot {
 
 impl<'f, 'a> Filler<'f, 'a> {
     /// `None` if it is left out, for an empty cell. Nothing is inherited `in_list`.
-    fn fill(&mut self, shape: &'a Shape, node: &Node, in_list: bool) -> Option<Node> {
+    pub(super) fn fill(&mut self, shape: &'a Shape, node: &Node, in_list: bool) -> Option<Node> {
         let layout = self.expander.layout;
         let in_list = in_list || matches!(layout.choose(shape, node), Shape::List(_));
         let shape = layout.fit(shape, node);

@@ -1,9 +1,11 @@
 //! `[sheets]`: tables of numbers and names, from the files that spreadsheets save.
 
 mod csv;
+mod file;
 mod fill;
 mod number;
 mod read;
+mod rows;
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -15,7 +17,8 @@ use super::Expander;
 use super::budget::Size;
 use crate::def::{Node, Table, Value, to_nfc};
 use crate::diagnostic::{Code, Problem, Span, either};
-pub(super) use fill::{Made, placeholders};
+pub(super) use fill::placeholders;
+pub(super) use rows::Made;
 
 #[derive(Default)]
 pub(super) struct Sheets {
@@ -53,6 +56,8 @@ pub(super) struct Sheet {
 #[derive(Default)]
 pub(super) struct Row {
     span: Option<Span>,
+    /// How many cells it has, the empty ones included.
+    width: usize,
     /// Those that are not empty, in order of column.
     pub cells: Vec<Cell>,
 }
