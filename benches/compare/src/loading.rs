@@ -96,7 +96,8 @@ fn roster() -> Result<Roster, std::fmt::Error> {
              abilities = {abilities:?}"
         )?;
         for (slot, name) in abilities.iter().enumerate() {
-            let (seconds, mana, base) = (2 + (number + slot) % 11, 10 + number % 40, 20 + number % 90);
+            let (seconds, mana, base) =
+                (2 + (number + slot) % 11, 10 + number % 40, 20 + number % 90);
             writeln!(roster.spells, "{name},{},{seconds}s,{mana},{base}", KINDS[slot])?;
             writeln!(
                 roster.written_out,

@@ -14,6 +14,7 @@ mod hud;
 mod loading;
 mod maze_chase;
 mod paths;
+mod relay;
 mod rollback;
 mod solo;
 mod timing;
@@ -28,7 +29,7 @@ const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 type Figure = (String, f64);
 type Section = (&'static str, fn() -> Vec<Figure>);
 
-const SECTIONS: [Section; 13] = [
+const SECTIONS: [Section; 14] = [
     ("churn", churn::plain),
     ("rich_churn", churn::rich),
     ("idle", churn::idle),
@@ -41,6 +42,7 @@ const SECTIONS: [Section; 13] = [
     ("loading", loading::measure),
     ("paths", paths::compare),
     ("maze_chase", maze_chase::measure),
+    ("relay", relay::measure),
     ("endurance", battle::endure),
 ];
 

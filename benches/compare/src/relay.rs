@@ -38,7 +38,9 @@ impl Transport for Metered {
 
     fn receive(&mut self) -> Option<(SocketAddr, Vec<u8>)> {
         let arrived = self.socket.receive();
-        arrived.inspect(|(_, datagram)| self.bytes[1].update(|bytes| bytes + datagram.len() + HEADER_BYTES))
+        arrived.inspect(|(_, datagram)| {
+            self.bytes[1].update(|bytes| bytes + datagram.len() + HEADER_BYTES)
+        })
     }
 }
 
@@ -46,9 +48,18 @@ pub fn measure() -> Vec<Figure> {
     println!("\na relay's cost for each player and second    bytes out    bytes in   microseconds");
     let figures = [4, 32].map(|players| {
         let costs = play(players);
-        println!("  {:<40}{:>12.0}{:>12.0}{:>15.1}", format!("{players} players"), costs[0], costs[1], costs[2]);
+        println!(
+            "  {:<40}{:>12.0}{:>12.0}{:>15.1}",
+            format!("{players} players"),
+            costs[0],
+            costs[1],
+            costs[2]
+        );
         let names = ["bytes_out", "bytes_in", "microseconds"];
-        names.into_iter().zip(costs).map(move |(name, cost)| (format!("relay_{name}_at_{players}"), cost))
+        names
+            .into_iter()
+            .zip(costs)
+            .map(move |(name, cost)| (format!("relay_{name}_at_{players}"), cost))
     });
     figures.into_iter().flatten().collect()
 }
@@ -61,13 +72,15 @@ fn loopback() -> UdpTransport {
 fn play(players: Player) -> [f64; 3] {
     let rules = "game = { edition = 2, speed = 'Speed' }\nattributes.Speed.default = 5";
     let mut world = World::new(Rules::from_toml(rules).unwrap(), 0);
-    let units: Vec<_> = (0..players).map(|it| world.spawn(Spawn::new().player(it)).unwrap()).collect();
+    let units: Vec<_> =
+        (0..players).map(|it| world.spawn(Spawn::new().player(it)).unwrap()).collect();
 
     let (socket, bytes) = (loopback(), Rc::default());
     let address = socket.local_address().unwrap();
     let metered = Metered { socket, bytes: Rc::clone(&bytes) };
     let mut relay = Relay::new(metered, RelaySettings::new(players)).unwrap();
-    let join = |invite| Session::new(world.clone(), loopback(), Settings::relay(invite, address)).unwrap();
+    let join =
+        |invite| Session::new(world.clone(), loopback(), Settings::relay(invite, address)).unwrap();
     let mut sessions: Vec<_> = relay.invites(address).into_iter().map(join).collect();
 
     let (mut now, mut samples) = (Duration::ZERO, [(); 3].map(|()| Vec::new()));
@@ -89,7 +102,10 @@ fn play(players: Player) -> [f64; 3] {
             time += microseconds(|| relay.update(now));
         }
         let costs = [bytes[0].take() as f64, bytes[1].take() as f64, time];
-        samples.iter_mut().zip(costs).for_each(|(samples, cost)| samples.push(cost / f64::from(players)));
+        samples
+            .iter_mut()
+            .zip(costs)
+            .for_each(|(samples, cost)| samples.push(cost / f64::from(players)));
     }
     let ticks = (SECONDS as u32 - 1) * TICKS_PER_SECOND;
     assert!(sessions.iter().all(|session| session.confirmed_tick() > ticks), "the match stalled");

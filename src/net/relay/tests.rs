@@ -17,9 +17,10 @@ use crate::net::{
 use crate::{Rules, World};
 
 const TICK: Duration = Duration::from_millis(50);
+const PLAYERS: u16 = 32;
 const RELAY: u16 = 100;
 
-/// Player 0 is honest, and player 1 is not.
+/// Player 0 is honest, and player 1 is not. The rest never come.
 struct Table {
     network: MemoryNetwork,
     relay: Relay<MemoryTransport>,
@@ -29,13 +30,13 @@ struct Table {
 }
 
 impl Table {
-    /// The rogue comes in by `door`: 1 as a player, or 2 as a spectator.
+    /// The rogue comes in by `door`: 1 as a player, or `PLAYERS` as a spectator.
     fn started(door: u16) -> Self {
         let network = MemoryNetwork::new(0);
         let world = World::new(Rules::from_toml("attributes.Health = {}").unwrap(), 0);
-        let mut relay = Relay::new(network.transport(RELAY), RelaySettings::new(2)).unwrap();
+        let mut relay = Relay::new(network.transport(RELAY), RelaySettings::new(PLAYERS)).unwrap();
         let mut rogue = Dial::new(&relay.invite(door, &"here"), Duration::ZERO).unwrap();
-        let terms = Terms { params: MatchParams::new(&world, 2), tick_time: TICK };
+        let terms = Terms { params: MatchParams::new(&world, PLAYERS), tick_time: TICK };
         let hello = Hello { terms, instance: [0; 8], tenure: None, sealed: Some(0) };
         rogue.channel.send(&ToRelay::Hello(hello));
         let settings = Settings::relay(relay.invite(0, &"here"), RELAY);
@@ -75,7 +76,7 @@ fn item(serial: u64, frame: u32, bytes: usize) -> ToRelay {
 
 #[test]
 fn an_item_runs_once_as_the_seat_of_its_invite_and_a_spectators_never() {
-    for (door, expected) in [(1, vec![(1, vec![0]), (1, vec![1])]), (2, Vec::new())] {
+    for (door, expected) in [(1, vec![(1, vec![0]), (1, vec![1])]), (PLAYERS, Vec::new())] {
         let mut table = Table::started(door);
         [0, 0, 1, 0].into_iter().for_each(|serial| table.rogue.channel.send(&item(serial, 0, 1)));
         table.run(10);

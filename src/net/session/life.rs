@@ -67,7 +67,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     }
 
     /// Votes to put a player out for good. It takes more than half of the other players who are
-    /// still in the match. A player who is kicked in the lobby is not waited for.
+    /// still in the match, and through a relay at least two. A player who is kicked in the lobby is not waited for.
     ///
     /// # Errors
     /// As for [`pause`](Self::pause), or [`SessionError::Misuse`] if that is not another player.

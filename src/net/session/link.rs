@@ -10,6 +10,9 @@ use super::turn::RawInput;
 use super::{Seat, SessionError, SessionEvent};
 use crate::net::Transport;
 use crate::net::frame_queue::Frame;
+use crate::net::mesh::Mesh;
+#[cfg(feature = "relay")]
+use crate::net::relay::RelayClient;
 use crate::vocabulary::{Player, Tick};
 
 /// The part of a session that its link shares.
@@ -129,5 +132,30 @@ pub(in crate::net) trait Link<T: Transport> {
     /// Whether the simulation is of no use until a state has been loaded.
     fn awaits_state(&self) -> bool {
         false
+    }
+}
+
+/// Not a boxed trait, so that a session is `Send` whenever its parts are.
+pub(super) enum AnyLink<T: Transport> {
+    Mesh(Box<Mesh<T::Address>>),
+    #[cfg(feature = "relay")]
+    Relay(Box<RelayClient<T::Address>>),
+}
+
+impl<T: Transport> AnyLink<T> {
+    pub(super) fn get(&self) -> &dyn Link<T> {
+        match self {
+            Self::Mesh(mesh) => &**mesh,
+            #[cfg(feature = "relay")]
+            Self::Relay(client) => &**client,
+        }
+    }
+
+    pub(super) fn get_mut(&mut self) -> &mut dyn Link<T> {
+        match self {
+            Self::Mesh(mesh) => &mut **mesh,
+            #[cfg(feature = "relay")]
+            Self::Relay(client) => &mut **client,
+        }
     }
 }

@@ -29,7 +29,7 @@ use super::relay::RelayClient;
 use super::{HeldSteers, History, MatchParams, Simulation, Transport};
 use crate::command::Order;
 use crate::vocabulary::{Player, Tick};
-use link::{Link, Local};
+use link::{AnyLink, Local};
 use settings::Route;
 use turn::{RawInput, TurnItem};
 
@@ -67,31 +67,6 @@ pub struct Session<S: Simulation, T: Transport> {
     statistics: Statistics,
     finished: bool,
     failure: Option<SessionError>,
-}
-
-/// Not a boxed trait, so that a session is `Send` whenever its parts are.
-enum AnyLink<T: Transport> {
-    Mesh(Box<Mesh<T::Address>>),
-    #[cfg(feature = "relay")]
-    Relay(Box<RelayClient<T::Address>>),
-}
-
-impl<T: Transport> AnyLink<T> {
-    fn get(&self) -> &dyn Link<T> {
-        match self {
-            Self::Mesh(mesh) => &**mesh,
-            #[cfg(feature = "relay")]
-            Self::Relay(client) => &**client,
-        }
-    }
-
-    fn get_mut(&mut self) -> &mut dyn Link<T> {
-        match self {
-            Self::Mesh(mesh) => &mut **mesh,
-            #[cfg(feature = "relay")]
-            Self::Relay(client) => &mut **client,
-        }
-    }
 }
 
 impl<S: Simulation, T: Transport> Session<S, T> {

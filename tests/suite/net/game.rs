@@ -113,13 +113,17 @@ impl Networked for Counter {
     }
 }
 
-fn record(mut game: impl Simulation, ticks: Tick) -> Replay {
+fn record_bytes(mut game: impl Simulation, ticks: Tick) -> Vec<u8> {
     let mut recorder = Recorder::new(&game);
     for _ in 0..ticks {
         game.advance(&Input::default()).unwrap();
         recorder.ran(&game, &Input::default()).unwrap();
     }
-    Replay::from_bytes(&recorder.finish()).unwrap()
+    recorder.finish()
+}
+
+fn record(game: impl Simulation, ticks: Tick) -> Replay {
+    Replay::from_bytes(&record_bytes(game, ticks)).unwrap()
 }
 
 fn counted(count: u32, fault: Option<Tick>, ticks: Tick) -> Replay {
@@ -172,4 +176,16 @@ fn a_playback_seeks_both_ways_with_the_games_own_state() {
     let mut playback = replay.play_with(|world, _| Match::new(world, Crowd(0)));
     assert!(playback.seek(2).is_err());
     assert!(playback.seek(0).unwrap_err().to_string().contains("load_saved"));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_line_says_when_it_is_the_games_own_state() {
+    let sandbox = crate::cli::Sandbox::with(&[]);
+    for (name, fault) in [("right", None), ("wrong", Some(7))] {
+        let game = Match::new(crowd(0).world, Counter { count: 0, fault });
+        std::fs::write(sandbox.path(name), record_bytes(game, 12)).unwrap();
+    }
+    sandbox.run(&["diff", "right", "wrong"]).assert(1, &["at tick 7", "the game's own state"]);
+    sandbox.run(&["replay", "wrong"]).assert(0, &["was not checked"]);
 }

@@ -306,6 +306,13 @@ fn the_host_starts_early_gives_commands_pauses_and_kicks() {
 }
 
 #[test]
+fn one_against_one_nobody_can_kick() {
+    let mut table = started(2, 60);
+    table.peers[0].kick(1).unwrap();
+    table.assert_finishes_alike();
+}
+
+#[test]
 fn each_end_gives_up_on_the_other_in_the_end() {
     let patience = Duration::from_secs(8);
     let settings = RelaySettings::new(1).empty_timeout(patience);

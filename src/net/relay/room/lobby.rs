@@ -30,7 +30,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(players: Player) -> Self {
         // Twice what a correct client sends, with room for a burst after a gap in the network.
         let requests_per_second = 2000 / REQUEST_INTERVAL.as_millis() as u32;
         Self {
@@ -39,7 +39,7 @@ impl Place {
             last_heard: Duration::ZERO,
             has_left: false,
             is_done: false,
-            inbox: Inbox::new(),
+            inbox: Inbox::new(players),
             requests: Allowance::new(requests_per_second, Duration::from_secs(3)),
             kick_votes: BTreeSet::new(),
         }
@@ -210,13 +210,14 @@ impl Room {
         }
     }
 
-    /// More than half of the other connected players can kick one.
+    /// More than half of the other connected players can kick one, but never one player alone.
     pub(super) fn on_kick_vote(&mut self, voter: Player, target: Player) {
         let Some(place) = self.places.get_mut(usize::from(target)) else { return };
         place.kick_votes.insert(voter);
         let votes = &self.places[usize::from(target)].kick_votes;
         let others = (0..).zip(&self.places).filter(|(at, it)| *at != target && it.is_connected());
-        if 2 * others.clone().filter(|(at, _)| votes.contains(at)).count() > others.count() {
+        let votes = others.clone().filter(|(at, _)| votes.contains(at)).count();
+        if votes >= 2 && 2 * votes > others.count() {
             self.kick(target);
         }
     }

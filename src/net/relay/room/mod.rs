@@ -68,7 +68,7 @@ impl Room {
             now: Duration::ZERO,
             phase: Phase::Lobby { waits_for_all: true },
             terms: settings.terms,
-            places: (0..settings.players).map(|_| Place::new()).collect(),
+            places: (0..settings.players).map(|_| Place::new(settings.players)).collect(),
             members: BTreeMap::new(),
             closed: Vec::new(),
             paused: None,

@@ -21,9 +21,10 @@ use crate::vocabulary::Player;
 /// What the log may hold, with each frame counted as its bytes and its bookkeeping.
 const MAX_LOG_BYTES: usize = 32 << 20;
 const FRAME_OVERHEAD_BYTES: usize = 128;
-/// What one player may put into ticks over time. Everyone is sent it, so 32 of these have to fit
-/// in a connection.
-const ITEM_BYTES_PER_SECOND: u32 = 12_000;
+/// What the players share of the bytes that go into ticks. Everyone is sent them all, so they have
+/// to fit in a connection.
+const ALL_BYTES_PER_SECOND: u32 = 384_000;
+const MOST_BYTES_PER_SECOND: u32 = 64_000;
 const ITEM_BURST: Duration = Duration::from_secs(4);
 /// An item that asks for a later frame than this runs sooner.
 const MAX_FRAMES_AHEAD: Frame = 2048;
@@ -50,8 +51,9 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    pub(super) fn new() -> Self {
-        let allowance = Allowance::new(ITEM_BYTES_PER_SECOND, ITEM_BURST);
+    pub(super) fn new(players: Player) -> Self {
+        let share = ALL_BYTES_PER_SECOND / u32::from(players);
+        let allowance = Allowance::new(share.min(MOST_BYTES_PER_SECOND), ITEM_BURST);
         Self { waiting: VecDeque::new(), bytes: 0, next_serial: 0, allowance, is_seated: true }
     }
 
