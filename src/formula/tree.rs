@@ -103,6 +103,20 @@ impl Formula {
         })
     }
 
+    /// Whether it is sure to give the same for one target in every context.
+    pub(crate) fn reads_only_the_target(&self) -> bool {
+        use Read::{Alive, Base, Casting, Current, Has, Idle, StacksOf};
+        !self.uses_chance()
+            && !self.any(&mut |part| match part {
+                Self::Read(Current(who, _) | Base(who, _) | Has(who, _))
+                | Self::Read(Alive(who) | Casting(who) | Idle(who) | StacksOf(who, _, None)) => {
+                    !who.is(Role::Target)
+                }
+                Self::Constant(_) | Self::Exact(_) | Self::Negate(_) | Self::Not(_) => false,
+                part => !matches!(part, Self::Binary(..) | Self::Call(..)),
+            })
+    }
+
     /// Whether its value can change with no write to the entities in its roles: it reads a clock,
     /// something that the game may answer, or `charges`, whose own formula may read either.
     pub(crate) fn is_volatile(&self) -> bool {

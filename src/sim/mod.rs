@@ -151,8 +151,10 @@ impl<'a> Sim<'a> {
         TimeSpan::of(length, self.rules.edition.fractional_times)
     }
 
-    /// A speed for each second, as a distance for each tick.
+    /// A speed for each second, as a distance for each tick, to the nearest.
+    #[inline]
     pub(crate) fn per_tick(&self, speed: Num) -> Num {
-        speed.max(Num::ZERO).scaled(Num::ONE, Num::from_count(self.rules.game.tick_rate))
+        let (bits, rate) = (speed.to_bits().max(0) as u64, u64::from(self.rules.game.tick_rate));
+        Num::from_bits(((bits + rate / 2) / rate) as i64)
     }
 }

@@ -4,12 +4,12 @@
 //! that is drawn anew for each tick, and entity order holds only within one.
 
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 use crate::num::chance;
 use crate::sim::Sim;
 use crate::state::rows::Identity;
 use crate::state::{BATCH, State};
-use crate::vocabulary::Tick;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -87,12 +87,13 @@ pub(super) fn each(
     sim.scratch.turns.indices = indices;
 }
 
-/// Which of every `interval` ticks is this entity's. By its index alone, the first to spawn would
-/// always be the first to act.
-pub(super) fn phase(sim: &Sim<'_>, index: u32, interval: Tick) -> Tick {
-    match sim.rules.edition.teams_take_turns {
-        _ if interval == 1 => 0,
-        true => (chance::mix(sim.state().clock.seed ^ SALT, index.into()) >> 32) as u32 % interval,
-        false => index % interval,
-    }
+/// Whether this tick is the entity's, of every `interval`. By its index alone, the first to spawn
+/// would always be the first to act.
+#[inline]
+pub(super) fn is_due(sim: &Sim<'_>, index: u32, interval: NonZeroU32) -> bool {
+    let phase = match sim.rules.edition.teams_take_turns {
+        true => (chance::mix(sim.state().clock.seed ^ SALT, index.into()) >> 32) as u32,
+        false => index,
+    };
+    sim.now().abs_diff(phase) % interval == 0
 }

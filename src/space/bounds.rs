@@ -80,6 +80,13 @@ impl Strip {
     #[inline]
     pub(crate) fn may_touch(self, bounds: Bounds, margin: Num) -> bool {
         let Bounds { low, high } = bounds.grown((self.reach + margin).min(Point::LIMIT * 4.into()));
+        // Both spare most boxes the products.
+        if !Bounds::between(self.from, self.to).overlaps(Bounds { low, high }) {
+            return false;
+        }
+        if (Bounds { low, high }).holds(self.from) {
+            return true;
+        }
         let way = self.from.to(self.to);
         let rises = (way.x < 0) == (way.y < 0);
         let corners = if rises {
@@ -88,7 +95,6 @@ impl Strip {
             [low, high]
         };
         let side = |corner: Point| way.cross(self.from.to(corner)).signum();
-        Bounds::between(self.from, self.to).overlaps(Bounds { low, high })
-            && side(corners[0]) * side(corners[1]) <= 0
+        side(corners[0]) * side(corners[1]) <= 0
     }
 }

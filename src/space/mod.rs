@@ -7,6 +7,7 @@ mod nav;
 mod shape;
 mod slide;
 mod wall;
+mod wall_grid;
 
 pub(crate) use bounds::{Bounds, Strip};
 pub(crate) use detour::detour;

@@ -7,6 +7,7 @@ use core::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::Bounds;
+use super::wall_grid::WallGrid;
 use crate::num::Vector;
 use crate::num::{Num, Point};
 
@@ -80,7 +81,7 @@ impl Walls {
         self.first_crossing(from, to).map(|(_, index)| self.as_slice()[index])
     }
 
-    /// Visits, in no order, each that may come within `reach` of a segment.
+    /// Visits, in no order and perhaps twice, each that may come within `reach` of a segment.
     #[inline]
     pub(crate) fn each_near(
         &self,
@@ -89,18 +90,15 @@ impl Walls {
         mut visit: impl FnMut(Wall),
     ) {
         let Some(tree) = &self.0 else { return };
-        let (bounds, mut next) = (Bounds::between(from, to).grown(reach), 0);
-        while let Some(node) = tree.nodes.get(next) {
-            if !bounds.overlaps(node.bounds) {
-                next = node.after as usize;
-                continue;
-            }
-            let walls = node.walls.iter().map(|&index| tree.walls[index as usize]);
-            walls
-                .filter(|it| bounds.overlaps(Bounds::between(it.from, it.to)))
-                .for_each(&mut visit);
-            next += 1;
-        }
+        let bounds = Bounds::between(from, to).grown(reach);
+        let _ = tree.each_overlapping(
+            bounds,
+            |node| bounds.overlaps(node),
+            |index| {
+                visit(tree.walls[index]);
+                ControlFlow::Continue(())
+            },
+        );
     }
 
     /// The least of all crossings, so the order in which the tree finds them cannot matter.
@@ -181,7 +179,9 @@ impl Path {
 #[derive(Debug)]
 struct Tree {
     walls: Vec<Wall>,
+    boxes: Vec<Bounds>,
     nodes: Vec<Node>,
+    grid: WallGrid,
 }
 
 #[derive(Debug)]
@@ -196,9 +196,10 @@ struct Node {
 impl Tree {
     fn new(walls: Vec<Wall>) -> Self {
         let bounds = |wall: &Wall| Bounds::between(wall.from.bounded(), wall.to.bounded());
-        let mut boxes: Vec<(usize, Bounds)> = walls.iter().map(bounds).enumerate().collect();
-        let mut tree = Self { walls, nodes: Vec::new() };
-        tree.grow(&mut boxes);
+        let boxes: Vec<Bounds> = walls.iter().map(bounds).collect();
+        let mut numbered: Vec<(usize, Bounds)> = boxes.iter().copied().enumerate().collect();
+        let mut tree = Self { walls, grid: WallGrid::new(&boxes), boxes, nodes: Vec::new() };
+        tree.grow(&mut numbered);
         tree
     }
 
@@ -225,24 +226,46 @@ impl Tree {
         self.nodes[node].after = self.nodes.len() as u32;
     }
 
-    /// Gives how far along the path each blocking wall is, and its index.
+    /// Gives how far along the path each blocking wall is, and its index. One may come twice.
+    #[inline]
     fn crossings(
         &self,
         path: &Path,
         mut visit: impl FnMut(u64, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        self.each_overlapping(
+            path.bounds,
+            |node| path.touches(node),
+            |index| match self.walls[index].crossing(path) {
+                Some(share) => visit(share, index),
+                None => ControlFlow::Continue(()),
+            },
+        )
+    }
+
+    /// Visits each wall whose box overlaps `bounds`, but perhaps none in a box that fails `is_open`.
+    #[inline]
+    fn each_overlapping(
+        &self,
+        bounds: Bounds,
+        is_open: impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut visit_all = |walls: &[u32]| {
+            let walls = walls.iter().map(|&index| index as usize);
+            walls.filter(|&index| bounds.overlaps(self.boxes[index])).try_for_each(&mut visit)
+        };
+        if let Some(mut lists) = self.grid.candidates(bounds) {
+            return lists.try_for_each(visit_all);
+        }
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
-            if !path.touches(node.bounds) {
+            if is_open(node.bounds) {
+                visit_all(&node.walls)?;
+                next += 1;
+            } else {
                 next = node.after as usize;
-                continue;
             }
-            for index in node.walls.iter().map(|&index| index as usize) {
-                if let Some(share) = self.walls[index].crossing(path) {
-                    visit(share, index)?;
-                }
-            }
-            next += 1;
         }
         ControlFlow::Continue(())
     }

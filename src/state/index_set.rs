@@ -25,16 +25,21 @@ impl IndexSet {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, index: u32) {
+        if !self.contains(index) {
+            self.insert_new(index);
+        }
+    }
+
+    fn insert_new(&mut self, index: u32) {
         let word = index as usize / 64;
         if word >= self.words.len() {
             self.words.resize(word + 1, 0);
             self.summary.resize(word / 64 + 1, 0);
         }
-        let bit = 1 << (index % 64);
-        self.len += u32::from(self.words[word] & bit == 0);
-        self.words[word] |= bit;
+        self.len += 1;
+        self.words[word] |= 1 << (index % 64);
         self.summary[word / 64] |= 1 << (word % 64);
     }
 
@@ -68,6 +73,22 @@ impl IndexSet {
         }
         let word = first_bit_from(&self.summary, word + 1)?;
         Some(word as u32 * 64 + self.words[word].trailing_zeros())
+    }
+
+    /// The lowest member that is `from` or more and passes `test`.
+    #[inline]
+    pub(crate) fn find_from(&self, from: u32, test: impl Fn(u32) -> bool) -> Option<u32> {
+        let mut first = self.next_from(from)?;
+        loop {
+            let mut bits = self.words[first as usize / 64] >> (first % 64);
+            while bits != 0 {
+                if test(first + bits.trailing_zeros()) {
+                    return Some(first + bits.trailing_zeros());
+                }
+                bits &= bits - 1;
+            }
+            first = self.next_from((first | 63) + 1)?;
+        }
     }
 
     /// Costs what it holds, and keeps its room.
@@ -115,6 +136,8 @@ mod tests {
                 if member { model.insert(index) } else { model.remove(&index) };
             }
             prop_assert_eq!(set.len() as usize, model.len());
+            let wanted = |index: u32| index.is_multiple_of(5);
+            prop_assert_eq!(set.find_from(70, wanted), model.range(70..).copied().find(|&it| wanted(it)));
             prop_assert!(set.iter().eq(model));
         }
     }

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 use super::blockers::Blockers;
 use super::positions::Positions;
@@ -38,6 +39,8 @@ pub(crate) struct Indexes {
     pub(super) aura_watch: Watch,
     /// Whether an aura has a formula that any write might change.
     auras_read: bool,
+    /// How often each bot that is driving thinks. Every tick reads them all, so they are together.
+    think_ticks: Vec<Option<NonZeroU32>>,
     delayed: Wheel<(Tick, u64)>,
     casts: Wheel<u32>,
     /// How many delayed actions the running casts hold.
@@ -94,7 +97,6 @@ pub(crate) trait Indexed: Row {
 }
 
 impl Indexed for UserData {}
-impl Indexed for BotState {}
 impl Indexed for Grant {}
 impl Indexed for Reservation {}
 impl Indexed for InterceptCooldown {}
@@ -122,6 +124,12 @@ impl Indexed for Attachment {
         let new = state.get::<Self>(index).map(|row| row.host);
         state.indexes.ties.replace(Tie::Attached, index, old.map(|row| row.host), new);
         state.index_entity(index);
+    }
+}
+
+impl Indexed for BotState {
+    fn relocate(state: &mut State, index: u32, _: Option<&Self>) {
+        state.index_bot(index);
     }
 }
 
@@ -155,6 +163,7 @@ impl Indexed for Birth {
     fn relocate(state: &mut State, index: u32, old: Option<&Self>) {
         state.index_bond(index, old);
         state.index_kind(index);
+        state.index_bot(index);
         state.index_entity(index);
     }
 
@@ -312,6 +321,23 @@ impl State {
     /// All that counts against `game.limits.waiting`.
     pub(crate) fn waiting_count(&self) -> usize {
         self.store::<Job>().len() + self.store::<Projectile>().len() + self.indexes.deliveries
+    }
+
+    /// `None` unless it has a bot that is driving.
+    #[inline]
+    pub(crate) fn think_ticks(&self, index: u32) -> Option<NonZeroU32> {
+        *self.indexes.think_ticks.get(index as usize)?
+    }
+
+    fn index_bot(&mut self, index: u32) {
+        let is_driving = self.get::<BotState>(index).is_some_and(|it| it.driving);
+        let bot = self.unit(index).and_then(|unit| unit.bot.as_ref()).filter(|_| is_driving);
+        let ticks = bot.and_then(|bot| NonZeroU32::new(bot.think_ticks));
+        if ticks != self.think_ticks(index) {
+            let all = &mut self.indexes.think_ticks;
+            all.resize(all.len().max(index as usize + 1), None);
+            all[index as usize] = ticks;
+        }
     }
 
     pub(crate) fn has_several_teams(&self) -> bool {

@@ -255,7 +255,8 @@ impl State {
         }
         self.reschedule(slot, None, Some(&instance));
         self.count_tags(&instance, true);
-        self.count(&instance, true);
+        self.count_watches(&instance, true);
+        self.count_totals(&instance, true);
         self.instances.slab[slot.0 as usize] = Some(instance);
         slot
     }
@@ -274,7 +275,8 @@ impl State {
         self.instances.effect_lists.remove(index, position);
         self.reschedule(slot, Some(&instance), None);
         self.count_tags(&instance, false);
-        self.count(&instance, false);
+        self.count_watches(&instance, false);
+        self.count_totals(&instance, false);
         if self.held_count(index) == TOTALS_FROM / 2 {
             self.instances.modifier_totals.remove(&index);
         }
@@ -318,8 +320,13 @@ impl State {
             self.count_tags(&instance, true);
             self.count_tags(&old, false);
         }
-        self.count(&instance, true);
-        self.count(&old, false);
+        let ties = |it: &Instance| (it.source, it.is_active(), it.extras.holder, it.extras.age);
+        if ties(&old) != ties(&instance) {
+            self.count_watches(&instance, true);
+            self.count_watches(&old, false);
+        }
+        self.count_totals(&instance, true);
+        self.count_totals(&old, false);
         self.instances.slab[slot.0 as usize] = Some(instance);
         Some(old)
     }
@@ -346,9 +353,9 @@ impl State {
         }
     }
 
-    /// Likewise its carrier's totals, and what it watches.
+    /// Likewise what it watches, and what auras watch.
     #[inline(always)]
-    fn count(&mut self, instance: &Instance, held: bool) {
+    fn count_watches(&mut self, instance: &Instance, held: bool) {
         let (index, effect) = (instance.carrier, &self.rules.tables().effects[instance.effect]);
         if effect.mask.overlaps(EffectMask::WATCHES) {
             let watched = instance.source.map(|source| source.index()).into_iter().chain([index]);
@@ -364,13 +371,17 @@ impl State {
         {
             self.indexes.aura_watch.touch(index);
         }
-        if let Some(totals) = self.instances.modifier_totals.get_mut(&index) {
-            totals.count(self.rules.tables(), instance, held);
-        }
         if held && instance.is_held_by_aura() {
             self.instances.covered.insert(index);
         }
-        self.indexes.touch(index);
+    }
+
+    #[inline(always)]
+    fn count_totals(&mut self, instance: &Instance, held: bool) {
+        if let Some(totals) = self.instances.modifier_totals.get_mut(&instance.carrier) {
+            totals.count(self.rules.tables(), instance, held);
+        }
+        self.indexes.touch(instance.carrier);
     }
 
     fn set_mask(&mut self, index: u32, mask: EffectMask) {

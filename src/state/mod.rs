@@ -47,6 +47,7 @@ pub(crate) use store::Store;
 pub(crate) use table::{Row, RowVisitor};
 pub(crate) use ties::Tie;
 pub(crate) use values::Value;
+pub(crate) use watch::AuraChanges;
 
 use crate::codec::{Field, record, row_hash};
 use crate::rules::Rules;

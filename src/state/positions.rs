@@ -34,7 +34,7 @@ impl State {
         let trees = &mut self.indexes.positions.trees;
         match to {
             Some(to) if trees.iter_mut().any(|tree| tree.shift(index, to)) => {
-                self.indexes.aura_watch.touch(index)
+                self.indexes.aura_watch.note_move(index)
             }
             _ => self.index_entity(index),
         }

@@ -18,6 +18,8 @@ pub(super) struct Watch {
     watchers: Keyed<u32, u32>,
     instances: usize,
     touched: IndexSet,
+    /// Those that have only moved are here alone, since that changes less.
+    moved: IndexSet,
     everything: bool,
 }
 
@@ -26,6 +28,13 @@ impl Watch {
     pub(super) fn touch(&mut self, index: u32) {
         if self.instances > 0 {
             self.touched.insert(index);
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_move(&mut self, index: u32) {
+        if self.instances > 0 {
+            self.moved.insert(index);
         }
     }
 
@@ -46,6 +55,14 @@ impl Watch {
     }
 }
 
+/// What has changed in a way that auras can tell.
+pub(crate) struct AuraChanges<'s, I> {
+    pub touched: &'s IndexSet,
+    pub moved: &'s IndexSet,
+    /// The carriers whose auras may have changed in more than their place.
+    pub carriers: I,
+}
+
 impl State {
     /// Fills an empty list with the carriers to look at again, in entity order.
     pub(crate) fn take_stale_watchers(&mut self, out: &mut Vec<u32>) {
@@ -62,21 +79,24 @@ impl State {
         out.dedup();
     }
 
-    /// The entities that have changed in a way that auras can tell, and the carriers whose auras
-    /// may have. `None` if that is not known, or if there are more than `most` entities.
-    pub(crate) fn aura_changes(&self, most: u32) -> Option<(&IndexSet, impl Iterator<Item = u32>)> {
+    /// `None` if that is not known, or if more than `most` entities have changed.
+    pub(crate) fn aura_changes(
+        &self,
+        most: u32,
+    ) -> Option<AuraChanges<'_, impl Iterator<Item = u32>>> {
         let (watch, volatile) = (&self.indexes.aura_watch, &self.instances.volatile_auras);
-        let carriers =
-            watch.touched.iter().flat_map(|index| watch.watchers_of(index).chain([index]));
+        let Watch { touched, moved, .. } = watch;
+        let carriers = touched.iter().flat_map(|index| watch.watchers_of(index).chain([index]));
         let is_known = !watch.everything
             && watch.instances > 0
-            && watch.touched.len() + volatile.len() <= most;
-        is_known.then(|| (&watch.touched, carriers.chain(volatile.iter())))
+            && touched.len().max(moved.len()) + volatile.len() <= most;
+        is_known.then(|| AuraChanges { touched, moved, carriers: carriers.chain(volatile.iter()) })
     }
 
     pub(crate) fn forget_aura_changes(&mut self) {
         let watch = &mut self.indexes.aura_watch;
         watch.touched.clear();
+        watch.moved.clear();
         watch.everything = false;
     }
 

@@ -26,17 +26,13 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
     });
 }
 
+#[inline]
 fn next_thinker(sim: &Sim<'_>, from: u32) -> Option<u32> {
-    let bot_states = sim.state().store::<BotState>().present();
-    core::iter::successors(bot_states.next_from(from), |&index| bot_states.next_from(index + 1))
-        .find(|&index| thinks_now(sim, index))
+    sim.state().store::<BotState>().present().find_from(from, |index| thinks_now(sim, index))
 }
 
 /// Bots that think less often than each tick are spread over the ticks.
+#[inline]
 fn thinks_now(sim: &Sim<'_>, index: u32) -> bool {
-    let bot = sim.state().unit(index).and_then(|unit| unit.bot.as_ref());
-    sim.state().get::<BotState>(index).is_some_and(|bot_state| bot_state.driving)
-        && bot.is_some_and(|bot| {
-            sim.now() % bot.think_ticks == turns::phase(sim, index, bot.think_ticks)
-        })
+    sim.state().think_ticks(index).is_some_and(|interval| turns::is_due(sim, index, interval))
 }

@@ -16,7 +16,9 @@ use crate::vocabulary::Entity;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     stopped: Vec<Pursuer>,
-    chain: Vec<Pursuer>,
+    /// Each unit's place in `stopped`, by index. That of any other unit means nothing.
+    places: Vec<u32>,
+    chain: Vec<(usize, Num)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,7 @@ struct Pursuer {
 }
 
 /// Notes a unit that has stopped within reach.
+#[inline]
 pub(super) fn note(
     sim: &mut Sim<'_>,
     unit: Entity,
@@ -58,28 +61,34 @@ pub(super) fn note(
 
 /// A quarry that is itself a pursuer goes first, since it may move again.
 pub(super) fn catch_up(sim: &mut Sim<'_>) {
-    let Scratch { mut stopped, mut chain } = core::mem::take(&mut sim.scratch.movement.pursuit);
-    stopped.sort_unstable_by_key(|pursuer| pursuer.unit);
+    let Scratch { mut stopped, mut places, mut chain } =
+        core::mem::take(&mut sim.scratch.movement.pursuit);
+    stopped.sort_unstable_by_key(|pursuer| pursuer.unit.index());
+    let needed = stopped.last().map_or(0, |last| last.unit.index() as usize + 1);
+    places.resize(places.len().max(needed), 0);
+    (0..).zip(&stopped).for_each(|(at, pursuer)| places[pursuer.unit.index() as usize] = at);
     for first in 0..stopped.len() {
         let mut next = Some(first);
         while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
-            chain.push(stopped[at]);
-            stopped[at].left = Num::ZERO;
-            next = stopped.binary_search_by_key(&stopped[at].quarry, |it| it.unit).ok();
+            chain.push((at, core::mem::take(&mut stopped[at].left)));
+            let quarry = stopped[at].quarry;
+            let place = places.get(quarry.index() as usize).map(|&place| place as usize);
+            next = place.filter(|&place| stopped.get(place).is_some_and(|it| it.unit == quarry));
         }
-        while let Some(pursuer) = chain.pop() {
-            close_gap(sim, pursuer);
+        while let Some((at, left)) = chain.pop() {
+            if sim.state().body(stopped[at].quarry.index()).position != stopped[at].seen_at {
+                close_gap(sim, Pursuer { left, ..stopped[at] });
+            }
         }
     }
     stopped.clear();
-    sim.scratch.movement.pursuit = Scratch { stopped, chain };
+    sim.scratch.movement.pursuit = Scratch { stopped, places, chain };
 }
 
 fn close_gap(sim: &mut Sim<'_>, pursuer: Pursuer) -> Option<()> {
-    let Pursuer { unit, quarry, seen_at, reach, left, range } = pursuer;
+    let Pursuer { unit, quarry, reach, left, range, .. } = pursuer;
     let query = &mut sim.query();
-    let (here, there) =
-        (query.site(unit)?, query.site(quarry).filter(|it| it.position != seen_at)?);
+    let (here, there) = (query.site(unit)?, query.site(quarry)?);
     if query.in_range(here, there, reach) {
         return None;
     }

@@ -74,6 +74,7 @@ pub(super) fn touch_distance(query: &Query<'_, '_>, unit: Entity, other: Site) -
 }
 
 /// Whether a wall makes being within reach useless: to a bot, or to a cast that needs sight.
+#[inline]
 pub(super) fn is_screened(
     query: &Query<'_, '_>,
     unit: Entity,

@@ -15,11 +15,11 @@ use crate::vocabulary::{Entity, EventKind};
 /// A unit that was `pushed` on this tick goes nowhere by itself, but its goal is still judged.
 pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     let index = unit.index();
+    if stands_by_its_quarry(sim, unit, pushed).is_some() {
+        return;
+    }
     let Some(mut walk) = sim.state().get::<Walk>(index).cloned() else { return };
-    let still = pushed
-        || sim.state().has_any(index, &sim.rules.game.disabled_by)
-        || sim.state().is_attached(index);
-    let left = if still { Num::ZERO } else { sim.per_tick(sim.state().speed(index)) };
+    let left = stride_length(sim, index, pushed);
     let stride = &mut Stride::new(sim, unit, left);
     let goes_on = match walk.goal {
         Goal::Arrive => advance_move(sim, &mut walk, stride),
@@ -37,6 +37,31 @@ pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     if sim.state().get::<Walk>(index) != Some(&walk) {
         sim.view.state.put(index, walk);
     }
+}
+
+#[inline]
+fn stride_length(sim: &Sim<'_>, index: u32, pushed: bool) -> Num {
+    let still = pushed
+        || sim.state().has_any(index, &sim.rules.game.disabled_by)
+        || sim.state().is_attached(index);
+    if still { Num::ZERO } else { sim.per_tick(sim.state().speed(index)) }
+}
+
+/// Most of a battle is bots that are within reach already, for whom a walk changes no row.
+#[inline]
+fn stands_by_its_quarry(sim: &mut Sim<'_>, unit: Entity, pushed: bool) -> Option<()> {
+    let (query, index) = (&sim.query(), unit.index());
+    let state = query.state();
+    let goal = state.get::<Walk>(index)?.goal;
+    let Goal::Chase { quarry, reach, within: true } = goal else { return None };
+    let is_plain = !state.substantial().contains(index)
+        && state.get::<AttackMove>(index).is_none()
+        && state.get::<BotState>(index).is_some();
+    (is_plain && state.is_alive(quarry)).then_some(())?;
+    let [here, there] = [unit, quarry]
+        .map(|it| Site { entity: Some(it), position: state.body(it.index()).position });
+    (query.in_range(here, there, reach) && !target::is_screened(query, unit, goal, here, there))
+        .then(|| pursuit::note(sim, unit, there, reach, stride_length(sim, index, pushed), None))
 }
 
 fn steer(sim: &mut Sim<'_>, way: Point, stride: &mut Stride) -> Option<()> {

@@ -93,8 +93,12 @@ impl Query<'_, '_> {
     }
 
     /// Range is not tested where either has no position.
+    #[inline]
     pub(crate) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
-        let range = range + self.edge(from) + self.edge(to);
+        let range = match self.rules.game.measures_edges {
+            true => range + self.edge(from) + self.edge(to),
+            false => range,
+        };
         match self.game.distance(from, to, self.view) {
             Some(distance) => distance.settled() <= range.settled(),
             None => from.position.zip(to.position).is_none_or(|(from, to)| from.within(to, range)),

@@ -148,7 +148,7 @@ enum Method<'s> {
     AskTheGame,
 }
 
-#[inline]
+#[inline(always)]
 fn method<'s>(query: &Query<'_, 's>, search: &Search) -> Method<'s> {
     let Search { centre, radius, side, relation, dead, .. } = *search;
     match teams_in(relation, side) {
@@ -323,22 +323,19 @@ pub(crate) fn each_along(
         Method::AskTheGame => asking::each_along(query, strip, &mut try_one),
         Method::Index(Indexed { tree, nearest, skipped, .. }) => {
             let strip = Strip { reach: strip.reach + asking::SETTLING_MARGIN, ..strip };
-            let (bounds, may_hold) =
-                (strip.bounds(), |bounds, widest| strip.may_touch(bounds, widest));
-            tree.each_in(
-                bounds.grown(tree.widest()),
-                nearest.teams,
-                Exclusions::NONE,
-                may_hold,
-                |entry| {
-                    if bounds.grown(entry.radius).holds(entry.position)
-                        && Some(entry.index) != skipped
-                        && let Some(entity) = state.entity_at(entry.index)
-                    {
-                        visit(entity, entry.position, entry.radius);
-                    }
-                },
-            );
+            let (bounds, widest) = (strip.bounds(), tree.widest());
+            let outer = bounds.grown(widest);
+            let may_hold =
+                |part: Bounds, widest| part.holds(strip.from) || strip.may_touch(part, widest);
+            tree.each_in(outer, nearest.teams, Exclusions::NONE, may_hold, |entry| {
+                if outer.holds(entry.position)
+                    && bounds.grown(entry.radius).holds(entry.position)
+                    && Some(entry.index) != skipped
+                    && let Some(entity) = state.entity_at(entry.index)
+                {
+                    visit(entity, entry.position, entry.radius);
+                }
+            });
         }
     }
 }

@@ -43,6 +43,14 @@ impl Key {
         }
     }
 
+    /// Which child of a fork is the nearer. Unlike [`Self::bit`], it need not share the prefix.
+    #[inline]
+    pub(super) fn side_of(self, prefix: Self, bit: u8) -> usize {
+        let (own, theirs) = if bit & 1 == 0 { (self.x, prefix.x) } else { (self.y, prefix.y) };
+        let rest = 31 - (bit & 63) / 2;
+        usize::from((bit < 64) & (own >> rest >= theirs >> rest | 1))
+    }
+
     #[inline]
     fn tail(self) -> u64 {
         u64::from(self.rest[0]) << 32 | u64::from(self.rest[1])

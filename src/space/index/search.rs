@@ -40,19 +40,19 @@ impl Nearest {
         (Num::root_of(squared) - self.overlap(radius)).max(Num::ZERO).settled()
     }
 
-    /// False only if something at that squared distance has a gap of more than `limit`.
     #[inline]
-    fn may_reach(&self, squared: u128, radius: Num, limit: Num) -> bool {
-        squared <= square(limit + self.overlap(radius) + SETTLING)
+    fn reach(&self, limit: Num) -> Reach {
+        Reach {
+            length: (limit + self.overlap(Num::ZERO) + SETTLING).to_bits().max(0) as u64,
+            radius_mask: if self.edge.is_some() { u64::MAX } else { 0 },
+        }
     }
 
-    /// Whether the entry's gap is within the limit. It takes a square root only at the boundary.
+    /// Whether the gap is within the limit. It takes a square root only at the boundary.
     #[inline]
-    pub(crate) fn reaches(&self, entry: &Entry) -> bool {
-        let squared = self.squared_to(entry);
-        self.may_reach(squared, entry.radius, self.limit)
-            && (squared < square(self.limit + self.overlap(entry.radius) - SETTLING)
-                || self.gap(squared, entry.radius) <= self.limit)
+    fn reaches(&self, squared: u128, radius: Num) -> bool {
+        squared < square(self.limit + self.overlap(radius) - SETTLING)
+            || self.gap(squared, radius) <= self.limit
     }
 
     #[inline]
@@ -66,6 +66,23 @@ impl Nearest {
         let along =
             |a: Num, b: Num| i128::from(a.to_bits().wrapping_sub(b.to_bits())).pow(2) as u128;
         along(entry.position.x, self.centre.x) + along(entry.position.y, self.centre.y)
+    }
+}
+
+/// A limit on the gap, in the form that is quickest to test.
+#[derive(Clone, Copy)]
+struct Reach {
+    length: u64,
+    /// All ones if the other's radius counts.
+    radius_mask: u64,
+}
+
+impl Reach {
+    /// False only if something at that squared distance is past the limit.
+    #[inline(always)]
+    fn may_cover(self, squared: u128, radius: Num) -> bool {
+        let length = self.length.wrapping_add(radius.to_bits() as u64 & self.radius_mask);
+        squared <= u128::from(length) * u128::from(length)
     }
 }
 
@@ -107,18 +124,17 @@ impl SpatialIndex {
         mut visit: impl FnMut(&Entry),
     ) {
         let mut stack = ArrayVec::<u32, MAX_DEPTH>::new();
-        let mut next = Some(self.enclosing(bounds)).filter(|&at| at != NONE);
-        while let Some(at) = next.take().or_else(|| stack.pop()) {
-            let node = &self.nodes[at as usize];
-            if !excluded.teams(self, at).may_pass(teams)
-                || !may_hold(node.summary.bounds, node.summary.widest)
-            {
-                continue;
-            }
+        let mut at = self.enclosing(bounds);
+        while let Some(node) = self.nodes.get(at as usize) {
+            let is_open = bounds.overlaps(node.summary.bounds)
+                && excluded.teams(self, at).may_pass(teams)
+                && may_hold(node.summary.bounds, node.summary.widest);
             match node.kind {
+                _ if !is_open => {}
                 Kind::Fork { children, .. } => {
-                    next = Some(children[0]);
                     stack.push(children[1]);
+                    at = children[0];
+                    continue;
                 }
                 Kind::Leaf { bucket } => {
                     let entries = self.buckets[bucket as usize].iter();
@@ -127,6 +143,7 @@ impl SpatialIndex {
                         .for_each(&mut visit);
                 }
             }
+            at = stack.pop().unwrap_or(NONE);
         }
     }
 
@@ -140,19 +157,21 @@ impl SpatialIndex {
         may_hold: impl Fn(Bounds, Num) -> bool,
         mut visit: impl FnMut(&Entry),
     ) {
+        let reach = search.reach(search.limit);
         let may_hold = |bounds: Bounds, widest| {
-            search.may_reach(bounds.squared_distance(search.centre), widest, search.limit)
+            reach.may_cover(bounds.squared_distance(search.centre), widest)
                 && may_hold(bounds, widest)
         };
-        self.each_in(self.reach_of(search), search.teams, excluded, may_hold, |entry| {
-            if search.reaches(entry) {
+        self.each_in(self.bounds_of(search), search.teams, excluded, may_hold, |entry| {
+            let squared = search.squared_to(entry);
+            if reach.may_cover(squared, entry.radius) && search.reaches(squared, entry.radius) {
                 visit(entry)
             }
         });
     }
 
     #[inline]
-    fn reach_of(&self, search: &Nearest) -> Bounds {
+    fn bounds_of(&self, search: &Nearest) -> Bounds {
         Bounds::of(search.centre)
             .grown(search.limit.max(Num::ZERO) + search.overlap(self.widest()) + SETTLING)
     }
@@ -168,42 +187,38 @@ impl SpatialIndex {
     ) {
         found.clear();
         debug_assert!((1..=Nearest::MAX).contains(&count));
-        let mut best = Best { search, after, count, found, worst: (search.limit, u32::MAX) };
-        let measure = |at: u32| {
-            let has_any = excluded.teams(self, at).may_pass(search.teams);
-            (
-                if has_any {
-                    self.nodes[at as usize].summary.bounds.squared_distance(search.centre)
-                } else {
-                    u128::MAX
-                },
-                at,
-            )
-        };
-        let mut stack = ArrayVec::<(u128, u32), MAX_DEPTH>::new();
-        let mut next =
-            Some(self.enclosing(self.reach_of(search))).filter(|&at| at != NONE).map(measure);
-        while let Some((squared, at)) = next.take().or_else(|| stack.pop()) {
-            let node = &self.nodes[at as usize];
-            if !best.may_improve(squared, &node.summary) {
-                continue;
-            }
+        let best = &mut Best { search, after, count, found, bar: Bar::new(search, search.limit) };
+        // A copy of the loop for each kind of filter, which then tests no kind.
+        match search.teams {
+            TeamFilter::Any => self.improve(best, TeamFilter::Any, excluded),
+            TeamFilter::Only(team) => self.improve(best, TeamFilter::Only(team), excluded),
+            TeamFilter::Except(team) => self.improve(best, TeamFilter::Except(team), excluded),
+        }
+    }
+
+    /// Goes first to the centre's side of each fork, so that the other can mostly be passed by.
+    #[inline(always)]
+    fn improve(&self, best: &mut Best<'_>, teams: TeamFilter, excluded: &Exclusions) {
+        let (centre, mut stack) = (best.search.centre, ArrayVec::<u32, MAX_DEPTH>::new());
+        let (key, mut at) =
+            (Key::at(centre.clamped()), self.enclosing(self.bounds_of(best.search)));
+        while let Some(node) = self.nodes.get(at as usize) {
+            let is_open = excluded.teams(self, at).may_pass(teams)
+                && best.may_improve(node.summary.bounds.squared_distance(centre), &node.summary);
             match node.kind {
-                Kind::Fork { children, .. } => {
-                    let [left, right] = children.map(measure);
-                    let (near, far) = if right.0 < left.0 { (right, left) } else { (left, right) };
-                    next = Some(near);
-                    if far.0 != u128::MAX {
-                        stack.push(far);
-                    }
+                _ if !is_open => {}
+                Kind::Fork { children, bit, prefix } => {
+                    let near = key.side_of(prefix, bit);
+                    stack.push(children[1 - near]);
+                    at = children[near];
+                    continue;
                 }
                 Kind::Leaf { bucket } => {
-                    let entries = self.buckets[bucket as usize].iter();
-                    let wanted =
-                        |it: &&Entry| search.teams.takes(it.team) && !excluded.contains(it.index);
-                    best.offer_all(entries.filter(wanted), node.summary.widest);
+                    let wanted = |it: &Entry| teams.takes(it.team) && !excluded.contains(it.index);
+                    best.offer_all(&self.buckets[bucket as usize], wanted);
                 }
             }
+            at = stack.pop().unwrap_or(NONE);
         }
     }
 }
@@ -214,49 +229,62 @@ struct Best<'s> {
     after: Option<(Num, u32)>,
     count: usize,
     found: &'s mut Ranking,
-    /// What an entry must come before.
-    worst: (Num, u32),
+    bar: Bar,
+}
+
+/// What an entry must come before.
+struct Bar {
+    gap: Num,
+    index: u32,
+    reach: Reach,
+    /// Whatever is at a smaller squared distance has a smaller gap.
+    clear: u128,
+}
+
+impl Bar {
+    #[inline]
+    fn new(search: &Nearest, gap: Num) -> Self {
+        let clear = square(gap + search.overlap(Num::ZERO) - SETTLING);
+        let clear = if gap > Num::ZERO { clear } else { 0 };
+        Self { gap, index: u32::MAX, reach: search.reach(gap), clear }
+    }
 }
 
 impl Best<'_> {
     /// A crowd on one spot all ties for distance, so a node is also judged by its lowest index.
-    #[inline]
+    #[inline(always)]
     fn may_improve(&self, squared: u128, summary: &Summary) -> bool {
-        let (search, (gap, index)) = (self.search, self.worst);
-        search.may_reach(squared, summary.widest, gap)
-            && (summary.lowest_index < index
-                || (gap > Num::ZERO
-                    && (squared < square(gap + search.overlap(summary.widest) - SETTLING)
-                        || search.gap(squared, summary.widest) < gap)))
+        let Bar { gap, index, reach, clear } = self.bar;
+        squared < clear
+            || (reach.may_cover(squared, summary.widest)
+                && (summary.lowest_index < index
+                    || (gap > Num::ZERO && self.search.gap(squared, summary.widest) < gap)))
     }
 
     /// Offers the one whose centre is nearest first, which spares most of the rest a square root.
-    #[inline]
-    fn offer_all<'e>(&mut self, entries: impl Iterator<Item = &'e Entry>, widest: Num) {
-        let (search, mut near) = (self.search, ArrayVec::<_, BUCKET>::new());
-        let (mut least, mut first) = (u128::MAX, 0);
-        for entry in entries {
+    #[inline(always)]
+    fn offer_all(&mut self, entries: &[Entry], wanted: impl Fn(&Entry) -> bool) {
+        let (search, reach, mut near) = (self.search, self.bar.reach, ArrayVec::<_, BUCKET>::new());
+        for entry in entries.iter().filter(|it| wanted(it)) {
             let squared = search.squared_to(entry);
-            if search.may_reach(squared, widest, self.worst.0) {
-                if squared < least {
-                    (least, first) = (squared, near.len());
-                }
+            if reach.may_cover(squared, entry.radius) {
                 near.push((squared, entry));
+                let last = near.len() - 1;
+                if squared < near[0].0 {
+                    near.swap(0, last);
+                }
             }
         }
-        if !near.is_empty() {
-            near.swap(0, first);
+        for &(squared, entry) in &near {
+            if self.bar.reach.may_cover(squared, entry.radius) {
+                self.offer(squared, entry);
+            }
         }
-        near.iter().for_each(|&(squared, entry)| self.offer(squared, entry));
     }
 
-    #[inline]
     fn offer(&mut self, squared: u128, entry: &Entry) {
-        if !self.search.may_reach(squared, entry.radius, self.worst.0) {
-            return;
-        }
         let ranked = (self.search.gap(squared, entry.radius), entry.index);
-        if ranked >= self.worst || Some(ranked) <= self.after {
+        if ranked >= (self.bar.gap, self.bar.index) || Some(ranked) <= self.after {
             return;
         }
         self.found.truncate(self.count - 1);
@@ -269,7 +297,8 @@ impl Best<'_> {
             self.found.swap(at - 1, at);
         }
         if self.found.len() == self.count {
-            self.worst = self.found[self.count - 1];
+            let (gap, index) = self.found[self.count - 1];
+            self.bar = Bar { index, ..Bar::new(self.search, gap) };
         }
     }
 }

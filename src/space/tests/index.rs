@@ -42,7 +42,7 @@ proptest! {
         let walls = Walls::new(ends.iter().map(|&[from, to]| Wall { from, to }).collect());
         let mut from = path[0];
         for &to in &path {
-            let blocks = |wall: &Wall| Walls::new(vec![*wall]).blocks(from, to);
+            let blocks = |wall: &Wall| wall.crossed_by(from, to).is_some();
             let blocking: Vec<Wall> = walls.as_slice().iter().copied().filter(blocks).collect();
             prop_assert_eq!(walls.blocks(from, to), !blocking.is_empty());
             prop_assert_eq!(walls.first_hit(from, to), Walls::new(blocking).first_hit(from, to));
@@ -56,6 +56,19 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(40))]
+
+    #[test]
+    fn short_lines_among_many_walls_agree_with_brute_force(
+        lines in vec((point_within(60), point_within(4)), 300),
+    ) {
+        let ends = |&(at, way): &(Point, Point)| [at, Point::new(at.x + way.x, at.y + way.y)];
+        let given: Vec<_> = lines[..150].iter().map(ends).map(|[from, to]| Wall { from, to }).collect();
+        let walls = Walls::new(given.clone());
+        for [from, to] in lines[150..].iter().map(ends) {
+            let crossings = (0..).zip(&given).filter_map(|(at, wall)| Some((wall.crossed_by(from, to)?, at)));
+            prop_assert_eq!(walls.first_crossing(from, to), crossings.min());
+        }
+    }
 
     #[test]
     fn the_index_agrees_with_brute_force_at_any_scale(

@@ -110,7 +110,7 @@ fn disturb(world: &mut World, dice: &mut Dice) {
     let (rules, everyone) = (world.rules().clone(), world.entities().collect::<Vec<Entity>>());
     let (unit, other) = (dice.pick(&everyone), dice.pick(&everyone));
     let effect = |name| rules.effect(name).unwrap();
-    let action = match dice.below(12) {
+    let action = match dice.below(16) {
         0 => return world.spawn(recruit(&rules, dice)).map(drop).unwrap(),
         1 => return world.set_position(unit, spot(dice)).unwrap(),
         2 => return world.submit(Order::move_to(unit, spot(dice))).unwrap(),
@@ -121,6 +121,11 @@ fn disturb(world: &mut World, dice: &mut Dice) {
         7 => Action::team(dice.pick(&[0, 1, 2])),
         8 => Action::modify(rules.attribute("Reach").unwrap(), Operation::Add, dice.between(-2, 2)),
         9 => Action::apply(effect("Numb")),
+        10..14 => {
+            let Some(at) = world.position(unit) else { return };
+            let mut near = |part: Num| part + Num::ratio(dice.between(-4, 4), 4);
+            return world.set_position(unit, Point::new(near(at.x), near(at.y))).unwrap();
+        }
         _ => Action::apply(effect(dice.pick(&["Torch", "Frost"]))),
     };
     world.submit(action.to(unit).by(other)).unwrap();

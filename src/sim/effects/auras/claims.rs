@@ -160,11 +160,22 @@ pub(super) fn list_all(query: &mut Query<'_, '_>, scratch: &mut Scratch, claims:
     {
         scratch.claimed.clear();
         scratch.swept.clear();
-        of_one_effect.iter().for_each(|projection| scratch.add_claims(query, projection, claims));
+        let judged_alike = are_judged_alike(query, of_one_effect);
+        for projection in of_one_effect {
+            scratch.add_claims(query, projection, judged_alike, claims);
+        }
     }
     projections.clear();
     scratch.projections = projections;
     claims.sort_unstable_by_key(|claim| (claim.recipient.index(), claim.effect, claim.owner));
+}
+
+/// Whether one who fails the `when` of any of these fails them all, so that none need ask again.
+fn are_judged_alike(query: &Query<'_, '_>, projections: &[Projection]) -> bool {
+    let condition = |it: &Projection| it.definition(query).and_then(|(aura, _)| aura.when.as_ref());
+    let first = projections.first().and_then(condition);
+    first.is_none_or(Formula::reads_only_the_target)
+        && projections.iter().all(|it| condition(it) == first)
 }
 
 impl Scratch {
@@ -172,6 +183,7 @@ impl Scratch {
         &mut self,
         query: &mut Query<'_, '_>,
         projection: &Projection,
+        judged_alike: bool,
         claims: &mut Vec<Claim>,
     ) {
         let (state, search) = (query.state(), &projection.search);
@@ -189,9 +201,12 @@ impl Scratch {
         });
         let earlier = claims.len();
         projection.claim_all(query, &self.found, claims);
-        self.found.clear();
-        let recipients = claims[earlier..].iter().map(|claim| claim.recipient.index());
-        self.claimed.prune(state.spatial_index(false, true), recipients);
+        if !judged_alike {
+            self.found.clear();
+            self.found.extend(claims[earlier..].iter().map(|claim| claim.recipient));
+        }
+        let settled = self.found.drain(..).map(Entity::index);
+        self.claimed.prune(state.spatial_index(false, true), settled);
     }
 
     /// If an earlier aura covered the whole world in the same way, gives whom it was judged from.

@@ -1,0 +1,89 @@
+//! A grid over the walls, which finds those near a small box without descending their tree.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::Bounds;
+use crate::num::{Num, Point};
+
+/// For each wall. Cells grow until there are no more than this, nor more listings.
+const MAX_CELLS: u64 = 8;
+/// Past either of these, the tree is the quicker.
+const MAX_ROWS: usize = 4;
+const MAX_CANDIDATES: usize = 16;
+
+#[derive(Debug, Default)]
+pub(super) struct WallGrid {
+    low: Point,
+    /// A cell is 2 to this power wide, in the bits of a number.
+    shift: u32,
+    columns: usize,
+    rows: usize,
+    /// Where each cell's walls start in `listed`, row by row, and where the last one's end.
+    starts: Vec<u32>,
+    listed: Vec<u32>,
+}
+
+impl WallGrid {
+    /// Each wall's box is of [bounded](Point::bounded) points.
+    pub(super) fn new(boxes: &[Bounds]) -> Self {
+        let Some(all) = boxes.iter().copied().reduce(Bounds::union) else { return Self::default() };
+        let most = MAX_CELLS * boxes.len() as u64;
+        let mut grid = Self { low: all.low, shift: 32, ..Self::default() };
+        while grid.count_cells(all) > most
+            || boxes.iter().map(|&it| grid.count_cells(it)).fold(0, u64::saturating_add) > most
+        {
+            grid.shift += 1;
+        }
+        [grid.columns, grid.rows] = grid.cell(all.high).map(|last| last as usize + 1);
+        let mut listings = Vec::new();
+        for (wall, &bounds) in (0..).zip(boxes) {
+            let cells = grid.rows_of(bounds).flat_map(|row| grid.cells_in(row, bounds));
+            listings.extend(cells.map(|cell| (cell, wall)));
+        }
+        listings.sort_unstable();
+        grid.starts = vec![0; grid.columns * grid.rows + 1];
+        listings.iter().for_each(|&(cell, _)| grid.starts[cell + 1] += 1);
+        (1..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
+        grid.listed = listings.into_iter().map(|(_, wall)| wall).collect();
+        grid
+    }
+
+    /// Lists that hold every wall whose box overlaps this one, some more than once. `None` if they
+    /// would be long.
+    #[inline]
+    pub(super) fn candidates(&self, bounds: Bounds) -> Option<impl Iterator<Item = &[u32]>> {
+        let rows = self.rows_of(bounds);
+        (rows.len() <= MAX_ROWS).then_some(())?;
+        let lists = rows.map(move |row| {
+            let cells = self.cells_in(row, bounds);
+            &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize]
+        });
+        (lists.clone().map(<[u32]>::len).sum::<usize>() <= MAX_CANDIDATES).then_some(lists)
+    }
+
+    /// Its column and row, which may be past the last.
+    #[inline]
+    fn cell(&self, point: Point) -> [u64; 2] {
+        let along = |at: Num, low: Num| (at - low).to_bits().max(0) as u64 >> self.shift;
+        [along(point.x, self.low.x), along(point.y, self.low.y)]
+    }
+
+    fn count_cells(&self, bounds: Bounds) -> u64 {
+        let (low, high) = (self.cell(bounds.low), self.cell(bounds.high));
+        (high[0] - low[0] + 1) * (high[1] - low[1] + 1)
+    }
+
+    #[inline]
+    fn rows_of(&self, bounds: Bounds) -> Range<usize> {
+        let row = |point| self.cell(point)[1].min(self.rows as u64 - 1) as usize;
+        row(bounds.low)..row(bounds.high) + 1
+    }
+
+    #[inline]
+    fn cells_in(&self, row: usize, bounds: Bounds) -> Range<usize> {
+        let column = |point| self.cell(point)[0].min(self.columns as u64 - 1) as usize;
+        row * self.columns + column(bounds.low)..row * self.columns + column(bounds.high) + 1
+    }
+}
