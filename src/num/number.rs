@@ -207,9 +207,6 @@ impl Num {
         if self.to_bits() < 0 && self.is_true() {
             return 0;
         }
-        if size & FRACTION == 0 {
-            return size + HALF.div_ceil(STEPS);
-        }
         (size & !FRACTION) + ((steps_in(size) << 32) + HALF).div_ceil(STEPS)
     }
 

@@ -28,7 +28,7 @@ impl Point {
 
     /// The straight distance to `other`, rounded down and saturating.
     pub fn distance(self, other: Self) -> Num {
-        Num::saturate(self.to(other).length())
+        Num::root_of(self.squared_to(other))
     }
 
     #[inline]
@@ -56,9 +56,27 @@ impl Point {
     /// Whether the settled distance is at most the settled range.
     #[inline]
     pub(crate) fn within(self, other: Self, range: Num) -> bool {
+        /// More than one settled step.
+        const STEP: u64 = 1 << 19;
+        let squared = self.squared_to(other);
+        if let Ok(length) = u64::try_from(range.to_bits()) {
+            // Settling decides only at the very edge.
+            if squared < u128::from(length).pow(2) {
+                return true;
+            }
+            if u128::from(length + STEP).pow(2) <= squared && length < 1 << 62 {
+                return false;
+            }
+        }
         let beyond = range.first_beyond();
         // A distance saturates, so none is beyond the largest range.
-        self.to(other).squared() < u128::from(beyond).pow(2) || beyond > i64::MAX as u64
+        squared < u128::from(beyond).pow(2) || beyond > i64::MAX as u64
+    }
+
+    #[inline]
+    fn squared_to(self, other: Self) -> u128 {
+        let square = |a: Num, b: Num| u128::from(a.to_bits().abs_diff(b.to_bits())).pow(2);
+        square(self.x, other.x).saturating_add(square(self.y, other.y))
     }
 
     /// `step` further on the way to `goal`, and never past it. A negative step stays put.

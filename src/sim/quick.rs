@@ -131,30 +131,19 @@ pub(crate) fn quick_apply(
     is_quiet(sim, carrier, NOISY)?;
     (!combat::source_intercepts(sim, InterceptKind::DealApply, source)).then_some(())?;
     let index = carrier.index();
-    let moved = match sim.rules.effects[id].plain? {
-        Plain::Instant { attribute, operation, magnitude } => {
-            harmless(sim, index, attribute, |base| {
-                sim.rules.edition.apply(operation, base, magnitude)
-            })?
-        }
-        Plain::Held { attribute, duration_ticks, .. } => {
-            stands_alone(sim, attribute)?;
-            // A lineage needs extras, which the full step recycles.
-            origin.lineage.is_absent().then_some(())?;
-            (sim.state().held_count(index) < sim.rules.game.limits.instances as usize)
-                .then_some(())?;
-            let mut instance = Instance::new(
-                index,
-                sim.state().next_instance_serial(index)?,
-                id,
-                sim.in_ticks(duration_ticks),
-            );
-            instance.credit(source, origin);
-            sim.view.state.insert_instance(instance);
-            would_move(sim, index, attribute, sim.state().value(index, attribute).base)
-        }
-        Plain::Periodic { .. } => return None,
+    let Plain::Held { attribute, duration_ticks, .. } = sim.rules.effects[id].plain? else {
+        return None;
     };
+    stands_alone(sim, attribute)?;
+    // A lineage needs extras, which the full step recycles.
+    origin.lineage.is_absent().then_some(())?;
+    (sim.state().held_count(index) < sim.rules.game.limits.instances as usize).then_some(())?;
+    let serial = sim.state().next_instance_serial(index)?;
+
+    let mut instance = Instance::new(index, serial, id, sim.in_ticks(duration_ticks));
+    instance.credit(source, origin);
+    sim.view.state.insert_instance(instance);
+    let moved = would_move(sim, index, attribute, sim.state().value(index, attribute).base);
     record_event(
         sim,
         Event::new(EventKind::Applied, Some(carrier), source).named(id).with_amount(Num::ONE),

@@ -40,7 +40,7 @@ pub(crate) fn sweep(from: Point, to: Point, centre: Point, radius: Num) -> Optio
     if !ends_within && aside >= i128::from(radius.first_beyond()) {
         return None;
     }
-    let half_chord = (radius.wide().pow(2) - aside.pow(2)).max(0).isqrt();
+    let half_chord = Num::root_of((radius.wide().pow(2) - aside.pow(2)).max(0) as u128).wide();
     let entry = divide_to_nearest(path.dot(way), length) - half_chord;
     Some(Num::saturate(entry.clamp(0, length)))
 }

@@ -10,8 +10,8 @@ use crate::num::{Num, Point};
 /// For each wall. Cells grow until there are no more than this, nor more listings.
 const MAX_CELLS: u64 = 8;
 /// Past either of these, the tree is the quicker.
-const MAX_ROWS: usize = 4;
-const MAX_CANDIDATES: usize = 16;
+const MAX_ROWS: usize = 8;
+const MAX_CANDIDATES: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct WallGrid {
@@ -39,8 +39,7 @@ impl WallGrid {
         [grid.columns, grid.rows] = grid.cell(all.high).map(|last| last as usize + 1);
         let mut listings = Vec::new();
         for (wall, &bounds) in (0..).zip(boxes) {
-            let cells = grid.rows_of(bounds).flat_map(|row| grid.cells_in(row, bounds));
-            listings.extend(cells.map(|cell| (cell, wall)));
+            listings.extend(grid.runs_of(bounds).flatten().map(|cell| (cell, wall)));
         }
         listings.sort_unstable();
         grid.starts = vec![0; grid.columns * grid.rows + 1];
@@ -52,12 +51,11 @@ impl WallGrid {
 
     /// Lists that hold every wall whose box overlaps this one, some more than once. `None` if they
     /// would be long.
-    #[inline]
+    #[inline(always)]
     pub(super) fn candidates(&self, bounds: Bounds) -> Option<impl Iterator<Item = &[u32]>> {
-        let rows = self.rows_of(bounds);
-        (rows.len() <= MAX_ROWS).then_some(())?;
-        let lists = rows.map(move |row| {
-            let cells = self.cells_in(row, bounds);
+        let runs = self.runs_of(bounds);
+        (runs.len() <= MAX_ROWS).then_some(())?;
+        let lists = runs.map(|cells| {
             &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize]
         });
         (lists.clone().map(<[u32]>::len).sum::<usize>() <= MAX_CANDIDATES).then_some(lists)
@@ -75,15 +73,18 @@ impl WallGrid {
         (high[0] - low[0] + 1) * (high[1] - low[1] + 1)
     }
 
-    #[inline]
-    fn rows_of(&self, bounds: Bounds) -> Range<usize> {
-        let row = |point| self.cell(point)[1].min(self.rows as u64 - 1) as usize;
-        row(bounds.low)..row(bounds.high) + 1
-    }
-
-    #[inline]
-    fn cells_in(&self, row: usize, bounds: Bounds) -> Range<usize> {
-        let column = |point| self.cell(point)[0].min(self.columns as u64 - 1) as usize;
-        row * self.columns + column(bounds.low)..row * self.columns + column(bounds.high) + 1
+    /// The cells that a box overlaps, a row at a time.
+    #[inline(always)]
+    fn runs_of(
+        &self,
+        bounds: Bounds,
+    ) -> impl ExactSizeIterator<Item = Range<usize>> + Clone + use<> {
+        let (columns, rows) = (self.columns, self.rows);
+        let nearest = |point| {
+            let [column, row] = self.cell(point);
+            (column.min(columns as u64 - 1) as usize, row.min(rows as u64 - 1) as usize)
+        };
+        let ((left, bottom), (right, top)) = (nearest(bounds.low), nearest(bounds.high));
+        (bottom..top + 1).map(move |row| row * columns + left..row * columns + right + 1)
     }
 }

@@ -122,6 +122,9 @@ impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
     #[inline]
     fn get(&self, (index, key): (u32, K)) -> Option<&T> {
         let rows = self.of(index);
+        if rows.len() <= 8 {
+            return rows.iter().find(|row| row.0 == key).map(|row| &row.1);
+        }
         rows.binary_search_by_key(&key, |row| row.0).ok().map(|at| &rows[at].1)
     }
 

@@ -7,8 +7,6 @@ use crate::vocabulary::{AttributeId, Operation, Tick};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Plain {
-    /// Applying it is one constant change, and nothing else.
-    Instant { attribute: AttributeId, operation: Operation, magnitude: Num },
     /// From application to ending it holds one constant modifier, and does nothing else.
     Held { attribute: AttributeId, operation: Operation, magnitude: Num, duration_ticks: Tick },
     /// A landing is one change that is not `live`, and nothing else. The period is whole ticks.
@@ -73,15 +71,8 @@ impl Plain {
             && [grants_tags, &gate.requires, &gate.blocked_by].iter().all(|tags| tags.is_empty())
             && [on_apply, on_expire, on_end].iter().all(|actions| actions.is_empty())
             && [&cues.applied, &cues.ended].iter().all(|cues| cues.is_empty());
-        bare.then_some(match effect.is_instant() {
-            true => Self::Instant { attribute, operation, magnitude },
-            false => Self::Held {
-                attribute,
-                operation,
-                magnitude,
-                duration_ticks: effect.constant_duration_ticks()?,
-            },
-        })
+        let duration_ticks = effect.constant_duration_ticks().filter(|_| !effect.is_instant())?;
+        bare.then_some(Self::Held { attribute, operation, magnitude, duration_ticks })
     }
 }
 

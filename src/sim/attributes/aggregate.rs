@@ -2,7 +2,7 @@
 
 use crate::formula::{Formula, Read, Scope};
 use crate::num::Num;
-use crate::rules::tables::{Attribute, Base, Modifier, Plain, PlainBounds, RunningValue};
+use crate::rules::tables::{Attribute, Base, Edition, Modifier, Plain, PlainBounds, RunningValue};
 use crate::state::rows::Instance;
 use crate::state::{State, Value};
 use crate::vocabulary::{AttributeId, Name};
@@ -127,17 +127,21 @@ fn modified(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
     if let Some(sum) = state.summed(index, id, base) {
         return sum.settled();
     }
-    match state.rules().tables().attributes[id].priorities.as_deref() {
-        Some([_]) => fold_in_order(state, index, id, base),
+    let rules = state.rules().tables();
+    // A copy of the loop for each kind of arithmetic, which then tests no switch.
+    let with = |decimal_arithmetic| Edition { decimal_arithmetic, ..rules.edition };
+    match (rules.attributes[id].priorities.as_deref(), rules.edition.decimal_arithmetic) {
+        (Some([_]), true) => fold_in_order(state, &with(true), index, id, base),
+        (Some([_]), false) => fold_in_order(state, &with(false), index, id, base),
         _ => fold(state, index, id, base, |_, _, _| {}),
     }
 }
 
 /// The fold, for an attribute whose modifiers all have one priority.
 #[inline(always)]
-fn fold_in_order(state: &State, index: u32, id: AttributeId, base: Num) -> Num {
+fn fold_in_order(state: &State, edition: &Edition, index: u32, id: AttributeId, base: Num) -> Num {
     let rules = state.rules().tables();
-    let mut value = RunningValue::new(&rules.edition, base);
+    let mut value = RunningValue::new(edition, base);
     for (effect, slot) in state.effects_modifying(index, id) {
         let effect = &rules.effects[effect];
         if let (None, Some(Plain::Held { attribute, operation, magnitude, .. })) =

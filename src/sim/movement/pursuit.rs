@@ -35,7 +35,7 @@ struct Pursuer {
 }
 
 /// Notes a unit that has stopped within reach.
-#[inline]
+#[inline(always)]
 pub(super) fn note(
     sim: &mut Sim<'_>,
     unit: Entity,

@@ -74,7 +74,7 @@ pub(super) fn touch_distance(query: &Query<'_, '_>, unit: Entity, other: Site) -
 }
 
 /// Whether a wall makes being within reach useless: to a bot, or to a cast that needs sight.
-#[inline]
+#[inline(always)]
 pub(super) fn is_screened(
     query: &Query<'_, '_>,
     unit: Entity,
@@ -82,10 +82,16 @@ pub(super) fn is_screened(
     here: Site,
     there: Site,
 ) -> bool {
+    query.rules.edition.walks_find_ways && has_wall_between(query, unit, goal, [here, there])
+}
+
+fn has_wall_between(
+    query: &Query<'_, '_>,
+    unit: Entity,
+    goal: Goal,
+    [here, there]: [Site; 2],
+) -> bool {
     let state = query.state();
-    if !query.rules.edition.walks_find_ways {
-        return false;
-    }
     match goal {
         Goal::Chase { .. } if state.get::<BotState>(unit.index()).is_some() => {
             let passer = Passer { what: Blocks::Walk, toward: there.entity, ..query.walker(unit) };

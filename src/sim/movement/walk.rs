@@ -13,11 +13,16 @@ use crate::state::rows::{AttackMove, BotState, Cast, Goal, Walk};
 use crate::vocabulary::{Entity, EventKind};
 
 /// A unit that was `pushed` on this tick goes nowhere by itself, but its goal is still judged.
+#[inline]
 pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
-    let index = unit.index();
-    if stands_by_its_quarry(sim, unit, pushed).is_some() {
-        return;
+    if stands_by_its_quarry(sim, unit, pushed).is_none() {
+        take_stride(sim, unit, pushed);
     }
+}
+
+#[inline(never)]
+fn take_stride(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
+    let index = unit.index();
     let Some(mut walk) = sim.state().get::<Walk>(index).cloned() else { return };
     let left = stride_length(sim, index, pushed);
     let stride = &mut Stride::new(sim, unit, left);
@@ -39,7 +44,7 @@ pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn stride_length(sim: &Sim<'_>, index: u32, pushed: bool) -> Num {
     let still = pushed
         || sim.state().has_any(index, &sim.rules.game.disabled_by)

@@ -192,13 +192,15 @@ fn next_leg(query: &Query<'_, '_>, projectile: &Projectile, mut flight: Flight) 
         (flight.tracking, flight.goal) = (goal.is_some(), goal.unwrap_or(flight.goal));
     }
     let length = projectile.step.min(flight.range_left);
-    let direct = Direction::between(from, flight.goal).unwrap_or(flight.heading);
+    let steers = projectile.steering != Steering::Straight;
+    let direct = steers.then(|| Direction::between(from, flight.goal)).flatten();
+    let direct = direct.unwrap_or(flight.heading);
     flight.heading = match projectile.steering {
         Steering::Straight => flight.heading,
         Steering::Turning { most } => flight.heading.turned_toward(direct, most),
         Steering::Homing => direct,
     };
-    let arrives = projectile.steering != Steering::Straight && from.within(flight.goal, length);
+    let arrives = steers && from.within(flight.goal, length);
     let passes = arrives && flight.tracking && pierces(query, projectile);
     if passes {
         flight.heading = direct;

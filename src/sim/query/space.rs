@@ -93,7 +93,7 @@ impl Query<'_, '_> {
     }
 
     /// Range is not tested where either has no position.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn in_range(&self, from: Site, to: Site, range: Num) -> bool {
         let range = match self.rules.game.measures_edges {
             true => range + self.edge(from) + self.edge(to),

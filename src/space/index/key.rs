@@ -3,6 +3,9 @@
 use super::Entry;
 use crate::num::{Num, Point};
 
+/// Of a coordinate.
+const DROPPED_BITS: u32 = 21;
+
 /// Read as the bits of `x` and `y` by turns, and then those of `rest`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Key {
@@ -10,6 +13,28 @@ pub(super) struct Key {
     y: u32,
     /// The team and the index, which part a crowd that stands on one spot.
     rest: [u32; 2],
+}
+
+/// A line along an axis, between the two children of a fork.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line {
+    is_level: bool,
+    /// The lowest coordinate that a key in the second child can have.
+    at: u32,
+}
+
+impl Line {
+    /// Which child is on the key's side. The key need not be in either.
+    #[inline]
+    pub(super) fn side_of(self, key: Key) -> usize {
+        usize::from(key.along(self.is_level) >= self.at)
+    }
+
+    /// The least distance to the other side, in the bits of a number.
+    #[inline]
+    pub(super) fn gap_to(self, key: Key) -> u64 {
+        u64::from(key.along(self.is_level).abs_diff(self.at).saturating_sub(1)) << DROPPED_BITS
+    }
 }
 
 impl Key {
@@ -21,7 +46,7 @@ impl Key {
     /// Coordinates are under 2²⁰, so 32 bits tell apart those that are 0.0005 from each other.
     #[inline]
     pub(super) fn at(point: Point) -> Self {
-        let part = |value: Num| ((value.to_bits() >> 21) + (1 << 31)) as u32;
+        let part = |value: Num| ((value.to_bits() >> DROPPED_BITS) + (1 << 31)) as u32;
         Self { x: part(point.x), y: part(point.y), rest: [0; 2] }
     }
 
@@ -43,12 +68,15 @@ impl Key {
         }
     }
 
-    /// Which child of a fork is the nearer. Unlike [`Self::bit`], it need not share the prefix.
+    /// What parts the keys that share this one's bits before `bit`, unless they are on one spot.
+    pub(super) fn line_at(self, bit: u8) -> Option<Line> {
+        let (is_level, rest) = (bit % 2 == 1, 31_u8.checked_sub(bit / 2)?);
+        Some(Line { is_level, at: (self.along(is_level) >> rest | 1) << rest })
+    }
+
     #[inline]
-    pub(super) fn side_of(self, prefix: Self, bit: u8) -> usize {
-        let (own, theirs) = if bit & 1 == 0 { (self.x, prefix.x) } else { (self.y, prefix.y) };
-        let rest = 31 - (bit & 63) / 2;
-        usize::from((bit < 64) & (own >> rest >= theirs >> rest | 1))
+    fn along(self, is_y: bool) -> u32 {
+        if is_y { self.y } else { self.x }
     }
 
     #[inline]

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use arrayvec::ArrayVec;
 
 pub(crate) use exclusions::Exclusions;
-use key::Key;
+use key::{Key, Line};
 pub(crate) use search::{Nearest, Ranking};
 pub(crate) use teams::TeamFilter;
 use teams::Teams;
@@ -82,6 +82,7 @@ enum Kind {
         children: [u32; 2],
         bit: u8,
         prefix: Key,
+        line: Option<Line>,
     },
 }
 
@@ -286,7 +287,7 @@ impl SpatialIndex {
         let children = if key.bit(bit) == 0 { [new, old] } else { [old, new] };
         let node = self.nodes[old as usize];
         let summary = node.summary.union(self.nodes[new as usize].summary);
-        let kind = Kind::Fork { children, bit, prefix: key };
+        let kind = Kind::Fork { children, bit, prefix: key, line: key.line_at(bit) };
         let fork = store(&mut self.nodes, &mut self.free_nodes, Node { summary, kind, ..node });
         self.replace(old, fork);
         for child in children {

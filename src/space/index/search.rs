@@ -81,8 +81,13 @@ impl Reach {
     /// False only if something at that squared distance is past the limit.
     #[inline(always)]
     fn may_cover(self, squared: u128, radius: Num) -> bool {
-        let length = self.length.wrapping_add(radius.to_bits() as u64 & self.radius_mask);
-        squared <= u128::from(length) * u128::from(length)
+        squared <= u128::from(self.to(radius)).pow(2)
+    }
+
+    /// How far away the centre of something with this radius may be.
+    #[inline(always)]
+    fn to(self, radius: Num) -> u64 {
+        self.length.wrapping_add(radius.to_bits() as u64 & self.radius_mask)
     }
 }
 
@@ -92,20 +97,6 @@ fn square(length: Num) -> u128 {
 }
 
 impl SpatialIndex {
-    /// The deepest node that holds every entry in the box.
-    #[inline]
-    fn enclosing(&self, bounds: Bounds) -> u32 {
-        let low = Key::at(bounds.low.clamped());
-        let (shared, mut at) = (low.shared_bits(Key::at(bounds.high.clamped())).min(64), self.root);
-        while let Some(Kind::Fork { children, bit, .. }) =
-            self.nodes.get(at as usize).map(|it| it.kind)
-            && bit < shared
-        {
-            at = children[low.bit(bit)];
-        }
-        at
-    }
-
     /// The largest radius of any entry.
     #[inline]
     pub(crate) fn widest(&self) -> Num {
@@ -124,8 +115,15 @@ impl SpatialIndex {
         mut visit: impl FnMut(&Entry),
     ) {
         let mut stack = ArrayVec::<u32, MAX_DEPTH>::new();
-        let mut at = self.enclosing(bounds);
+        let [low, high] = [bounds.low, bounds.high].map(|corner| Key::at(corner.clamped()));
+        let mut at = self.root;
         while let Some(node) = self.nodes.get(at as usize) {
+            if let Kind::Fork { children, line: Some(line), .. } = node.kind
+                && line.side_of(low) == line.side_of(high)
+            {
+                at = children[line.side_of(low)];
+                continue;
+            }
             let is_open = bounds.overlaps(node.summary.bounds)
                 && excluded.teams(self, at).may_pass(teams)
                 && may_hold(node.summary.bounds, node.summary.widest);
@@ -199,26 +197,38 @@ impl SpatialIndex {
     /// Goes first to the centre's side of each fork, so that the other can mostly be passed by.
     #[inline(always)]
     fn improve(&self, best: &mut Best<'_>, teams: TeamFilter, excluded: &Exclusions) {
-        let (centre, mut stack) = (best.search.centre, ArrayVec::<u32, MAX_DEPTH>::new());
-        let (key, mut at) =
-            (Key::at(centre.clamped()), self.enclosing(self.bounds_of(best.search)));
+        let (centre, widest) = (best.search.centre, self.widest());
+        // Each node that is left for later comes with the least that it can be away.
+        let mut stack = ArrayVec::<(u64, u32), MAX_DEPTH>::new();
+        let (key, mut at) = (Key::at(centre.clamped()), self.root);
         while let Some(node) = self.nodes.get(at as usize) {
-            let is_open = excluded.teams(self, at).may_pass(teams)
-                && best.may_improve(node.summary.bounds.squared_distance(centre), &node.summary);
+            let is_open = |best: &Best<'_>| {
+                excluded.teams(self, at).may_pass(teams)
+                    && best.may_improve(node.summary.bounds.squared_distance(centre), &node.summary)
+            };
             match node.kind {
-                _ if !is_open => {}
-                Kind::Fork { children, bit, prefix } => {
-                    let near = key.side_of(prefix, bit);
-                    stack.push(children[1 - near]);
-                    at = children[near];
-                    continue;
+                Kind::Fork { children, line, .. } => {
+                    let (near, across) =
+                        line.map_or((0, 0), |it| (it.side_of(key), it.gap_to(key)));
+                    let has_both = across <= best.bar.reach.to(widest);
+                    if !has_both || is_open(best) {
+                        if has_both {
+                            stack.push((across, children[1 - near]));
+                        }
+                        at = children[near];
+                        continue;
+                    }
                 }
-                Kind::Leaf { bucket } => {
+                Kind::Leaf { bucket } if is_open(best) => {
                     let wanted = |it: &Entry| teams.takes(it.team) && !excluded.contains(it.index);
                     best.offer_all(&self.buckets[bucket as usize], wanted);
                 }
+                Kind::Leaf { .. } => {}
             }
-            at = stack.pop().unwrap_or(NONE);
+            let reach = best.bar.reach.to(widest);
+            at = core::iter::from_fn(|| stack.pop())
+                .find(|it| it.0 <= reach)
+                .map_or(NONE, |it| it.1);
         }
     }
 }

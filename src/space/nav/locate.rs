@@ -26,13 +26,16 @@ impl Tiles {
     }
 
     fn any_along(&self, from: Xy, to: Xy, test: impl Fn(&Obstacle) -> bool) -> bool {
-        let in_tile = |slot| self.slot(slot).tile.obstacles.iter().any(&test);
+        let leg = Rect::between(from, to);
+        let in_tile = |slot| {
+            let tile = &self.slot(slot).tile;
+            tile.boxes.iter().zip(&tile.obstacles).any(|(bounds, it)| bounds.meets(leg) && test(it))
+        };
         // The start's own tile often settles it, and is found with fewer tests.
-        let own = self.slot_at(from);
+        let (node, square) = self.root.around(Rect::WORLD, leg);
+        let own = node.slot_at(square, from);
         let enters = |square: Rect| square.meets_segment(from, to);
-        in_tile(own)
-            || !self.slot(own).tile.bounds.holds(to)
-                && self.root.any(Rect::WORLD, from, &enters, &mut |it| it != own && in_tile(it))
+        in_tile(own) || node.any(square, from, &enters, &mut |it| it != own && in_tile(it))
     }
 
     fn place(&self, at: Xy) -> Option<Place> {

@@ -39,10 +39,19 @@ impl Obstacle {
         usize::from(bounds.holds(self.from)) + usize::from(bounds.holds(self.to))
     }
 
+    /// A box round all that is within its clearance.
+    pub(super) fn bounds(&self, body: i64) -> Rect {
+        Rect::between(self.from, self.to).grown(self.clearance(body))
+    }
+
     /// Whether a body on this leg would come nearer than its clearance.
     pub(super) fn obstructs(&self, body: i64, from: Xy, to: Xy) -> bool {
-        let range = self.clearance(body) - ROUNDING;
-        Rect::between(self.from, self.to).grown(range).meets(Rect::between(from, to))
+        let (range, way) = (self.clearance(body) - ROUNDING, to - from);
+        // Most are wholly to one side of the leg's line, which is quick to see.
+        let clear = i128::from(range) * i128::from(way.x.abs() + way.y.abs());
+        let [first, second] = [self.from, self.to].map(|end| way.cross(end - from));
+        first.min(second) <= clear
+            && -clear <= first.max(second)
             && (self.is_crossed(from, to)
                 || [from, to].iter().any(|&end| is_near(end, self.from, self.to, range))
                 || [self.from, self.to].iter().any(|&end| is_near(end, from, to, range)))

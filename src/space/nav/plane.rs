@@ -43,7 +43,7 @@ impl Xy {
     }
 
     pub fn length(self) -> i64 {
-        self.squared().unsigned_abs().isqrt() as i64
+        Num::root_of(self.squared().unsigned_abs()).to_bits()
     }
 
     /// Short by at most one part in 2^28 and a bit, and several times quicker than `length`.
@@ -172,9 +172,10 @@ impl Rect {
     /// Bit 0 of the index picks the upper half of x, and bit 1 that of y.
     #[inline]
     pub fn quarter(self, index: usize) -> Self {
-        let x = if index & 1 == 0 { self.low.x } else { self.high.x };
-        let y = if index & 2 == 0 { self.low.y } else { self.high.y };
-        Self::between(self.centre(), Xy::new(x, y))
+        let (Self { low, high }, centre) = (self, self.centre());
+        let (left, right) = if index & 1 == 0 { (low.x, centre.x) } else { (centre.x, high.x) };
+        let (bottom, top) = if index & 2 == 0 { (low.y, centre.y) } else { (centre.y, high.y) };
+        Self { low: Xy::new(left, bottom), high: Xy::new(right, top) }
     }
 
     /// The index of the quarter that is nearest to a point.

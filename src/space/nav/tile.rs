@@ -83,6 +83,8 @@ pub(super) struct Tile {
     pub bounds: Rect,
     /// Sorted, and without repeats.
     pub obstacles: Vec<Obstacle>,
+    /// The [`Obstacle::bounds`] of each.
+    pub boxes: Vec<Rect>,
     pub cells: Vec<Cell>,
     pub corners: Vec<Corner>,
     /// The corners on the border of each cell.
@@ -104,7 +106,18 @@ impl Tile {
             face.facing(&faces).for_each(|other| sets.join(face.cell, other.cell));
         }
         let (regions, region_count) = sets.numbered();
-        Self { bounds, obstacles, cells, corners, cell_corners, regions, region_count, faces }
+        let boxes = obstacles.iter().map(|it| it.bounds(body)).collect();
+        Self {
+            bounds,
+            obstacles,
+            boxes,
+            cells,
+            corners,
+            cell_corners,
+            regions,
+            region_count,
+            faces,
+        }
     }
 }
 

@@ -83,16 +83,7 @@ impl Tiles {
 
     /// The slot of a tile that holds a point.
     pub fn slot_at(&self, point: Xy) -> u32 {
-        let (mut node, mut bounds) = (&self.root, Rect::WORLD);
-        loop {
-            match node {
-                Node::Leaf { slot } => return *slot,
-                Node::Branch { quarters, .. } => {
-                    let index = bounds.quarter_at(point);
-                    (node, bounds) = (&quarters[index], bounds.quarter(index));
-                }
-            }
-        }
+        self.root.slot_at(Rect::WORLD, point)
     }
 
     /// `changes` is sorted, and each one does change whether its obstacle stands.
@@ -211,6 +202,33 @@ impl Tiles {
 }
 
 impl Node {
+    /// The deepest node that holds all of `inner`, and its square. `square` is this one's.
+    #[inline]
+    pub fn around(&self, mut square: Rect, inner: Rect) -> (&Self, Rect) {
+        let mut node = self;
+        while let Self::Branch { quarters, .. } = node
+            && let index = square.quarter_at(inner.low)
+            && index == square.quarter_at(inner.high)
+        {
+            (node, square) = (&quarters[index], square.quarter(index));
+        }
+        (node, square)
+    }
+
+    #[inline]
+    pub fn slot_at(&self, mut square: Rect, point: Xy) -> u32 {
+        let mut node = self;
+        loop {
+            match node {
+                Self::Leaf { slot } => return *slot,
+                Self::Branch { quarters, .. } => {
+                    let index = square.quarter_at(point);
+                    (node, square) = (&quarters[index], square.quarter(index));
+                }
+            }
+        }
+    }
+
     /// Whether `test` is true of any tile in the squares that `enters` accepts. Of each square's
     /// quarters, it starts with the one that is nearest to `first`.
     pub fn any(

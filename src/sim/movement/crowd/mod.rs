@@ -30,6 +30,8 @@ const MAX_NEIGHBOURS: usize = 24;
 pub(super) struct Scratch {
     /// In entity order. Everything else names one by its place here.
     members: Vec<Member>,
+    /// Each member's place, by index. That of any other unit means nothing.
+    places: Vec<u32>,
     neighbours: Vec<u32>,
     tree: SpatialIndex,
     /// The solid units whose walks wait for [`walk_in_turn`], and whether each was pushed.
@@ -82,7 +84,8 @@ enum Turn {
 impl Scratch {
     #[inline]
     fn place_of(&self, unit: Entity) -> Option<usize> {
-        self.members.binary_search_by_key(&unit, |member| member.unit).ok()
+        let at = *self.places.get(unit.index() as usize)? as usize;
+        self.members.get(at).is_some_and(|member| member.unit == unit).then_some(at)
     }
 
     fn neighbours_of(&self, member: &Member) -> impl Iterator<Item = &Member> {
@@ -91,7 +94,10 @@ impl Scratch {
 
     /// Lists each one's neighbours in entity order, so that the tree's own order cannot matter.
     fn find_neighbours(&mut self) {
+        let needed = self.members.last().map_or(0, |last| last.unit.index() as usize + 1);
+        self.places.resize(self.places.len().max(needed), 0);
         for (at, member) in (0..).zip(&self.members) {
+            self.places[member.unit.index() as usize] = at;
             let radius = member.radius + member.margin;
             self.tree.insert(Entry { position: member.position, radius, index: at, team: 0 });
         }
