@@ -34,12 +34,12 @@ fn is_quiet(sim: &Sim<'_>, entity: Entity, noisy: EffectMask) -> Option<()> {
 }
 
 #[inline(always)]
-fn would_move(sim: &Sim<'_>, index: u32, attribute: AttributeId, base: Num) -> Move {
+fn refolded(sim: &Sim<'_>, index: u32, attribute: AttributeId) -> Move {
     let old = sim.state().value(index, attribute);
     Move {
         attribute,
         old,
-        new: attributes::living_value_of(sim.state(), index, attribute, base, &[]),
+        new: attributes::living_value_of(sim.state(), index, attribute, old.base, &[]),
     }
 }
 
@@ -52,10 +52,12 @@ fn harmless(
     change: impl FnOnce(Num) -> Num,
 ) -> Option<Move> {
     sim.rules.attributes[attribute].dependents.is_empty().then_some(())?;
-    let base = change(sim.state().value(index, attribute).base).settled();
+    let old = sim.state().value(index, attribute);
+    let base = change(old.base).settled();
     // The full step notes what saturates.
     (!base.is_at_limit()).then_some(())?;
-    let moved = would_move(sim, index, attribute, base);
+    let new = attributes::living_value_of(sim.state(), index, attribute, base, &[]);
+    let moved = Move { attribute, old, new };
     let kills = Some(attribute) == sim.rules.game.life
         && moved.new.base.min(moved.new.current) <= Num::ZERO;
     (!kills).then_some(moved)
@@ -143,7 +145,7 @@ pub(crate) fn quick_apply(
     let mut instance = Instance::new(index, serial, id, sim.in_ticks(duration_ticks));
     instance.credit(source, origin);
     sim.view.state.insert_instance(instance);
-    let moved = would_move(sim, index, attribute, sim.state().value(index, attribute).base);
+    let moved = refolded(sim, index, attribute);
     record_event(
         sim,
         Event::new(EventKind::Applied, Some(carrier), source).named(id).with_amount(Num::ONE),
@@ -173,9 +175,9 @@ pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     let next = sim.in_ticks(period_ticks);
     is_quiet(sim, carrier, hearing(EventKind::Period))?;
     (sim.scratch.budget.steps < sim.rules.game.limits.steps).then_some(())?;
-    let base = sim.state().value(carrier.index(), modifier.attribute).base;
-    let changed = sim.rules.edition.apply_stacked(modifier.operation, base, magnitude, stacks);
-    let moved = harmless(sim, carrier.index(), modifier.attribute, |_| changed)?;
+    let moved = harmless(sim, carrier.index(), modifier.attribute, |base| {
+        sim.rules.edition.apply_stacked(modifier.operation, base, magnitude, stacks)
+    })?;
 
     sim.scratch.budget.steps += 1;
     sim.view.state.set_landing(slot, next);
@@ -201,12 +203,7 @@ pub(crate) fn quick_expire(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     let event =
         Event::new(EventKind::Ended, Some(carrier), source).named(id).because(Reason::Expired);
     record_event(sim, event.with_amount(Num::from_count(stacks.into())), &origin);
-    let moved = would_move(
-        sim,
-        carrier.index(),
-        attribute,
-        sim.state().value(carrier.index(), attribute).base,
-    );
+    let moved = refolded(sim, carrier.index(), attribute);
     store_move(sim, carrier, moved, &origin);
     Some(())
 }

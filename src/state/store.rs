@@ -49,6 +49,11 @@ impl<T> Column<T> {
     pub(super) fn reserve(&mut self, entities: usize) {
         reserve_total(&mut self.rows, entities);
     }
+
+    #[cold]
+    fn grow(&mut self, index: u32) {
+        self.rows.resize_with(index as usize + 1, || None);
+    }
 }
 
 impl<T> Store<u32, T> for Column<T> {
@@ -61,9 +66,10 @@ impl<T> Store<u32, T> for Column<T> {
         self.rows.get(index as usize)?.as_ref()
     }
 
+    #[inline(always)]
     fn replace(&mut self, index: u32, row: Option<T>) -> Option<T> {
         if index as usize >= self.rows.len() {
-            self.rows.resize_with(index as usize + 1, || None);
+            self.grow(index);
         }
         self.present.set(index, row.is_some());
         core::mem::replace(&mut self.rows[index as usize], row)

@@ -194,6 +194,7 @@ impl State {
     }
 
     /// Writes a row and what is derived from it, but neither the checksum nor the log.
+    #[inline(always)]
     fn store_row<T: Row + Indexed>(&mut self, key: T::Key, row: Option<T>) -> Option<T> {
         let store = &mut T::table_mut(&mut self.tables).store;
         let old = store.replace(key, row);

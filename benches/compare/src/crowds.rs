@@ -13,10 +13,11 @@ const HERO: &str = r#"{ name = "hero", team = 1, position = [0, 0] }"#;
 /// A name, and the scenario for a size.
 pub type Shape = (&'static str, fn(usize) -> Scenario);
 
-pub const SHAPES: [Shape; 7] = [
+pub const SHAPES: [Shape; 8] = [
     ("horde", horde),
     ("far_armies", far_armies),
     ("hostile_auras", hostile_auras),
+    ("choosy_auras", choosy_auras),
     ("world_auras", world_auras),
     ("volley", volley),
     ("piercing", piercing),
@@ -85,6 +86,14 @@ fn hostile_auras(size: usize) -> Scenario {
         duration = "infinite"
         aura = { effect = "Marked", relation = "enemy", radius = 3 }"#;
     scenario(rules, 10, &[HERO, &mob(size, [0, 0], 0.5, r#"effects = "Stench""#)], "")
+}
+
+/// Everyone in a clump has an aura for the wounded, and nobody is.
+fn choosy_auras(size: usize) -> Scenario {
+    let rules = r#"[effects.Care]
+        duration = "infinite"
+        aura = { effect = "Marked", relation = "ally", radius = 3, when = "target.Health < 9" }"#;
+    scenario(rules, 10, &[&mob(size, [0, 0], 0.5, r#"effects = "Care""#)], "")
 }
 
 /// Every ally has the same aura, which has no radius.

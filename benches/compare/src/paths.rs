@@ -5,7 +5,7 @@ use polyanya::{Mesh, Triangulation};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Figure;
-use crate::timing::{median, microseconds};
+use crate::timing::{column_median, median, microseconds};
 
 const RADIUS: f32 = 0.25;
 /// Each map is a square of this many rooms a side, and each room is this wide.
@@ -28,7 +28,27 @@ pub fn compare() -> Vec<Figure> {
         println!("  {name:<42}{ours:>12.2}{theirs:>12.2}{longest:>14.4}");
         (time, length) = (time.max(ours / theirs), length.max(longest));
     }
-    vec![("path_vs_polyanya".into(), time), ("path_length_vs_polyanya".into(), length)]
+    let [penned, open] = penned_and_open();
+    println!("  in the maze, to a goal in a pen {penned:.2}, and to one beside it {open:.2}");
+    vec![
+        ("path_vs_polyanya".into(), time),
+        ("path_length_vs_polyanya".into(), length),
+        ("unreachable_vs_reachable".into(), penned / open),
+    ]
+}
+
+/// The time of a search for a goal that is walled in, and for one just outside those walls.
+fn penned_and_open() -> [f64; 2] {
+    let [x, y] = middle(ROOMS * (ROOMS + 1) / 2);
+    let world = world(&[maze(), vec![upright([x - 0.6, y - 0.6], [x + 0.6, y + 0.6])]].concat());
+    let starts = (0..ROUTES).map(|route| middle(draw(0, route))).filter(|&at| at != [x, y]);
+    let time = |(goal, reaches): (Xy, bool)| {
+        let search = |from| world.path(point(from), point(goal), number(RADIUS));
+        microseconds(|| starts.clone().for_each(|from| assert_eq!(search(from).reaches, reaches)))
+            / starts.clone().count() as f64
+    };
+    let rounds = [[([x, y], false), ([x + 1.2, y], true)]; ROUNDS].map(|goals| goals.map(time));
+    [0, 1].map(|at| column_median(&rounds, at))
 }
 
 /// The time of a search in each, and the greatest ratio of our length to theirs.

@@ -64,7 +64,7 @@ fn reject(sim: &mut Sim<'_>, pending: &PendingHit, dose: Dose, reason: Reason, c
 }
 
 /// Immunity, then `crit` and `amount`, then intercepts. Gives whether it is critical.
-#[inline]
+#[inline(always)]
 fn reach_recipient(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
@@ -110,7 +110,7 @@ fn mitigate(
     crit
 }
 
-#[inline]
+#[inline(always)]
 fn lose_attribute(
     sim: &mut Sim<'_>,
     pending: &PendingHit,

@@ -63,10 +63,13 @@ fn stands_by_its_quarry(sim: &mut Sim<'_>, unit: Entity, pushed: bool) -> Option
         && state.get::<AttackMove>(index).is_none()
         && state.get::<BotState>(index).is_some();
     (is_plain && state.is_alive(quarry)).then_some(())?;
-    let [here, there] = [unit, quarry]
-        .map(|it| Site { entity: Some(it), position: state.body(it.index()).position });
-    (query.in_range(here, there, reach) && !target::is_screened(query, unit, goal, here, there))
-        .then(|| pursuit::note(sim, unit, there, reach, stride_length(sim, index, pushed), None))
+    let here = Site { entity: Some(unit), position: state.body(index).position };
+    let there = Site { entity: Some(quarry), position: state.body(quarry.index()).position };
+    if !query.in_range(here, there, reach) || target::is_screened(query, unit, goal, here, there) {
+        return None;
+    }
+    pursuit::note(sim, unit, there, reach, stride_length(sim, index, pushed), None);
+    Some(())
 }
 
 fn steer(sim: &mut Sim<'_>, way: Point, stride: &mut Stride) -> Option<()> {

@@ -69,7 +69,7 @@ impl<'s> Query<'_, 's> {
     }
 
     /// By far the commonest read, so it stays out of the long function below.
-    #[inline]
+    #[inline(always)]
     fn current(&self, who: &EntityRef, id: AttributeId, context: &Context) -> Num {
         match self.who(who, context).and_then(|entity| self.state().index_of(entity)) {
             Some(index) => self.state().value(index, id).current,

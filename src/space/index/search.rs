@@ -202,28 +202,29 @@ impl SpatialIndex {
         let mut stack = ArrayVec::<(u64, u32), MAX_DEPTH>::new();
         let (key, mut at) = (Key::at(centre.clamped()), self.root);
         while let Some(node) = self.nodes.get(at as usize) {
-            let is_open = |best: &Best<'_>| {
-                excluded.teams(self, at).may_pass(teams)
-                    && best.may_improve(node.summary.bounds.squared_distance(centre), &node.summary)
+            let (near, across) = match node.kind {
+                Kind::Fork { line: Some(line), .. } => (line.side_of(key), line.gap_to(key)),
+                _ => (0, 0),
             };
+            // A fork whose far side is out of reach is only passed through.
+            let has_both = across <= best.bar.reach.to(widest);
+            let is_open = !has_both
+                || (excluded.teams(self, at).may_pass(teams)
+                    && best
+                        .may_improve(node.summary.bounds.squared_distance(centre), &node.summary));
             match node.kind {
-                Kind::Fork { children, line, .. } => {
-                    let (near, across) =
-                        line.map_or((0, 0), |it| (it.side_of(key), it.gap_to(key)));
-                    let has_both = across <= best.bar.reach.to(widest);
-                    if !has_both || is_open(best) {
-                        if has_both {
-                            stack.push((across, children[1 - near]));
-                        }
-                        at = children[near];
-                        continue;
+                _ if !is_open => {}
+                Kind::Fork { children, .. } => {
+                    if has_both {
+                        stack.push((across, children[1 - near]));
                     }
+                    at = children[near];
+                    continue;
                 }
-                Kind::Leaf { bucket } if is_open(best) => {
+                Kind::Leaf { bucket } => {
                     let wanted = |it: &Entry| teams.takes(it.team) && !excluded.contains(it.index);
                     best.offer_all(&self.buckets[bucket as usize], wanted);
                 }
-                Kind::Leaf { .. } => {}
             }
             let reach = best.bar.reach.to(widest);
             at = core::iter::from_fn(|| stack.pop())

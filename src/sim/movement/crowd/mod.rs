@@ -232,6 +232,7 @@ impl Scratch {
 impl Member {
     /// Whether the other is the nearer to where this one is going. Among those with one goal, that
     /// makes no cycle.
+    #[inline]
     fn has_ahead(&self, other: &Self) -> bool {
         self.heading.is_some_and(|heading| {
             other.position.to(self.position.plus(heading)).squared() < heading.squared()
