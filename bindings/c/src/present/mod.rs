@@ -1,0 +1,4 @@
+//! Cues and smooth motion that survive a rollback.
+
+mod cues;
+mod motion;
