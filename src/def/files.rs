@@ -4,17 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::format::is_ignored;
 use super::{Document, Format, Layer};
 use crate::diagnostic::{Code, Problem};
 
 impl Format {
     /// By its extension, in any letter case.
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "toml" => Some(Self::Toml),
-            "json" => Some(Self::Json),
-            _ => None,
-        }
+        Self::of_extension(path.extension()?.to_str()?)
     }
 }
 
@@ -99,18 +96,15 @@ pub fn source_files(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Hidden, temporary and schema files. Backups such as `a.toml~` and `a.toml.bak` are already
-/// skipped for their extension.
-fn is_ignored(name: &str) -> bool {
-    name.starts_with(['.', '#', '~']) || name == "__MACOSX" || name.ends_with(".schema.json")
-}
-
 fn unreadable(error: &io::Error) -> Problem {
     Problem::new(Code::Unreadable, format!("cannot be read: {error}"))
 }
 
 /// Rules name their sheets, so one that is a pipe or a device must not hold up the load.
 pub(super) fn read_sheet(path: &Path) -> Result<String, Box<Problem>> {
+    if cfg!(target_os = "unknown") {
+        return Err(Problem::new(Code::Unreadable, "it was not handed over").into());
+    }
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if ["xlsx", "xls", "ods", "numbers"].iter().any(|&workbook| extension == workbook) {
         return Err(Problem::new(Code::Unreadable, "it is a workbook")

@@ -21,6 +21,8 @@ mod document;
 #[cfg(feature = "std")]
 mod files;
 mod format;
+#[cfg(any(feature = "toml", feature = "json"))]
+mod given_files;
 mod layout;
 mod members;
 mod name;
@@ -45,6 +47,8 @@ pub(crate) use document::Layer;
 #[cfg(feature = "std")]
 pub use files::{source_files, source_text};
 pub(crate) use format::Format;
+#[cfg(any(feature = "toml", feature = "json"))]
+pub(crate) use given_files::GivenFiles;
 pub(crate) use layout::Layout;
 pub(crate) use name::{check_name, to_nfc};
 pub(crate) use node::{Entry, Node, Table, Value};

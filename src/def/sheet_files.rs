@@ -87,7 +87,7 @@ impl Document {
 }
 
 /// One spelling of a path, for matching names that need not be on any disk.
-fn tidy(path: &str) -> String {
+pub(super) fn tidy(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']).filter(|&part| part != ".") {
         if part != ".." || parts.pop_if(|last| *last != "..").is_none() {

@@ -8,8 +8,8 @@ use crate::rules::Rules;
 use crate::rules::tables::{Corrections, EffectMask};
 use crate::space::Wall;
 use crate::state::rows::{
-    Birth, Cast, Cooldown, Flight, Goal, Instance, Path, Projectile, Push, Stage, UserData,
-    WaitingOrder, Walk,
+    Birth, Blocker, Cast, Cooldown, Flight, Goal, Instance, Path, Projectile, Push, Stage,
+    UserData, WaitingOrder, Walk,
 };
 use crate::state::{Event, EventLog, State, Store, Value};
 use crate::vocabulary::{
@@ -263,6 +263,11 @@ impl View {
     /// The walls.
     pub fn walls(&self) -> &[Wall] {
         self.state.walls().map_or(&[], |walls| walls.as_slice())
+    }
+
+    /// The wall that a unit is, where the latest motion phase placed it.
+    pub fn wall(&self, entity: Entity) -> Option<Wall> {
+        self.state.get::<Blocker>(self.state.index_of(entity)?)?.wall
     }
 
     /// The projectiles in flight, oldest first.

@@ -49,6 +49,7 @@ use crate::checker::{Check, CheckError};
 use crate::command::{Command, Spawn};
 #[cfg(any(feature = "std", feature = "toml", feature = "json"))]
 use crate::diagnostic::LoadError;
+use crate::diagnostic::Location;
 use crate::error::Error;
 use crate::host::{Game, View};
 use crate::rules::Rules;
@@ -182,6 +183,15 @@ impl Scenario {
     /// Whether an expectation is due after this tick, or at the end.
     pub fn expects_after(&self, tick: Tick) -> bool {
         self.expectations.last_key_value().is_some_and(|(&last, _)| last > CheckTime::After(tick))
+    }
+
+    /// The tick and the place of each expectation, in the order in which they are checked. The tick
+    /// is `None` for one at `"end"`.
+    pub fn expectations(&self) -> impl Iterator<Item = (Option<Tick>, Option<&Location>)> {
+        self.expectations.iter().flat_map(|(&moment, expectations)| {
+            let tick = if let CheckTime::After(tick) = moment { Some(tick) } else { None };
+            expectations.iter().map(move |expectation| (tick, expectation.location.as_ref()))
+        })
     }
 
     /// The expectations that fail on the tick that `world` has just run. If the run ends there,

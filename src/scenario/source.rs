@@ -24,6 +24,8 @@ use crate::rules::{Expansion, Reference, Rules, expand, references};
 pub struct Source {
     document: Document,
     is_scenario: bool,
+    /// Whether the files that it names were looked for.
+    has_read_named: bool,
 }
 
 impl Source {
@@ -53,6 +55,22 @@ impl Source {
         Self::from_text(text, Format::Json)
     }
 
+    /// [`load`](Self::load), with no disk. Each of `files` is a path and its text, and the scenario's
+    /// rules, patches and sheets are found among them. A folder is the files whose paths start with it.
+    #[cfg(any(feature = "toml", feature = "json"))]
+    pub fn from_files(path: &str, files: &[(&str, &str)]) -> Self {
+        let (mut document, mut files) = (Document::default(), crate::def::GivenFiles::new(files));
+        if files.add(&mut document, path, Layer::Base).is_err() {
+            document.refuse(path, Problem::new(Code::Unreadable, "it is not among the files"));
+        }
+        let folder = path.rfind(['/', '\\']).map_or("", |slash| &path[..=slash]);
+        let mut source = Self::new(document).with_named(|document, name, layer| {
+            files.add(document, &[folder, name].concat(), layer)
+        });
+        files.add_sheets(&mut source.document);
+        source
+    }
+
     #[cfg(any(feature = "toml", feature = "json"))]
     fn from_text(text: &str, format: Format) -> Self {
         let mut document = Document::default();
@@ -71,22 +89,32 @@ impl Source {
         };
         let is_scenario =
             document.root.get("scenario").is_some() || (document.is_partial && may_be_one());
-        Self { document, is_scenario }
+        Self { document, is_scenario, has_read_named: false }
     }
 
-    /// The patches are read first, so that one in a folder of the rules is not taken for rules.
     #[cfg(feature = "std")]
-    fn with_named_rules(mut self, folder: &std::path::Path) -> Self {
+    fn with_named_rules(self, folder: &std::path::Path) -> Self {
+        self.with_named(|document, name, layer| {
+            let path = folder.join(name);
+            let added = path.exists().then(|| document.add_path(&path, layer));
+            added.ok_or_else(|| path.display().to_string())
+        })
+    }
+
+    /// `add` reads what is at a relative path, or gives the whole path if nothing is. The patches
+    /// are read first, so that one in a folder of the rules is not taken for rules.
+    #[cfg(any(feature = "std", feature = "toml", feature = "json"))]
+    fn with_named(
+        mut self,
+        mut add: impl FnMut(&mut Document, &str, Layer) -> Result<(), String>,
+    ) -> Self {
+        self.has_read_named = true;
         for (key, layer) in [("patches", Layer::Patch), ("rules", Layer::Base)] {
             let Some(named) = self.key(key).cloned() else { continue };
             for node in named.items() {
                 let crate::def::Value::Text(name) = &node.value else { continue };
-                let path = folder.join(name);
-                if path.exists() {
-                    self.document.add_path(&path, layer);
-                    continue;
-                }
-                let message = alloc::format!("there are no {key} at `{}`", path.display());
+                let Err(path) = add(&mut self.document, name, layer) else { continue };
+                let message = alloc::format!("there are no {key} at `{path}`");
                 let problem = Problem::new(Code::Unreadable, message)
                     .help("the path is relative to the scenario's file")
                     .focus(node.span.map_or(Focus::Value, Focus::Exactly));
@@ -220,7 +248,7 @@ impl Source {
         let table = table.unwrap_or_default();
         for key in FILE_KEYS
             .into_iter()
-            .filter(|key| cfg!(not(feature = "std")) && self.paths(key).next().is_some())
+            .filter(|key| !self.has_read_named && self.paths(key).next().is_some())
         {
             let problem =
                 Problem::new(Code::Unreadable, "reading files needs lockcast's `std` feature");

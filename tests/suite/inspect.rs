@@ -136,3 +136,23 @@ fn a_tick_that_is_run_again_is_not_counted_again() {
     assert_eq!(data.damage[0].totals.amount, 3.0);
     assert_eq!(data.history.log.ticks, [1, 2, 3]);
 }
+
+#[test]
+fn a_track_has_its_summoner_and_the_wall_that_it_is() {
+    let rules = Rules::from_toml("game.edition = 2\nunits.Fence.wall.length = 6").unwrap();
+    let fence = rules.unit("Fence").unwrap();
+    let mut world = World::new(rules, 1);
+    let mason = world.spawn(Spawn::new().at([0, 0])).unwrap();
+    let mut tracker = MatchTracker::new(&world, Names::new(world.rules(), []));
+    world.submit(Action::spawn(fence, [5, 0]).by(mason)).unwrap();
+    for _ in 0..2 {
+        world.step().unwrap();
+        tracker.record(&world);
+    }
+    let units = tracker.finish(&world).history.units;
+    assert!(units[0].wall.is_none());
+    assert_eq!(units[1].summoner, Some(0));
+    let ends = units[1].wall.as_ref().unwrap().each_ref();
+    let ends = ends.map(|end| end.each_ref().map(|axis| axis.corners()[0].1));
+    assert_eq!(ends, [[500, 300], [500, -300]]);
+}

@@ -260,3 +260,24 @@ fn a_scenario_can_be_shared_between_threads() {
     let checksum = || scenario.run(3).unwrap().world().checksum();
     assert_eq!(std::thread::scope(|scope| scope.spawn(checksum).join().unwrap()), checksum());
 }
+
+#[test]
+fn files_handed_over_as_text_load_as_those_on_a_disk_do() {
+    let path = "definitions/scenarios/horde.toml";
+    let arena = std::fs::read_dir("definitions/arena").unwrap().map(|it| it.unwrap().path());
+    let texts: Vec<_> = (arena.chain([path.into()]))
+        .map(|it| (it.display().to_string(), std::fs::read_to_string(it).unwrap()))
+        .collect();
+    let mut files: Vec<_> = texts.iter().map(|(name, text)| (&name[..], &text[..])).collect();
+    files.extend([("definitions/arena/.#game.toml", "?"), ("definitions/arena2/a.toml", "?")]);
+
+    let given = Source::from_files(path, &files).compile().unwrap();
+    assert_eq!(given.rules().fingerprint(), Scenario::load(path).unwrap().rules().fingerprint());
+    let ticks: Vec<_> = given.expectations().map(|(tick, _)| tick).collect();
+    assert_eq!(ticks, [Some(220), Some(220), None, None]);
+
+    files.retain(|file| file.0 == path);
+    let error = |path| Source::from_files(path, &files).compile().unwrap_err().to_string();
+    assert!(error(path).contains("there are no rules at `definitions/arena`"));
+    assert!(error("other.toml").contains("it is not among the files"));
+}

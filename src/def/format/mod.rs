@@ -19,6 +19,14 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "toml" => Some(Self::Toml),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
     /// The tree of a whole file, unless its syntax is wrong.
     pub(super) fn parse(self, file: usize, text: &str, report: &mut Report) -> Option<Node> {
         let source = Source { file, text };
@@ -38,6 +46,12 @@ impl Format {
             }
         }
     }
+}
+
+/// Hidden, temporary and schema files. Backups such as `a.toml~` and `a.toml.bak` are already
+/// skipped for their extension.
+pub(super) fn is_ignored(name: &str) -> bool {
+    name.starts_with(['.', '#', '~']) || name == "__MACOSX" || name.ends_with(".schema.json")
 }
 
 #[derive(Clone, Copy)]

@@ -84,7 +84,12 @@ impl HistoryBuilder {
                 units.push(UnitTrack::new(world, entity, names.entity(entity).into()));
                 units.len() - 1
             });
-            units[index].sample(world, entity);
+            let unit = &mut units[index];
+            unit.sample(world, entity);
+            if unit.summoned && unit.summoner.is_none() {
+                let summoner = world.summoner(entity);
+                unit.summoner = summoner.and_then(|it| self.unit_indexes.get(&it).copied());
+            }
         }
     }
 

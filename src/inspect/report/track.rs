@@ -43,6 +43,9 @@ pub struct UnitTrack {
     pub name: String,
     /// Whether it had a summoner.
     pub summoned: bool,
+    /// Its summoner, as an index into [`History::units`](super::History::units).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summoner: Option<usize>,
     /// Its size when it was first seen.
     pub radius: f64,
     /// Its team.
@@ -51,6 +54,9 @@ pub struct UnitTrack {
     pub state: Series,
     /// Its x and y in hundredths, each to within two of them. They are empty if it had no position.
     pub path: [Series; 2],
+    /// The ends of the wall that it is, each like `path`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall: Option<[[Series; 2]; 2]>,
     /// The current value of each of [`Summary::attributes`](super::Summary::attributes), in
     /// ten-thousandths.
     pub values: Vec<Series>,
@@ -103,6 +109,11 @@ impl UnitTrack {
         }
         if let Some(position) = world.position(entity) {
             push_position(&mut self.path, tick, position);
+        }
+        if let Some(wall) = world.wall(entity) {
+            let [from, to] = self.wall.get_or_insert_default();
+            push_position(from, tick, wall.from);
+            push_position(to, tick, wall.to);
         }
         self.update_effects(tick, if alive { active_stacks(world, entity) } else { Vec::new() });
     }

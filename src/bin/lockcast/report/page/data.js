@@ -1,5 +1,6 @@
 // The match as the binary wrote it, and ways to look things up in it.
-"use strict";
+
+import { byId, countWhile, duration } from "./shared/dom.js";
 
 /**
  * @typedef {object} Summary
@@ -26,10 +27,12 @@
  * @typedef {object} Unit
  * @property {string} name
  * @property {boolean} summoned
+ * @property {number} [summoner] An index into the units.
  * @property {number} radius
  * @property {Series} team
  * @property {Series} state
  * @property {Route} path
+ * @property {[Route, Route]} [wall] The ends of the wall that it is.
  * @property {Series[]} values One for each attribute.
  * @property {Series} full_life
  * @property {Span[]} casts
@@ -51,11 +54,14 @@
 /** @typedef {{units: Unit[], flights: Flight[], log: Lines, resources: number[]}} Course */
 /** @typedef {Summary & Course & {damage: Credited[], healing: Credited[]}} Match */
 
-const GONE = 0;
-const ALIVE = 1;
+/** @typedef {{seek(tick: number): void, select(unit: Unit | undefined): void}} Controls */
+/** @typedef {{show?(tick: number): void, select(unit: Unit | undefined): void}} Panel */
+
+export const GONE = 0;
+export const ALIVE = 1;
 
 /** @returns {Promise<Match>} */
-async function loadMatch() {
+export async function loadMatch() {
   /** @type {Summary} */
   const summary = JSON.parse(byId("summary", HTMLScriptElement).text);
   const packed = atob(byId("details", HTMLScriptElement).text);
@@ -66,11 +72,23 @@ async function loadMatch() {
   for (const unit of course.units) {
     [unit.team, unit.state].forEach((series) => unpack(series, 1));
     [unit.full_life, ...unit.values].forEach((series) => unpack(series, 10000));
+    unit.wall?.flat().forEach((series) => unpack(series, 100));
   }
   for (const { path } of [...course.units, ...course.flights]) {
     path.forEach((series) => unpack(series, 100));
   }
+  tellApart(course.units, summary.tick_rate);
   return { ...summary, ...course, damage, healing };
+}
+
+/**
+ * A summon is named by its index, which a later one may take. Such namesakes get their times.
+ * @param {Unit[]} units
+ * @param {number} tickRate
+ */
+function tellApart(units, tickRate) {
+  const namesakes = [...grouped(units, ({ name }) => name).values()].filter((group) => group.length > 1);
+  namesakes.flat().forEach((unit) => (unit.name += ` (${duration(unit.state[0], tickRate)})`));
 }
 
 /**
@@ -86,27 +104,12 @@ function unpack(series, parts) {
 }
 
 /**
- * How many of the first `length` indexes pass a test that, once it fails, keeps failing.
- * @param {number} length
- * @param {(index: number) => boolean} passes
- */
-function countWhile(length, passes) {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/**
  * The value on a tick or between two, or `undefined` before the series starts.
  * @param {Series} series
  * @param {number} tick
  * @returns {number | undefined}
  */
-function valueAt(series, tick) {
+export function valueAt(series, tick) {
   const next = 2 * countWhile(series.length / 2, (corner) => series[2 * corner] <= tick);
   if (next === 0) return undefined;
   const since = series[next - 2];
@@ -116,19 +119,22 @@ function valueAt(series, tick) {
 }
 
 /** @type {(route: Route, tick: number) => [number, number] | undefined} */
-const positionAt = (route, tick) => {
+export const positionAt = (route, tick) => {
   const x = valueAt(route[0], tick);
   return x === undefined ? undefined : [x, valueAt(route[1], tick) ?? 0];
 };
 
 /** @type {(unit: Unit, tick: number) => number} */
-const stateAt = (unit, tick) => valueAt(unit.state, Math.floor(tick)) ?? GONE;
+export const stateAt = (unit, tick) => valueAt(unit.state, Math.floor(tick)) ?? GONE;
 
 /** @type {(unit: Unit, tick: number) => number} */
-const teamAt = (unit, tick) => valueAt(unit.team, Math.floor(tick)) ?? firstTeam(unit);
+export const teamAt = (unit, tick) => valueAt(unit.team, Math.floor(tick)) ?? firstTeam(unit);
 
 /** @type {(unit: Unit) => number} */
-const firstTeam = (unit) => unit.team[1] ?? 0;
+export const firstTeam = (unit) => unit.team[1] ?? 0;
+
+/** @type {(span: Span, tick: number) => boolean} */
+export const covers = ({ from, to = Infinity }, tick) => from <= tick && tick < to;
 
 /**
  * The times in which a unit was alive, or else those in which it was not.
@@ -137,7 +143,7 @@ const firstTeam = (unit) => unit.team[1] ?? 0;
  * @param {boolean} alive
  * @returns {{from: number, to: number}[]}
  */
-function timesAlive(match, unit, alive) {
+export function timesAlive(match, unit, alive) {
   // A state can hold for a single tick with no corner of its own, but only just after one.
   const corners = unit.state.filter((_, at) => at % 2 === 0).flatMap((tick) => [tick, tick + 1]);
   const ticks = [match.first_tick, ...corners.filter((tick) => tick < match.last_tick)];
@@ -152,7 +158,7 @@ function timesAlive(match, unit, alive) {
  * @param {(item: Item) => Key} keyOf
  * @returns {Map<Key, Item[]>}
  */
-function grouped(items, keyOf) {
+export function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
@@ -163,13 +169,13 @@ function grouped(items, keyOf) {
 }
 
 /** @type {<Item>(items: Item[], numberOf: (item: Item) => number) => number} */
-const sumOf = (items, numberOf) => items.reduce((sum, item) => sum + numberOf(item), 0);
+export const sumOf = (items, numberOf) => items.reduce((sum, item) => sum + numberOf(item), 0);
 
 /**
  * The units that are not summons, unless there are none, by the team that they started on.
  * @param {Match} match
  */
-function teamsOf(match) {
+export function teamsOf(match) {
   const fighters = match.units.filter((unit) => !unit.summoned);
   return [...grouped(fighters.length ? fighters : match.units, firstTeam)].sort(([a], [b]) => a - b);
 }

@@ -1,12 +1,18 @@
 // Attributes over time: a line for each unit, or in a crowd for each team.
 
-const MOST_CURVES = 12;
-const MOST_SAMPLES = 600;
+import { ALIVE, firstTeam, stateAt, sumOf, teamsOf, valueAt } from "./data.js";
+import { FAINT, GRID, NUMBERS, SHORT_NUMBERS, byId, edgedText, freshPen, legendKey, make } from "./shared/dom.js";
+import { percent, roundStep, strokeLine, teamColour, teamName } from "./shared/dom.js";
+import { progress, seekOnClick, timeMarks } from "./time.js";
+/** @import { Controls, Match, Panel, Unit } from "./data.js" */
+
+const MAX_CURVES = 12;
+const MAX_SAMPLES = 600;
 
 /** @typedef {{name: string, colour: string, units: Unit[]}} Curve */
 
 /** @implements {Panel} */
-class GraphsPanel {
+export class GraphsPanel {
   /**
    * @param {Match} match
    * @param {Controls} controls
@@ -19,7 +25,10 @@ class GraphsPanel {
   /** @param {Unit | undefined} unit */
   select(unit) {
     const curves = unit ? [unitCurve(unit, 0)] : curvesOf(this.match);
-    byId("graph-legend", HTMLElement).replaceChildren(...curves.map(({ name, colour }) => legendKey(name, colour)));
+    const isPartial = !unit && sumOf(curves, ({ units }) => units.length) < this.match.units.length;
+    const note = isPartial ? [make("em", "", ["summons are left out: choose one to see it"])] : [];
+    const keys = curves.map(({ name, colour }) => legendKey(name, colour));
+    byId("graph-legend", HTMLElement).replaceChildren(...keys, ...note);
     this.graphs.forEach((graph) => graph.plot(curves));
   }
 
@@ -50,7 +59,7 @@ const unitCurve = (unit, shade) => ({ name: unit.name, colour: teamColour(firstT
  */
 function curvesOf(match) {
   const teams = teamsOf(match);
-  if (sumOf(teams, ([, units]) => units.length) > MOST_CURVES) {
+  if (sumOf(teams, ([, units]) => units.length) > MAX_CURVES) {
     return teams.map(([team, units]) => ({ name: `${teamName(team)}, total`, colour: teamColour(team), units }));
   }
   return teams.flatMap(([, units]) =>
@@ -69,7 +78,7 @@ class Graph {
     this.match = match;
     this.tick = match.first_tick;
     const length = match.last_tick - match.first_tick;
-    const steps = Math.min(length, MOST_SAMPLES);
+    const steps = Math.min(length, MAX_SAMPLES);
     this.ticks = Array.from({ length: steps + 1 }, (_, at) => match.first_tick + Math.round((at * length) / (steps || 1)));
     /** @type {(Curve & {values: number[]})[]} */
     this.curves = [];
@@ -111,9 +120,9 @@ class Graph {
   show(tick) {
     this.tick = Math.floor(tick);
     this.playhead.style.left = percent(progress(this.match, tick));
-    const values = this.curves.map(({ units, colour }) => {
+    const values = this.curves.map(({ name, units, colour }) => {
       const total = this.total(units, this.tick);
-      return legendKey(isNaN(total) ? "–" : NUMBERS.format(total), colour);
+      return Object.assign(legendKey(isNaN(total) ? "–" : NUMBERS.format(total), colour), { title: name });
     });
     this.readout.replaceChildren(...values);
   }

@@ -1,5 +1,20 @@
 // The time and the selected unit, which every panel follows.
 
+import { loadMatch } from "./data.js";
+import { DeathsPanel } from "./deaths.js";
+import { GraphsPanel } from "./graphs.js";
+import { LogPanel } from "./log.js";
+import { MapPanel } from "./map.js";
+import { NowPanel } from "./now.js";
+import { NUMBERS, byId, make } from "./shared/dom.js";
+import { TablesPanel } from "./tables.js";
+import { seconds } from "./time.js";
+import { TimelinePanel } from "./timeline.js";
+/** @import { Controls, Match, Panel, Unit } from "./data.js" */
+
+/** Browsers limit how often a page may rewrite its address. In milliseconds. */
+const ADDRESS_INTERVAL = 350;
+
 /** @implements {Controls} */
 class Playback {
   /** @param {Match} match */
@@ -12,19 +27,48 @@ class Playback {
     this.button = byId("play", HTMLButtonElement);
     this.slider = byId("slider", HTMLInputElement);
     this.choice = byId("unit", HTMLSelectElement);
+    /** @type {Unit | undefined} */
+    this.unit = undefined;
+    this.isAddressDue = false;
+    const kinds = [MapPanel, NowPanel, GraphsPanel, TimelinePanel, TablesPanel, DeathsPanel, LogPanel];
     /** @type {Panel[]} */
-    this.panels = [MapPanel, GraphsPanel, TimelinePanel, TablesPanel, LogPanel].map((Kind) => new Kind(match, this));
+    this.panels = kinds.map((Kind) => new Kind(match, this));
 
     Object.assign(this.slider, { min: match.first_tick, max: match.last_tick });
-    match.units.forEach((unit) => this.choice.append(new Option(unit.name)));
+    const summons = Object.assign(make("optgroup"), { label: "Summons" });
+    match.units.forEach((unit, at) => (unit.summoned ? summons : this.choice).append(new Option(unit.name, String(at))));
+    if (summons.hasChildNodes()) this.choice.append(summons);
     this.slider.oninput = () => this.seek(this.slider.valueAsNumber);
-    this.choice.onchange = () => this.select(match.units[this.choice.selectedIndex - 1]);
+    this.choice.onchange = () => this.select(match.units[parseInt(this.choice.value)]);
     this.button.onclick = () => this.toggle();
     document.onkeydown = (event) => {
       if (event.key !== " " || (event.target !== document.body && event.target !== this.slider)) return;
       event.preventDefault();
       this.toggle();
     };
+    window.onpopstate = () => this.followAddress();
+  }
+
+  /** The address holds the tick and the unit, so that Back, a reload and a link all keep them. */
+  address() {
+    return `#tick=${Math.floor(this.tick)}${this.unit ? `&unit=${this.match.units.indexOf(this.unit)}` : ""}`;
+  }
+
+  followAddress() {
+    const place = new URLSearchParams(location.hash.slice(1));
+    this.tick = parseInt(place.get("tick") ?? "") || 0;
+    this.narrowTo(this.match.units[parseInt(place.get("unit") ?? "")]);
+  }
+
+  /** At once, and again after the interval if the time has moved on. */
+  saveAddress() {
+    if (this.isAddressDue || location.hash === this.address()) return;
+    history.replaceState(null, "", this.address());
+    this.isAddressDue = true;
+    setTimeout(() => {
+      this.isAddressDue = false;
+      this.saveAddress();
+    }, ADDRESS_INTERVAL);
   }
 
   /** @param {number} tick */
@@ -34,11 +78,22 @@ class Playback {
     this.slider.valueAsNumber = whole;
     byId("clock", HTMLElement).textContent = `${seconds(this.match, whole)}, tick ${whole}`;
     this.panels.forEach((panel) => panel.show?.(this.tick));
+    this.saveAddress();
   }
 
   /** @param {Unit | undefined} unit */
   select(unit) {
-    this.choice.selectedIndex = unit ? this.match.units.indexOf(unit) + 1 : 0;
+    if (unit === this.unit) return;
+    history.replaceState(null, "", this.address());
+    history.pushState(null, "");
+    this.narrowTo(unit);
+    history.replaceState(null, "", this.address());
+  }
+
+  /** @param {Unit | undefined} unit */
+  narrowTo(unit) {
+    this.unit = unit;
+    this.choice.value = unit ? String(this.match.units.indexOf(unit)) : "";
     this.panels.forEach((panel) => panel.select(unit));
     this.seek(this.tick);
   }
@@ -75,10 +130,11 @@ function showMatch(match) {
   document.title = `${match.title}: match report`;
   byId("title", HTMLElement).textContent = match.title;
   byId("result", HTMLElement).textContent = match.result;
-  new Playback(match).select(undefined);
+  new Playback(match).followAddress();
+  const summons = match.units.filter((unit) => unit.summoned).length;
   const facts = [
     seconds(match, match.last_tick - match.first_tick),
-    `${NUMBERS.format(match.units.length)} units`,
+    `${NUMBERS.format(match.units.length - summons)} units${summons ? ` and ${NUMBERS.format(summons)} summoned` : ""}`,
     `seed ${match.seed}`,
     `checksum ${match.checksum}`,
   ];

@@ -1,9 +1,15 @@
 // Totals over the whole match, for everyone or for one unit.
 
-/** @typedef {{name: string, colour: string, size: number, cells: (string | number)[]}} TableRow */
+import { firstTeam, grouped, sumOf, timesAlive } from "./data.js";
+import { byId, legendKey, make, percent, teamColour, teamName } from "./shared/dom.js";
+import { seconds } from "./time.js";
+/** @import { Credited, Match, Panel, Totals, Unit } from "./data.js" */
+
+/** Sums need no fourth place, but a small one must not read as 0. */
+const SUMS = new Intl.NumberFormat("en", { maximumFractionDigits: 2, maximumSignificantDigits: 2, roundingPriority: "morePrecision" });
 
 /** @implements {Panel} */
-class TablesPanel {
+export class TablesPanel {
   /** @param {Match} match */
   constructor(match) {
     this.match = match;
@@ -11,75 +17,118 @@ class TablesPanel {
 
   /** @param {Unit | undefined} unit */
   select(unit) {
+    const { units, damage, healing } = this.match;
+    /** @param {Credited[]} all What a unit's summons did counts as its own. */
+    const own = (all) =>
+      all.filter(({ source }) => !unit || [source, units[source ?? -1]?.summoner].some((index) => units[index ?? -1] === unit));
+    this.fillCredits("damage", own(damage), "Damage", { Hits: "count", Crits: "crits", Absorbed: "absorbed", Overkill: "wasted" });
+    this.fillCredits("healing", own(healing), "Healing", { Heals: "count", Overheal: "wasted" });
+    this.fillUptimes(unit ? [unit] : units);
+  }
+
+  /**
+   * A row for each ability, and for each effect that came from none. Under an ability are the parts
+   * of it that its effects and summons did.
+   * @param {string} id
+   * @param {Credited[]} credits
+   * @param {string} title
+   * @param {Record<string, keyof Totals>} columns
+   */
+  fillCredits(id, credits, title, columns) {
+    const { abilities, effects, units } = this.match;
+    const teams = teamsAmong(credits);
+    /** @param {Credited[]} group */
+    const total = (group) => sumOf(group, ({ amount }) => amount);
+    /** @type {(all: Credited[], keyOf: (credit: Credited) => unknown) => Credited[][]} */
+    const ranked = (all, keyOf) => [...grouped(all, keyOf).values()].sort((a, b) => total(b) - total(a));
+    /** @param {Credited[]} group */
+    const cells = (group) =>
+      [
+        total(group),
+        ...teamColumns(teams).map((team) => total(ofTeam(group, team))),
+        ...Object.values(columns).map((column) => sumOf(group, (credit) => credit[column])),
+      ].map((sum) => make("td", "", [SUMS.format(sum)]));
+    /** @param {Credited} credit */
+    const partName = ({ ability, effect, source }) =>
+      [ability !== null && effects[effect ?? -1], units[source ?? -1]?.summoned && "by summons"].filter(Boolean).join(", ");
+
+    const groups = ranked(credits, ({ ability, effect }) => ability ?? `effect ${effect}`);
+    const rows = groups.flatMap((group) => {
+      const name = abilities[group[0].ability ?? -1] ?? effects[group[0].effect ?? -1] ?? "(no ability or effect)";
+      const shares = teams.map((team) => ({ team, share: total(ofTeam(group, team)) / (total(groups[0]) || 1) }));
+      const parts = ranked(group, partName).filter(([first]) => partName(first));
+      const below = parts.map((part) => make("tr", "part", [make("td", "", [`of which ${partName(part[0])}`]), ...cells(part)]));
+      return [make("tr", "", [barCell(name, shares), ...cells(group)]), ...below];
+    });
+    const table = fillTable(id, ["Ability or effect", title, ...teamColumns(teams).map(teamKey), ...Object.keys(columns)], rows);
+    if (groups.length > 1) table.append(make("tfoot", "", [make("tr", "", [make("td", "", ["Total"]), ...cells(credits)])]));
+  }
+
+  /** @param {Unit[]} units */
+  fillUptimes(units) {
     const { match } = this;
-    /** @param {Credited[]} all */
-    const own = (all) => all.filter(({ source }) => !unit || (source !== null && match.units[source] === unit));
-    const damage = abilityRows(match, own(match.damage), ["amount", "count", "crits", "absorbed", "wasted"]);
-    const healing = abilityRows(match, own(match.healing), ["amount", "count", "wasted"]);
-    fillTable("damage", ["Ability", "Damage", "Hits", "Crits", "Absorbed", "Overkill"], damage.sort(bySize));
-    fillTable("healing", ["Ability", "Healing", "Heals", "Overheal"], healing.sort(bySize));
+    /** @param {{from: number, to?: number}} span */
+    const length = ({ from, to = match.last_tick }) => to - from;
+    const holdings = units.flatMap((unit) => {
+      const lived = sumOf(timesAlive(match, unit, true), length);
+      const byEffect = [...grouped(unit.effects, ({ id }) => id)];
+      return byEffect.map(([id, spans]) => ({ id, team: firstTeam(unit), lived, held: sumOf(spans, length) }));
+    });
+    const teams = teamsAmong(holdings);
+    /** @param {typeof holdings} group */
+    const held = (group) => sumOf(group, (holding) => holding.held);
+    const uptimes = [...grouped(holdings, ({ id }) => id)].map(([id, group]) => {
+      const lived = sumOf(group, (holding) => holding.lived);
+      return { id, group, lived, share: held(group) / (lived || 1) };
+    });
     // What is always on says least, so it comes last.
-    const uptimes = uptimeRows(match, unit ? [unit] : match.units);
-    uptimes.sort((a, b) => Number(a.size === 1) - Number(b.size === 1) || bySize(a, b));
-    fillTable("uptimes", ["Effect", "Uptime", "Carriers"], uptimes);
+    uptimes.sort((a, b) => Number(a.share === 1) - Number(b.share === 1) || b.share - a.share);
+    const rows = uptimes.map(({ id, group, lived, share }) => {
+      const shares = teams.map((team) => ({ team, share: held(ofTeam(group, team)) / (lived || 1) }));
+      const times = [held(group), ...teamColumns(teams).map((team) => held(ofTeam(group, team))), lived];
+      const texts = [...times.map((ticks) => seconds(match, ticks)), `${(100 * share).toFixed(1)}%`, String(group.length)];
+      return make("tr", "", [barCell(match.effects[id], shares), ...texts.map((text) => make("td", "", [text]))]);
+    });
+    fillTable("uptimes", ["Effect", "Active", ...teamColumns(teams).map(teamKey), "Lived", "Uptime", "Carriers"], rows);
   }
 }
 
-/** @type {(a: TableRow, b: TableRow) => number} */
-const bySize = (a, b) => b.size - a.size;
+/** @type {(items: {team: number}[]) => number[]} */
+const teamsAmong = (items) => [...new Set(items.map(({ team }) => team))].sort((a, b) => a - b);
+
+/** @type {<Item extends {team: number}>(items: Item[], team: number) => Item[]} */
+const ofTeam = (items, team) => items.filter((item) => item.team === team);
 
 /**
- * A row for each team's use of each ability, and of each effect that came from none.
- * @param {Match} match
- * @param {Credited[]} credits
- * @param {(keyof Totals)[]} columns
- * @returns {TableRow[]}
+ * A lone team's column would repeat the total.
+ * @type {(teams: number[]) => number[]}
  */
-function abilityRows(match, credits, columns) {
-  return [...grouped(credits, ({ team, ability, effect }) => `${team} ${ability ?? `of ${effect}`}`).values()].map((group) => {
-    const [{ team, ability, effect }] = group;
-    const cells = columns.map((column) => sumOf(group, (credit) => credit[column]));
-    const name = match.abilities[ability ?? -1] ?? match.effects[effect ?? -1] ?? "(no ability)";
-    return { name, colour: teamColour(team), size: cells[0], cells };
-  });
-}
+const teamColumns = (teams) => (teams.length > 1 ? teams : []);
+
+/** @type {(team: number) => HTMLElement} */
+const teamKey = (team) => legendKey(teamName(team), teamColour(team));
 
 /**
- * For each team and effect, the time that it was active out of the time that its carriers lived.
- * @param {Match} match
- * @param {Unit[]} units
- * @returns {TableRow[]}
+ * A name on a bar, which has a stretch for each team.
+ * @param {string} name
+ * @param {{team: number, share: number}[]} shares
  */
-function uptimeRows(match, units) {
-  /** @param {{from: number, to?: number}} span */
-  const length = ({ from, to = match.last_tick }) => to - from;
-  const holdings = units.flatMap((unit) => {
-    const lived = sumOf(timesAlive(match, unit, true), length);
-    const byEffect = [...grouped(unit.effects, ({ id }) => id)];
-    return byEffect.map(([id, spans]) => ({ id, team: firstTeam(unit), lived, held: sumOf(spans, length) }));
-  });
-  return [...grouped(holdings, ({ team, id }) => `${team} ${id}`).values()].map((group) => {
-    const [{ team, id }] = group;
-    const size = sumOf(group, ({ held }) => held) / (sumOf(group, ({ lived }) => lived) || 1);
-    const cells = [`${NUMBERS.format(100 * size)}%`, group.length];
-    return { name: match.effects[id], colour: teamColour(team), size, cells };
-  });
+function barCell(name, shares) {
+  let end = 0;
+  const stops = shares.map(({ team, share }) => `color-mix(in srgb, ${teamColour(team)} 35%, transparent) 0 ${percent((end += share))}`);
+  const cell = make("td", "bar", [name]);
+  cell.style.background = `linear-gradient(90deg, ${stops.join(", ")}, transparent 0)`;
+  return cell;
 }
 
 /**
  * @param {string} id
- * @param {string[]} headings
- * @param {TableRow[]} rows
+ * @param {(Node | string)[]} headings
+ * @param {HTMLElement[]} rows
  */
-function fillTable(id, headings, rows) {
-  const greatest = rows.reduce((most, { size }) => Math.max(most, size), 0);
-  const body = rows.map(({ name, colour, size, cells }) => {
-    const bar = tinted(make("td", "bar", [legendKey(name, colour)]), colour);
-    bar.style.setProperty("--share", percent(size / (greatest || 1)));
-    bar.title = name;
-    const texts = cells.map((cell) => (typeof cell === "number" ? NUMBERS.format(cell) : cell));
-    return make("tr", "", [bar, ...texts.map((text) => make("td", "", [text]))]);
-  });
+export function fillTable(id, headings, rows) {
   const head = make("tr", "", (rows.length ? headings : ["None"]).map((heading) => make("th", "", [heading])));
-  byId(id, HTMLTableElement).replaceChildren(make("thead", "", [head]), make("tbody", "", body));
+  const table = byId(id, HTMLTableElement);
+  table.replaceChildren(make("thead", "", [head]), make("tbody", "", rows));
+  return table;
 }
