@@ -2,9 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { after } from "node:test";
 
 import { chromium } from "playwright-core";
@@ -57,4 +60,22 @@ export async function withPage(address, check) {
     await context.close();
     assert.deepEqual(faults, []);
   }
+}
+
+/**
+ * Serves a folder on loopback for as long as the tests run, and gives its address.
+ * @param {string} root
+ */
+export async function serve(root) {
+  /** @type {Record<string, string>} */
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+  const server = createServer(({ url = "" }, response) => {
+    const path = join(root, new URL(url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html"));
+    readFile(path).then(
+      (bytes) => response.setHeader("Content-Type", types[extname(path)] ?? "text/plain").end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
 }

@@ -87,6 +87,8 @@ fn fault(block: &Block) -> Option<String> {
             _ => Rules::from_toml(&block.text).err().map(|error| error.to_string()),
         },
         "rust" | "toml,fragment" | "json" | "csv" | "sh" | "console" | "text" => None,
+        // `.ci/web` type-checks these.
+        "ts" => None,
         other => Some(format!("a block is marked `{other}`")),
     }
 }

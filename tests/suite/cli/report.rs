@@ -1,4 +1,4 @@
-//! `--report`. `.ci/report` tests the page itself, in a browser.
+//! `--report`. `.ci/web` tests the page itself, in a browser.
 
 use std::fs;
 

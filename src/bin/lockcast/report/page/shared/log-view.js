@@ -4,6 +4,7 @@ import { NUMBERS, countWhile, duration, freshPen, make } from "./dom.js";
 
 /** The measures of `.line`, in pixels: a row of text, its padding, and the room for its time. */
 const [ROW_HEIGHT, LINE_PADDING, TIME_WIDTH] = [16, 4, 56];
+const MAX_MEASURED = 5000;
 
 /**
  * @template Party
@@ -41,7 +42,7 @@ export class LogView {
     this.filtered = 0;
     this.chosen = -1;
     this.isPointedAt = false;
-    this.letterWidth = 0;
+    this.ruler = Object.assign(freshPen(make("canvas")), { font: "12px system-ui, sans-serif" });
     /** @type {Map<number, HTMLElement>} The lines in sight. */
     this.rows = new Map();
 
@@ -127,13 +128,13 @@ export class LogView {
   extend() {
     const { log, party, onlyKinds, lines, tops } = this;
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const letters = this.lettersInARow();
+    const rowsOf = this.rowCounter();
     for (let line = this.filtered; line < log.texts.length; line++) {
       if (party !== undefined && log.entities[line] !== party && log.others[line] !== party) continue;
       if (onlyKinds.size > 0 && !onlyKinds.has(log.kinds[line])) continue;
       const searched = words.length ? `${log.kinds[line]} ${log.texts[line]}`.toLowerCase() : "";
       if (!words.every((word) => searched.includes(word))) continue;
-      tops.push(tops[lines.length] + LINE_PADDING + ROW_HEIGHT * Math.ceil(log.texts[line].length / letters));
+      tops.push(tops[lines.length] + LINE_PADDING + ROW_HEIGHT * rowsOf(log.texts[line]));
       lines.push(line);
     }
     this.listKinds(new Set(log.kinds.slice(this.filtered)));
@@ -142,11 +143,21 @@ export class LogView {
     this.count.textContent = `${NUMBERS.format(lines.length)} of ${NUMBERS.format(log.texts.length)} lines${this.note}`;
   }
 
-  /** An estimate, on the low side, since measuring every line would take too long. */
-  lettersInARow() {
+  /**
+   * How many rows a text wraps to. In a long log it errs on the high side, since measuring every
+   * line would take too long.
+   * @returns {(text: string) => number}
+   */
+  rowCounter() {
+    const room = Math.max(this.viewport.clientWidth - TIME_WIDTH, 100);
     const sample = "red_warlock hits blue_mage with ShadowBolt for 240 Magic";
-    this.letterWidth ||= (12 / 11) * freshPen(make("canvas")).measureText(sample).width / sample.length;
-    return Math.max((this.viewport.clientWidth - TIME_WIDTH) / this.letterWidth - 5, 12);
+    const letterWidth = this.ruler.measureText(sample).width / sample.length;
+    const isMeasured = this.log.texts.length < MAX_MEASURED;
+    return (text) => {
+      const width = isMeasured ? this.ruler.measureText(text).width : (text.length + 5) * letterWidth;
+      // A word that does not fit leaves some of its row empty.
+      return width < room ? 1 : Math.ceil(width / (room - 10 * letterWidth));
+    };
   }
 
   /** @param {Set<string>} kinds Some may have buttons already. */

@@ -1,0 +1,13 @@
+export { init } from "./core.js";
+export { LockcastError, type ErrorCode } from "./error.js";
+export { Action, Command, Order, Spawn, type Submittable } from "./commands.js";
+export type { Game, Outbox } from "./game.js";
+export { CueFeed, Motion } from "./present.js";
+export { Playback, Recorder, Replay } from "./replay.js";
+export { Rules, RulesBuilder } from "./rules.js";
+export { Names, Scenario } from "./scenario.js";
+export { Session, type SessionEvent, type Settings } from "./session.js";
+export { WebSocketTransport, type Transport } from "./transport.js";
+export type * from "./types.js";
+export { View, WorldView } from "./view.js";
+export { Checkpoint, World } from "./world.js";
