@@ -3,17 +3,21 @@
 use std::path::Path;
 use std::{fs, io};
 
-use lockcast_fuzz::{datagram, formula, order, relay, replay, rules_bytes, rules_text, snapshot};
+use lockcast_fuzz::{
+    datagram, formula, order, patch, relay, replay, rules_bytes, rules_text, sheet, snapshot,
+};
 
 fn main() -> io::Result<()> {
     for (target, seeds) in [
         ("datagram", datagram::seeds()),
         ("formula", formula::seeds()),
         ("order", order::seeds()),
+        ("patch", patch::seeds()),
         ("relay", relay::seeds()),
         ("replay", replay::seeds()),
         ("rules_bytes", rules_bytes::seeds()),
         ("rules_text", rules_text::seeds()),
+        ("sheet", sheet::seeds()),
         ("snapshot", snapshot::seeds()),
     ] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);

@@ -1,6 +1,8 @@
 //! What must hold of any world, however it came to be.
 
-use lockcast::{Action, Calc, Error, Game, Num, Order, Rules, Spawn, View, World};
+use lockcast::{Action, Calc, Error, Game, Num, Order, Rules, RulesBuilder, Spawn, View, World};
+
+use crate::samples;
 
 const TICKS: usize = 6;
 /// How many entities are asked about, and how many of each kind of definition are used.
@@ -44,6 +46,19 @@ fn run_queries(world: &World) {
     }
     world.projectiles().for_each(drop);
     world.active_cues().for_each(drop);
+}
+
+/// Expands and builds some sources, and runs the rules if they load.
+pub fn builder(sources: impl Fn() -> RulesBuilder) {
+    // Any other sheet would be read from whatever path the fuzzer made up.
+    if sources().sheet_files().iter().any(|file| file != "guns.csv") {
+        return;
+    }
+    let _ = sources().expand().map_err(|error| error.to_string());
+    match samples::bounded(sources()) {
+        Ok(loaded) => rules(loaded),
+        Err(error) => drop(error.to_string()),
+    }
 }
 
 /// Checks that the rules survive their bytes, and runs their units, abilities, effects and

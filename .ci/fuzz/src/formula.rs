@@ -45,7 +45,7 @@ pub fn run(input: &[u8]) {
 /// Every quoted string of the project's files that is more than a name.
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut quoted = BTreeSet::new();
-    for text in samples::texts() {
+    for text in samples::texts("toml") {
         let strings = text.split('"').skip(1).step_by(2);
         quoted.extend(strings.filter(|it| it.contains([' ', '('])).map(Vec::from));
     }

@@ -12,7 +12,7 @@ pub fn run(input: &[u8]) {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    samples::texts()
+    samples::texts("toml")
         .filter_map(|text| samples::bounded(Rules::builder().toml("rules", &text)).ok())
         .map(|rules| framing::without_hash(&rules.to_bytes()))
         .collect()

@@ -6,15 +6,15 @@ use std::sync::LazyLock;
 use lockcast::net::{Input, Simulation};
 use lockcast::{Rules, Scenario, World};
 
-/// Every TOML file of the definitions and the tests, in order of path.
-fn files() -> Vec<PathBuf> {
+/// Every such file of the definitions and the tests, in order of path.
+fn files(extension: &str) -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut pending = vec![root.join("definitions"), root.join("tests")];
     let mut files = Vec::new();
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "toml") {
+        } else if path.extension().is_some_and(|it| it == extension) {
             files.push(path);
         }
     }
@@ -22,8 +22,8 @@ fn files() -> Vec<PathBuf> {
     files
 }
 
-pub fn texts() -> impl Iterator<Item = String> {
-    files().into_iter().map(|path| std::fs::read_to_string(path).unwrap())
+pub fn texts(extension: &str) -> impl Iterator<Item = String> + use<> {
+    files(extension).into_iter().map(|path| std::fs::read_to_string(path).unwrap())
 }
 
 /// Rules with limits so low that whatever they do is quick.
@@ -42,7 +42,7 @@ pub struct Sample {
 }
 
 static SAMPLES: LazyLock<Vec<Sample>> =
-    LazyLock::new(|| files().iter().filter_map(|path| Sample::load(path)).collect());
+    LazyLock::new(|| files("toml").iter().filter_map(|path| Sample::load(path)).collect());
 
 impl Sample {
     fn load(path: &Path) -> Option<Self> {
