@@ -52,23 +52,3 @@ pub fn allocations() -> f64 {
     play();
     counting::count(play).1.calls as f64 / TICKS as f64
 }
-
-/// A million ticks of five against five.
-pub fn endure() -> Vec<Figure> {
-    const STRETCH_TICKS: usize = 100_000;
-    let mut samples = Vec::with_capacity(10 * STRETCH_TICKS);
-    let rules_bytes = counting::count(arena).1.bytes;
-    let (mut battle, mut heap) = counting::count(|| Battle::new(10));
-    let mut play = || (0..STRETCH_TICKS).for_each(|_| samples.push(microseconds(|| battle.tick())));
-    let kibibytes = [(); 10].map(|()| {
-        heap.bytes += counting::count(&mut play).1.bytes;
-        (heap.bytes - rules_bytes) / 1024
-    });
-    println!("\na million ticks of five against five");
-    println!("  KiB held after each 100,000: {kibibytes:?}");
-    let [middle, rare, slowest] = [0.5, 0.999, 1.0].map(|share| quantile(&samples, share));
-    println!(
-        "  microseconds a tick: median {middle:.1}, 99.9th percentile {rare:.1}, slowest {slowest:.1}"
-    );
-    Vec::new()
-}

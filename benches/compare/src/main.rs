@@ -9,6 +9,7 @@ mod contenders;
 #[path = "../../workloads/counting.rs"]
 mod counting;
 mod crowds;
+mod endurance;
 mod growth;
 mod hud;
 mod loading;
@@ -29,7 +30,7 @@ const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 type Figure = (String, f64);
 type Section = (&'static str, fn() -> Vec<Figure>);
 
-const SECTIONS: [Section; 14] = [
+const SECTIONS: [Section; 15] = [
     ("churn", churn::plain),
     ("rich_churn", churn::rich),
     ("idle", churn::idle),
@@ -43,7 +44,8 @@ const SECTIONS: [Section; 14] = [
     ("paths", paths::compare),
     ("maze_chase", maze_chase::measure),
     ("relay", relay::measure),
-    ("endurance", battle::endure),
+    ("endurance", endurance::skirmish),
+    ("maze_endurance", endurance::maze),
 ];
 
 fn main() -> ExitCode {
