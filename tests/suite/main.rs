@@ -48,4 +48,6 @@ mod snapshots;
 #[cfg(feature = "toml")]
 mod version1;
 #[cfg(all(feature = "std", feature = "toml"))]
+mod version2;
+#[cfg(all(feature = "std", feature = "toml"))]
 mod world;
