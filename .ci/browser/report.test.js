@@ -202,6 +202,29 @@ test("small numbers, stacks, summons, walls and a ninth team are all told apart"
     assert.equal((await texts(page, "#teams .key"))[0], "Team 1: 1 of 1 alive, and 1 summoned");
   }));
 
+const TRANSPORT = `
+  [scenario]
+  ticks = 20
+  entities = [
+    { name = "cart", team = 2, position = [9, 0] },
+    { name = "cargo", team = 1, position = [0, 0] },
+  ]
+  script = [
+    { at = 5, attach = "cart", hidden = true, to = "cargo" },
+    { at = 15, detach = true, to = "cargo" },
+    { at = 15, teleport = [0, 0], to = "cargo" },
+  ]`;
+
+test("a unit inside another is not drawn", () =>
+  withReport(scenario("transport.toml", TRANSPORT), async (page) => {
+    const drawn = [];
+    for (const tick of ["2", "10", "20"]) {
+      await page.fill("#slider", tick);
+      drawn.push((await pixelsOf(page, [85, 158, 241])) > 0);
+    }
+    assert.deepEqual(drawn, [true, false, true]);
+  }));
+
 test("a chosen unit stays ringed when dead and zoomed, and Back keeps the tick and the unit", () =>
   withReport(scenario("oddities.toml", ODDITIES), async (page) => {
     await page.fill("#slider", "25");

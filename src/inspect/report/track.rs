@@ -52,6 +52,8 @@ pub struct UnitTrack {
     pub team: Series,
     /// 1 while alive, 2 while dead, and 0 once despawned.
     pub state: Series,
+    /// 1 while it is hidden inside another. It is empty until it first is.
+    pub hidden: Series,
     /// Its x and y in hundredths, each to within two of them. They are empty if it had no position.
     pub path: [Series; 2],
     /// The ends of the wall that it is, each like `path`.
@@ -104,6 +106,9 @@ impl UnitTrack {
     pub(super) fn sample(&mut self, world: &View, entity: Entity) {
         let (tick, alive) = (world.tick(), world.is_alive(entity));
         self.state.push(tick, if alive { 1 } else { 2 * i64::from(world.exists(entity)) });
+        if world.is_hidden(entity) || !self.hidden.corners().is_empty() {
+            self.hidden.push(tick, world.is_hidden(entity).into());
+        }
         if let Some(team) = world.team(entity) {
             self.team.push(tick, team.into());
         }

@@ -137,3 +137,11 @@ fn explain_prints_an_abilitys_and_an_instances_text() {
         .assert(0, &["Burning on dummy, from hero", "Takes damage for 3s."]);
     explain("--at 0 dummy.Burn").assert(0, &["dummy has no Burn"]);
 }
+
+#[test]
+fn explain_gives_an_instances_key_vars_and_uses() {
+    let sandbox = Sandbox::with(&[("fight.toml", include_str!("../../golden/mechanics.toml"))]);
+    let explain = |subject| sandbox.run_line(&format!("explain fight.toml --at 10 {subject}"));
+    explain("ogre.Grudge").assert(0, &["{uses}       5", "{var.taken}  25.4974"]);
+    explain("knight.Ring").assert(0, &["key          left", "key          right"]);
+}

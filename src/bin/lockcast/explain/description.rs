@@ -64,6 +64,8 @@ pub fn print_effect(context: &Context, entity: Entity, effect: EffectId, out: &m
             source.unwrap_or_default()
         )));
         let mut rows = rows(&description);
+        let key = status.key.and_then(|key| world.rules().name(key));
+        rows.extend(key.map(|key| ["key".into(), visible(key)]));
         if let Some(facts) = world.rules().effect_facts(effect) {
             rows.extend(facts.stacking.map(|it| {
                 let most = if let Fact::Fixed(most) = it.max {

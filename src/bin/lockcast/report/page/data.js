@@ -31,6 +31,7 @@ import { byId, countWhile, duration } from "./shared/dom.js";
  * @property {number} radius
  * @property {Series} team
  * @property {Series} state
+ * @property {Series} hidden
  * @property {Route} path
  * @property {[Route, Route]} [wall] The ends of the wall that it is.
  * @property {Series[]} values One for each attribute.
@@ -70,7 +71,7 @@ export async function loadMatch() {
   /** @type {[Course, Credited[], Credited[]]} */
   const [course, damage, healing] = await new Response(stream).json();
   for (const unit of course.units) {
-    [unit.team, unit.state].forEach((series) => unpack(series, 1));
+    [unit.team, unit.state, unit.hidden].forEach((series) => unpack(series, 1));
     [unit.full_life, ...unit.values].forEach((series) => unpack(series, 10000));
     unit.wall?.flat().forEach((series) => unpack(series, 100));
   }

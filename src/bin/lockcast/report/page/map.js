@@ -53,14 +53,15 @@ export class MapPanel {
   }
 
   /**
-   * One that has despawned is shown, where it last was, only while it is selected.
+   * One that has despawned, or is hidden inside another, is shown only while it is selected.
    * @param {Unit} unit
    * @returns {Body<Unit> | undefined}
    */
   body(unit) {
     const { match, tick } = this;
     const state = stateAt(unit, tick);
-    const place = state === GONE && unit !== this.selected ? undefined : positionAt(unit.path, tick);
+    const isAbsent = state === GONE || valueAt(unit.hidden, Math.floor(tick)) === 1;
+    const place = isAbsent && unit !== this.selected ? undefined : positionAt(unit.path, tick);
     if (!place) return undefined;
     const life = match.life === null ? undefined : unit.values[match.life];
     return {
