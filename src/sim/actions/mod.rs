@@ -42,12 +42,17 @@ fn run_queue(sim: &mut Sim<'_>) {
 fn run_submitted(sim: &mut Sim<'_>, run: Range<usize>) {
     let submitted = core::mem::take(&mut sim.scratch.actions.submitted);
     sim.scratch.budget.depth = 1;
-    for batch in submitted[run].chunks(BATCH) {
+    let mut next = run.start;
+    'run: for batch in submitted[run.clone()].chunks(BATCH) {
         let actions = batch.iter().filter_map(Command::action);
         sim.state().prefetch(actions.clone().filter_map(|action| action.touches(sim.rules)));
         for action in actions {
             sim.scratch.actions.start_submitted();
             resolved::run_plain(sim, action);
+            next += 1;
+            if sim.scratch.actions.gives_way(next..run.end) {
+                break 'run;
+            }
         }
     }
     sim.scratch.actions.submitted = submitted;

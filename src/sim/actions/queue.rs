@@ -15,6 +15,8 @@ pub(in crate::sim) struct Scratch {
     /// What the host submitted for this tick.
     pub submitted: Vec<Command>,
     len: usize,
+    /// How many entries have been moved to the front since one was last taken.
+    hurried: usize,
     pub(super) due: Vec<(Tick, u64)>,
 }
 
@@ -50,6 +52,7 @@ impl Scratch {
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Entry> {
         let entry = self.entries.pop_front()?;
+        self.hurried = 0;
         self.len -= usize::from(matches!(entry, Entry::Job(..)));
         Some(entry)
     }
@@ -57,6 +60,16 @@ impl Scratch {
     /// Moves the newest entry to the front.
     pub(crate) fn hurry_last(&mut self) {
         self.entries.rotate_right(self.entries.len().min(1));
+        self.hurried += 1;
+    }
+
+    /// If anything has been hurried, puts the rest of a run back behind it, and gives true.
+    #[inline]
+    pub(crate) fn gives_way(&mut self, rest: Range<usize>) -> bool {
+        if self.hurried > 0 {
+            self.entries.insert(self.hurried.min(self.entries.len()), Entry::Submitted(rest));
+        }
+        self.hurried > 0
     }
 
     #[inline]

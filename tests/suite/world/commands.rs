@@ -63,3 +63,17 @@ fn commands_survive_their_bytes_and_a_players_bytes_carry_no_params() {
     assert_eq!(Order::from_bytes(&order.to_bytes(&rules).unwrap(), &rules), Ok(order));
     assert!(matches!(boosted.to_bytes(&rules), Err(Error::Meaningless(_))));
 }
+
+#[test]
+fn an_instance_that_one_action_spends_is_gone_before_the_next() {
+    let rules = "game.life = 'Health'\nattributes.Health.default = 100
+        effects.Sleep = { duration = '9s', triggers = { on = 'damaged', uses = 1 } }";
+    let mut world = World::new(Rules::from_toml(rules).unwrap(), 0);
+    let sleep = world.rules().effect("Sleep").unwrap();
+    let sleeper = world.spawn(Spawn::new().effect(sleep)).unwrap();
+    (0..2).for_each(|_| world.submit(Action::damage(1).to(sleeper)).unwrap());
+    world.step().unwrap();
+    let [hit, ended] = [EventKind::Damaged, EventKind::Ended];
+    let kinds = world.events().map(|event| event.kind).filter(|it| [hit, ended].contains(it));
+    assert_eq!(kinds.collect::<Vec<_>>(), [hit, ended, hit]);
+}
