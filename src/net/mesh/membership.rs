@@ -67,12 +67,13 @@ impl<A> Mesh<A> {
         }
     }
 
+    /// More than half of the other players can kick one, but never one player alone.
     fn count_kick_votes(&mut self, local: &mut Local<A>) {
         for target in (self.members() - PlayerSet::of(self.player)).iter() {
             let others = self.live().filter(|peer| peer.player != target);
             let votes = others.map(|peer| peer.report.kick_votes).chain([self.kick_votes]);
             let votes = votes.filter(|votes| votes.contains(target)).count();
-            if 2 * votes > self.members().len() - 1 {
+            if votes >= 2 && 2 * votes > self.members().len() - 1 {
                 let target = PlayerSet::of(target);
                 self.put_out(Out { dropped: target, left: target, kicked: target }, local);
             }

@@ -149,6 +149,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// [`SessionError::TooLate`], or [`SessionError::Misuse`] for a spectator. The session goes on
     /// without the order.
     pub fn send(&mut self, order: &Order) -> Result<Tick, SessionError> {
+        self.check_running()?;
         let world = self.history.simulation().world();
         if let Some(tick) = self.steers.repeated(order, world) {
             return Ok(tick);
@@ -164,14 +165,17 @@ impl<S: Simulation, T: Transport> Session<S, T> {
     /// # Errors
     /// As for [`send`](Self::send), or [`SessionError::TooLarge`].
     pub fn send_message(&mut self, bytes: &[u8]) -> Result<Tick, SessionError> {
+        self.check_running()?;
         self.queue(TurnItem::Message(bytes.into()))
     }
 
-    fn queue(&mut self, item: TurnItem) -> Result<Tick, SessionError> {
+    /// What was unplayed has been handed back by now, so anything more would vanish.
+    fn check_running(&self) -> Result<(), SessionError> {
         self.check_seated()?;
-        if self.finished {
-            return Err(SessionError::TooLate);
-        }
+        if self.finished || self.failure.is_some() { Err(SessionError::TooLate) } else { Ok(()) }
+    }
+
+    fn queue(&mut self, item: TurnItem) -> Result<Tick, SessionError> {
         let (earliest, local) = (self.link.get().earliest_frame(&self.local), &mut self.local);
         let backlog_before = local.outbox.backlog(earliest);
         let frame = local.outbox.queue(item, earliest, local.end)?;

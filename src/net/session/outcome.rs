@@ -251,7 +251,7 @@ pub enum SessionError {
     /// Too much is waiting to be sent: 1,024 ticks' worth of orders, 4 MiB, or a flood of chat.
     #[error("too many orders or messages are waiting to be sent")]
     Backlog,
-    /// An order would run after the last tick.
+    /// An order would run after the last tick, or the session has failed.
     #[error("the match ends before this could run")]
     TooLate,
     /// [`sync_test`](super::sync_test) ran a tick again, and it came out otherwise.

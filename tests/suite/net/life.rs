@@ -108,10 +108,22 @@ fn a_kick_takes_most_of_the_others() {
         assert!(table.run(20).iter().all(Result::is_ok));
         table.peers[1].kick(2).unwrap();
         assert_eq!(table.run(25)[2], Err(SessionError::Kicked));
+        assert_eq!(table.peers[2].send(&zap(&arena(3, 0), 2, 0)), Err(SessionError::TooLate));
+        assert_eq!(table.peers[2].send_message(&[1]), Err(SessionError::TooLate));
         table.peers.pop();
         table.assert_finishes_alike();
         assert!(table.news(0).contains(&SessionEvent::Kicked(2)));
         assert_eq!(table.peers[1].seats()[2].presence, Presence::Kicked);
+    }
+}
+
+#[test]
+fn one_against_one_nobody_can_kick() {
+    for mut table in both(2, |settings| settings.last_tick(80)) {
+        table.run(40);
+        table.peers[0].kick(1).unwrap();
+        table.assert_finishes_alike();
+        assert!(!table.news(0).contains(&SessionEvent::Kicked(1)));
     }
 }
 

@@ -306,10 +306,15 @@ fn the_host_starts_early_gives_commands_pauses_and_kicks() {
 }
 
 #[test]
-fn one_against_one_nobody_can_kick() {
-    let mut table = started(2, 60);
-    table.peers[0].kick(1).unwrap();
+fn a_spectator_who_connects_again_keeps_the_last_place() {
+    let mut table =
+        Table::relayed(RelaySettings::new(2).spectators(1), tallies(2), |it| it.last_tick(150));
+    let settings = Settings::relay(table.relay().spectator_invite("here"), RELAY).last_tick(150);
+    table.peers.push(table.open(Tally::new(arena(2, 0)), 50, settings));
+    table.run(40);
+    table.network.rebind(50, 77);
     table.assert_finishes_alike();
+    assert!(table.news(2).contains(&SessionEvent::Reconnected));
 }
 
 #[test]

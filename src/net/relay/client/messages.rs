@@ -101,7 +101,7 @@ impl<A> RelayClient<A> {
         }
         (self.failed_states, self.want) = (self.failed_states + 1, Want::State);
         if let Some(connection) = &mut self.connection {
-            (connection.is_following, connection.is_asked_for_state) = (false, false);
+            connection.is_following = false;
         }
         self.send(&ToRelay::NeedState);
         Ok(())

@@ -85,7 +85,7 @@ impl Room {
         };
         (member.tenure, member.stage) = (tenure, Stage::Waiting { since: now, fallback: None });
         member.channel.send(&ToClient::Welcome { tenure, sealed });
-        member.terms = Some(hello.terms);
+        (member.terms, member.instance) = (Some(hello.terms), Some(hello.instance));
         if let Some(player) = member.player {
             self.places[usize::from(player)].last_heard = now;
             self.close_older_connections(id, player, tenure);
@@ -112,6 +112,13 @@ impl Room {
         let mismatch = terms.mismatch(&hello.terms).or(pace);
 
         let Some(player) = player else {
+            // One who connects again gives up the place that their last connection holds.
+            let last = self.members.iter().find(|(other, it)| {
+                **other != id && it.player.is_none() && it.instance == Some(hello.instance)
+            });
+            if let Some((&last, _)) = last {
+                self.close(last);
+            }
             let watching =
                 self.members.values().filter(|it| it.player.is_none() && it.is_admitted());
             if watching.count() >= usize::from(self.settings.spectators) {

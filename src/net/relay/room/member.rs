@@ -38,6 +38,8 @@ pub(super) struct Member {
     /// `None` for a spectator.
     pub player: Option<Player>,
     pub tenure: Tenure,
+    /// The session that said hello on it.
+    pub instance: Option<[u8; 8]>,
     pub terms: Option<Terms>,
     pub channel: Channel,
     pub stage: Stage,
@@ -62,6 +64,7 @@ impl Member {
         Self {
             player,
             tenure: 0,
+            instance: None,
             terms: None,
             channel: Channel::new(now),
             stage: Stage::Opening,
