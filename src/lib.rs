@@ -129,4 +129,4 @@ pub use vocabulary::{
     AbilityId, AttributeId, CooldownId, CuePhase, DamageId, EffectId, Entity, EventKind, Limit,
     Name, Operation, Player, ProjectileId, Reason, Reasons, Subject, TagId, Team, Tick, UnitId,
 };
-pub use world::{Capacity, RayHit, Route, World};
+pub use world::{Capacity, FoundPath, RayHit, World};

@@ -94,7 +94,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A slow, lossy network inside the process. A real game would use `UdpTransport`.
     let network = MemoryNetwork::new(1);
     let delay = Duration::from_millis(200);
-    network.set_conditions(Conditions { loss_percent: 15, delay, ..Conditions::default() });
+    network.set_conditions(Conditions::default().loss_percent(15).delay(delay));
     let (mut blue, mut red) = (Peer::new(0, &network)?, Peer::new(1, &network)?);
 
     let frame_time = blue.session.simulation().world.rules().tick_duration();

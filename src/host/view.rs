@@ -56,7 +56,7 @@ impl View {
 
     /// Who was teleported on the last tick, and so should not be drawn gliding. It is emptied
     /// with the events.
-    pub fn teleported(&self) -> &[Entity] {
+    pub(crate) fn teleported(&self) -> &[Entity] {
         &self.events.teleported
     }
 

@@ -97,6 +97,7 @@ impl fmt::Display for Quantity {
 
 /// The level at which to describe an ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
     /// That at which the caster holds it, or 1 if it does not.
     #[default]

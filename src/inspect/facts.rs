@@ -16,6 +16,7 @@ use crate::vocabulary::{AbilityId, EffectId, Subject};
 /// One of a definition's numbers. Serde writes `{ "fixed": 5.0 }`, `"varies"` or `"infinite"`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Fact {
     /// A constant, before any intercept. A time is in seconds.
     Fixed(f64),

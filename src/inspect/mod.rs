@@ -54,6 +54,7 @@ pub use facts::{AbilityFacts, EffectFacts, Fact, StackingFacts};
 pub use names::Names;
 pub use prose::{is_notable, sentence};
 pub use report::{
-    Contribution, Flight, History, Log, MatchData, MatchTracker, Series, Span, Summary, UnitTrack,
+    Contribution, Flight, Log, MatchData, MatchHistory, MatchTracker, Series, Span, Summary,
+    UnitTrack,
 };
 pub use tally::{Credit, Tally, Totals};

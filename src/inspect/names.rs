@@ -23,6 +23,7 @@ pub struct Names {
 
 impl Names {
     /// What a hit or a heal was done with: `Shoot`, `Thorns`, or for an ability's effect `Shoot's Poison`.
+    #[doc(hidden)]
     pub fn means(&self, ability: Option<AbilityId>, effect: Option<EffectId>) -> Option<String> {
         match (ability.map(|it| self.subject(it)), effect.map(|it| self.subject(it))) {
             (Some(ability), Some(effect)) if ability != effect => {

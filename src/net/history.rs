@@ -22,7 +22,7 @@ pub struct ConfirmedTick {
     pub checksum: u64,
     /// [`Simulation::checksum`] after it, which covers the game's own state too.
     pub game_checksum: u64,
-    /// Its events, of the kinds that were [asked for](History::keep_events).
+    /// Its events, of the kinds that were [asked for](History::set_confirmed_events).
     pub events: Vec<Event>,
     /// Whether the simulation [was over](Simulation::is_over) after it.
     pub is_over: bool,
@@ -51,7 +51,7 @@ impl<S: Simulation> History<S> {
     }
 
     /// Keeps the events of these kinds with each tick from now on. By default it keeps none.
-    pub fn keep_events(&mut self, kinds: impl IntoIterator<Item = EventKind>) {
+    pub fn set_confirmed_events(&mut self, kinds: impl IntoIterator<Item = EventKind>) {
         self.kept_events = kinds.into_iter().collect();
     }
 

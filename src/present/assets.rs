@@ -38,6 +38,7 @@ impl GroupStatus {
 
 /// What a queued group waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum QueuedFor {
     /// The budget is taken by groups that come before it, or that playing cues keep.
     Room,

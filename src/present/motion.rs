@@ -11,6 +11,7 @@ use crate::vocabulary::{Entity, ProjectileId, Tick};
 
 /// Where to draw something.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Pose {
     /// The first coordinate.
     pub x: f64,

@@ -7,17 +7,23 @@ use crate::vocabulary::{
 
 /// An id that has a name in the rules: that of an attribute, a tag, an effect, an ability, a
 /// cooldown, a damage type, a projectile or a unit.
-pub trait RulesId: Copy + Into<Subject> {
-    /// The one that has this name, or whose `was` is it.
-    fn named(rules: &Rules, name: &str) -> Option<Self>;
+pub trait RulesId: Copy + Into<Subject> + sealed::Named {}
+
+mod sealed {
+    pub trait Named: Sized {
+        /// The one that has this name, or whose `was` is it.
+        fn named(rules: &super::Rules, name: &str) -> Option<Self>;
+    }
 }
 
 macro_rules! rules_ids {
     ($($id:ty),*) => {$(
-        impl RulesId for $id {
+        impl RulesId for $id {}
+
+        impl sealed::Named for $id {
             fn named(rules: &Rules, name: &str) -> Option<Self> {
                 let find = |name: &str| rules.0.declarations.find(name).ok();
-find(name).or_else(|| find(&rules.renamed::<Self>(name)?))
+                find(name).or_else(|| find(&rules.renamed::<Self>(name)?))
             }
         }
     )*};
@@ -45,7 +51,7 @@ impl Rules {
 
     /// Whether one is a clone of the other. Unlike the fingerprint, this tells apart rules that
     /// differ only in what presentation reads.
-    pub fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         alloc::sync::Arc::ptr_eq(&self.0, &other.0)
     }
 }

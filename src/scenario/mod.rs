@@ -181,6 +181,7 @@ impl Scenario {
     }
 
     /// Whether an expectation is due after this tick, or at the end.
+    #[doc(hidden)]
     pub fn expects_after(&self, tick: Tick) -> bool {
         self.expectations.last_key_value().is_some_and(|(&last, _)| last > CheckTime::After(tick))
     }

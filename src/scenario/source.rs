@@ -170,6 +170,7 @@ impl Source {
     }
 
     /// The files and folders in its `patches`, as it writes them.
+    #[doc(hidden)]
     pub fn named_patches(&self) -> impl Iterator<Item = &str> {
         self.paths("patches")
     }
@@ -223,6 +224,7 @@ impl Source {
     }
 
     /// The faults that kept any of its files from being read, such as those of syntax.
+    #[doc(hidden)]
     pub fn unreadable(&self) -> Vec<Diagnostic> {
         let errors = self.document.report.problems.iter().filter(|it| !it.code.is_warning());
         self.document.locate_all(errors.filter(|_| self.document.is_partial).cloned())

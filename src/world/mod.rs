@@ -6,7 +6,7 @@ mod paths;
 mod rollback;
 mod save;
 
-pub use paths::{RayHit, Route};
+pub use paths::{FoundPath, RayHit};
 
 use core::ops::Deref;
 

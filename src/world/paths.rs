@@ -14,7 +14,7 @@ use crate::vocabulary::Entity;
 /// A shortest way for a body.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Route {
+pub struct FoundPath {
     /// Where it turns, and last where it ends. The start is left out.
     pub points: Vec<Point>,
     /// How long it is.
@@ -45,7 +45,7 @@ impl View {
         from: impl Into<Point>,
         to: impl Into<Point>,
         radius: impl Into<Num>,
-    ) -> Route {
+    ) -> FoundPath {
         let (mut passable, mut points) = (Vec::new(), Vec::new());
         let walls: Vec<u32> = self.state.all_blockers().map(|(index, _)| index).collect();
         self.ask(|query| query.list_passable(nobody(Blocks::Walk), &walls, &mut passable));
@@ -53,7 +53,7 @@ impl View {
         let mesh = self.state.mesh_for_once(radius.into(), &passable);
         let (from, to) = (from.into().clamped(), to.into().clamped());
         let way = mesh.path(&mut space::Search::default(), from, to, &mut points);
-        Route { points, length: way.length, reaches: way.reaches }
+        FoundPath { points, length: way.length, reaches: way.reaches }
     }
 
     /// The first wall between two points that blocks `what`.

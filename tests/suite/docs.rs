@@ -79,6 +79,12 @@ fn pages() -> Vec<Page> {
     pages
 }
 
+/// Their code is tested by their own packages, so only their links are checked here.
+fn other_pages() -> impl Iterator<Item = Page> {
+    let guides = ["bevy", "c", "dotnet", "ggrs", "js"].map(|it| format!("bindings/{it}/README.md"));
+    guides.into_iter().chain(["CHANGELOG.md".into()]).map(|name| Page::read(&name))
+}
+
 /// What is wrong with a block. Any other mark than these would let code go untested.
 fn fault(block: &Block) -> Option<String> {
     match block.language.as_str() {
@@ -130,7 +136,7 @@ fn every_page_with_rust_is_a_doctest() {
 
 #[test]
 fn every_relative_link_leads_to_a_file_and_a_heading() {
-    let pages = pages();
+    let pages: Vec<_> = pages().into_iter().chain(other_pages()).collect();
     let resolves = |file: &Path, anchor: &str| match anchor {
         "" => file.exists(),
         _ => pages.iter().any(|page| page.is_at(file) && page.has_anchor(anchor)),
@@ -153,7 +159,7 @@ fn every_page_can_be_reached_from_the_readme() {
     assert_none(unreached.into_iter().map(|page| page.name));
 }
 
-/// Its fragments need the starter's files beside them.
+/// Its commands must print what it shows, where `...` is a gap.
 #[cfg(feature = "cli")]
 #[test]
 fn the_tutorial_can_be_followed() {
@@ -161,13 +167,27 @@ fn the_tutorial_can_be_followed() {
     let toml = tutorial.blocks.iter().filter(|block| block.language.starts_with("toml"));
     let [ward, unit, scenario] = toml.collect::<Vec<_>>()[..] else { panic!("not three blocks") };
 
-    let files = [("rules/ward.toml", &*ward.text), ("scenarios/ward.toml", &*scenario.text)];
-    let sandbox = crate::cli::Sandbox::with(&files);
+    let sandbox = crate::cli::Sandbox::with(&[]);
     sandbox.run(&["new", "."]).assert(0, &[]);
-    let mage = fs::read_to_string(sandbox.path("rules/mage.toml")).unwrap();
-    let (rest, _) = mage.split_once("[units.Mage]").unwrap();
-    fs::write(sandbox.path("rules/mage.toml"), format!("{rest}{}", unit.text)).unwrap();
+    let transcripts = tutorial.blocks.iter().filter(|block| block.language == "console");
+    let [first, second, third] = transcripts.collect::<Vec<_>>()[..] else { panic!("not three") };
+    let follow = |transcript: &Block| {
+        for command in transcript.text.split("$ lockcast ").skip(1) {
+            let (line, shown) = command.split_once('\n').unwrap();
+            let parts: Vec<_> = shown.split("...\n").map(str::trim).collect();
+            sandbox.run_line(line).assert(0, &parts);
+        }
+    };
+    let save = |name, text: &str| fs::write(sandbox.path(name), text).unwrap();
+    follow(first);
 
-    sandbox.run(&["check", "--deny-warnings", "rules"]).assert(0, &[]);
-    sandbox.run(&["test", "scenarios"]).assert(0, &["3 passed, 0 failed"]);
+    let mage = fs::read_to_string(sandbox.path("rules/mage.toml")).unwrap();
+    let (rest, deleted) = mage.split_once("[units.Mage]\n").unwrap();
+    assert_eq!(deleted.lines().count(), 3, "the page says how many lines to delete");
+    save("rules/ward.toml", &ward.text);
+    save("rules/mage.toml", &format!("{rest}{}", unit.text));
+    follow(second);
+
+    save("scenarios/ward.toml", &scenario.text);
+    follow(third);
 }

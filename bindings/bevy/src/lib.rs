@@ -22,8 +22,8 @@ pub use link::{GgrsConfig, LockcastGgrsPlugin};
 pub use link::{Link, LinkStatus};
 pub use lockcast;
 #[cfg(feature = "relay")]
-pub use messages::SessionNews;
-pub use messages::{SendBytes, SendOrder, SimEvent};
+pub use messages::SimSessionEvent;
+pub use messages::{SendMessage, SendOrder, SimEvent};
 pub use mirror::{Dead, Hidden, Plane, SimEntities, SimEntity, SimProjectile};
 pub use plugin::{LockcastPlugin, LockcastSystems};
 pub use rules::{RulesChanged, RulesFile, RulesStatus};

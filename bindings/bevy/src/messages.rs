@@ -30,7 +30,7 @@ impl SendOrder {
 /// Bytes of the game's own from the local player, which every peer finds in
 /// [`Input::messages`](lockcast::net::Input::messages). Write it as a message, or trigger it.
 #[derive(Message, Event, Clone, Debug)]
-pub struct SendBytes(pub Vec<u8>);
+pub struct SendMessage(pub Vec<u8>);
 
 /// Something that happened in the match. Each comes once and in order, when its tick is confirmed,
 /// so no rollback takes it back. For what must not wait for that, use a cue.
@@ -47,7 +47,7 @@ pub struct SimEvent {
 /// Something that happened to a [session](crate::Link::session), such as a player's leaving.
 #[cfg(feature = "relay")]
 #[derive(Message, Event, Clone, Debug, Deref)]
-pub struct SessionNews(pub lockcast::net::SessionEvent<std::net::SocketAddr>);
+pub struct SimSessionEvent(pub lockcast::net::SessionEvent<std::net::SocketAddr>);
 
 /// Gives it to both readers and observers.
 pub(crate) fn tell<M>(commands: &mut Commands, message: M)
@@ -62,14 +62,14 @@ pub(crate) fn order_triggered(order: On<SendOrder>, mut orders: MessageWriter<Se
     orders.write(order.event().clone());
 }
 
-pub(crate) fn bytes_triggered(bytes: On<SendBytes>, mut all: MessageWriter<SendBytes>) {
+pub(crate) fn bytes_triggered(bytes: On<SendMessage>, mut all: MessageWriter<SendMessage>) {
     all.write(bytes.event().clone());
 }
 
 pub(crate) fn send(
     sim: Option<ResMut<Sim>>,
     mut orders: MessageReader<SendOrder>,
-    mut bytes: MessageReader<SendBytes>,
+    mut bytes: MessageReader<SendMessage>,
 ) {
     let Some(mut sim) = sim else {
         orders.clear();
@@ -81,8 +81,8 @@ pub(crate) fn send(
             warn!("an order was not sent: {error}");
         }
     }
-    for SendBytes(bytes) in bytes.read() {
-        if let Err(error) = sim.driver.send_bytes(bytes) {
+    for SendMessage(bytes) in bytes.read() {
+        if let Err(error) = sim.driver.send_message(bytes) {
             warn!("some bytes were not sent: {error}");
         }
     }

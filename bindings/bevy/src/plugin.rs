@@ -12,12 +12,13 @@ use crate::erased::{AnyMatch, OnReload};
 use crate::rules::{RulesFiles, RulesLoader};
 use crate::{
     CueChanged, GroupChanged, Link, LinkStatus, Plane, RulesChanged, RulesFile, RulesStatus,
-    SendBytes, SendOrder, Sim, SimAssets, SimEntities, SimEvent, assets, cues, messages, mirror,
+    SendMessage, SendOrder, Sim, SimAssets, SimEntities, SimEvent, assets, cues, messages, mirror,
     rules, sim,
 };
 
 /// The plugin's work, which is all in `PreUpdate` and in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum LockcastSystems {
     /// Takes the orders that were written as messages.
     Orders,
@@ -111,7 +112,7 @@ impl<G: Networked + Send + Sync + 'static> Plugin for LockcastPlugin<G> {
             .init_resource::<Plane>()
             .init_resource::<SimEntities>()
             .add_message::<SendOrder>()
-            .add_message::<SendBytes>()
+            .add_message::<SendMessage>()
             .add_message::<SimEvent>()
             .add_message::<CueChanged>()
             .add_message::<GroupChanged>()
@@ -130,7 +131,7 @@ impl<G: Networked + Send + Sync + 'static> Plugin for LockcastPlugin<G> {
                 ),
             );
         #[cfg(feature = "relay")]
-        app.add_message::<crate::SessionNews>();
+        app.add_message::<crate::SimSessionEvent>();
         if let Some(link) = self.link.lock().ok().and_then(|mut link| link.take()) {
             link.add_plugins(app);
             app.insert_resource(link);

@@ -73,6 +73,7 @@ impl AssetLoader for RulesLoader {
 
 /// What is in the rules' files, as against what is being played.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RulesStatus {
     /// They have yet to be read.
     #[default]

@@ -21,7 +21,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LOCKCAST_VERSION "0.1.0"
+#define LOCKCAST_VERSION "0.2.0"
 
 // The peer that stands for a relay. Every other peer is a player's number.
 #define LOCKCAST_RELAY_PEER 65535
@@ -79,14 +79,38 @@ enum LockcastStatus
   LOCKCAST_STATUS_REPLAY,
   // A checksum differs from a replay's or another peer's.
   LOCKCAST_STATUS_DESYNC,
-  // The session cannot start or go on.
+  // The session cannot go on, for a cause that has no status of its own.
   LOCKCAST_STATUS_SESSION,
-  // Too much is waiting to be sent, or a message is too long. The session goes on without it.
+  // Too much is waiting to be sent. The session goes on without it.
   LOCKCAST_STATUS_BACKLOG,
   // The match ends before the order could run. The session goes on without it.
   LOCKCAST_STATUS_TOO_LATE,
   // The system refused an address or a socket.
   LOCKCAST_STATUS_IO,
+  // The settings make no sense, or a spectator has tried to play.
+  LOCKCAST_STATUS_MISUSE,
+  // The text is no invite.
+  LOCKCAST_STATUS_INVITE,
+  // Another peer has other rules, another seed or another start.
+  LOCKCAST_STATUS_MISMATCH,
+  // The relay's match has other rules, another seed or another start.
+  LOCKCAST_STATUS_OTHER_MATCH,
+  // The others have dropped this peer from a mesh.
+  LOCKCAST_STATUS_DROPPED,
+  // This peer is on the smaller side of a split mesh, and `end_minority` is set.
+  LOCKCAST_STATUS_MINORITY,
+  // This player was put out for good.
+  LOCKCAST_STATUS_KICKED,
+  // The relay has been out of reach for the whole timeout.
+  LOCKCAST_STATUS_RELAY_LOST,
+  // A later session has taken this seat.
+  LOCKCAST_STATUS_REPLACED,
+  // The relay has no room for another spectator.
+  LOCKCAST_STATUS_NO_ROOM,
+  // No snapshot to catch up from could be had or loaded.
+  LOCKCAST_STATUS_CANNOT_CATCH_UP,
+  // A message is too long. The session goes on without it.
+  LOCKCAST_STATUS_TOO_LARGE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -483,9 +507,13 @@ enum LockcastSessionEventKind
   LOCKCAST_SESSION_EVENT_KIND_KICKED,
   // The local player's orders overflow their tick, and the last waits `count` ticks more.
   LOCKCAST_SESSION_EVENT_KIND_BACKLOG,
-  // The match has ended for this peer, with `count` orders and messages accepted but not run.
-  LOCKCAST_SESSION_EVENT_KIND_UNPLAYED,
-  // A mesh has lost touch with half of its players or more, and `count` are on this side.
+  // The match has ended for this peer, and an order that was accepted has not run. `bytes` are
+  // the order's.
+  LOCKCAST_SESSION_EVENT_KIND_UNPLAYED_ORDER,
+  // Likewise for a message, which is `bytes`.
+  LOCKCAST_SESSION_EVENT_KIND_UNPLAYED_MESSAGE,
+  // A mesh has lost touch with half of its players or more. Each of `bytes` is a player on this
+  // side, and `is_minority` says whether the other is larger.
   LOCKCAST_SESSION_EVENT_KIND_SPLIT,
   // The relay has gone quiet, and the session is connecting to it again.
   LOCKCAST_SESSION_EVENT_KIND_RECONNECTING,
@@ -859,6 +887,14 @@ typedef struct {
   // 0 for none. The low 32 bits are its index, which a later entity may take.
   uint64_t bits;
 } LockcastEntity;
+
+// An entity that a compiled action can name as a role.
+typedef struct {
+  // What the action calls it.
+  LockcastText name;
+  // Who.
+  LockcastEntity entity;
+} LockcastNamedEntity;
 
 // An ability.
 typedef struct {
@@ -1280,6 +1316,11 @@ typedef struct {
   uint8_t input_delay;
   // If this is more, the delay follows the ping between the two.
   uint8_t max_input_delay;
+  // Whether one who is out of step with a relay's match loads a snapshot and plays on: true by
+  // default.
+  bool resync;
+  // Whether the smaller side of a split mesh fails, where by default it plays on.
+  bool end_minority;
   // How long a peer or the relay may be out of reach. 0 is 5 s on a mesh, and 60 s for a relay.
   uint32_t timeout_ms;
   // Ends the match after this tick. With 0 it runs until the game says that it is over.
@@ -1305,7 +1346,7 @@ typedef struct {
   // A confirmed tick's events, of the kinds that the settings ask for.
   const LockcastEvent *events;
   size_t event_count;
-  // What was said.
+  // What was said, or what else its kind gives here.
   const uint8_t *bytes;
   size_t byte_count;
   // How many, for the kinds that count something.
@@ -1313,6 +1354,8 @@ typedef struct {
   // The player that it is about.
   uint16_t player;
   bool has_player;
+  // Whether this side of a split is the smaller.
+  bool is_minority;
 } LockcastSessionEvent;
 
 // Counts since the session started.
@@ -1668,7 +1711,7 @@ typedef struct {
   LockcastNum length;
   // False if it only gets as near as it can.
   bool reaches;
-} LockcastRoute;
+} LockcastFoundPath;
 
 // Where a ray meets a wall.
 typedef struct {
@@ -1703,6 +1746,8 @@ typedef struct {
   LockcastName name;
   // Who applied the effect or launched the projectile.
   LockcastEntity source;
+  // The ability that did.
+  LockcastAbilityId ability;
   // The effect's carrier, or whom the projectile was aimed at.
   LockcastEntity target;
   // The instance's stacks, or 0.
@@ -1758,13 +1803,15 @@ void lockcast_buffer_free(LockcastBuffer *buffer);
 // The message of this thread's last error, or "". It lasts until the thread's next error.
 LockcastText lockcast_error_message(void);
 
-// The library's version, such as "0.1.0". It should equal the header's `LOCKCAST_VERSION`.
+// The library's version, such as "0.2.0". It should equal the header's `LOCKCAST_VERSION`.
 LockcastText lockcast_version(void);
 
-// Compiles an action from the TOML of its keys, such as `damage = "target.Health / 2"`. Compile it
-// once, and submit it as often as needed.
+// Compiles an action from the TOML of its keys, such as `damage = "target.Health / 2"`. It can name
+// each of `entities` as a role. Compile it once, and submit it as often as needed.
 LockcastStatus lockcast_action_compile(const LockcastRules *rules,
                                        LockcastText toml,
+                                       const LockcastNamedEntity *entities,
+                                       size_t entity_count,
                                        LockcastCompiledAction **out);
 
 // Frees it. What was submitted still runs.
@@ -2285,18 +2332,18 @@ LockcastStatus lockcast_rules_effect_facts(const LockcastRules *rules,
                                            LockcastEffectFacts *out);
 
 // Each part of an ability's `cost`.
-LockcastStatus lockcast_rules_costs_of(const LockcastRules *rules,
-                                       LockcastAbilityId ability,
-                                       LockcastCostFact *costs,
-                                       size_t capacity,
-                                       size_t *count);
+LockcastStatus lockcast_rules_ability_costs(const LockcastRules *rules,
+                                            LockcastAbilityId ability,
+                                            LockcastCostFact *costs,
+                                            size_t capacity,
+                                            size_t *count);
 
 // The effects that an ability holds as passives.
-LockcastStatus lockcast_rules_passives_of(const LockcastRules *rules,
-                                          LockcastAbilityId ability,
-                                          LockcastEffectId *effects,
-                                          size_t capacity,
-                                          size_t *count);
+LockcastStatus lockcast_rules_ability_passive(const LockcastRules *rules,
+                                              LockcastAbilityId ability,
+                                              LockcastEffectId *effects,
+                                              size_t capacity,
+                                              size_t *count);
 
 // The `tags` of an effect, ability, damage type or unit. Anything else has none.
 LockcastStatus lockcast_rules_tags_of(const LockcastRules *rules,
@@ -2306,11 +2353,11 @@ LockcastStatus lockcast_rules_tags_of(const LockcastRules *rules,
                                       size_t *count);
 
 // The tags that an effect gives its carrier.
-LockcastStatus lockcast_rules_tags_granted_by(const LockcastRules *rules,
-                                              LockcastEffectId effect,
-                                              LockcastTagId *tags,
-                                              size_t capacity,
-                                              size_t *count);
+LockcastStatus lockcast_rules_effect_grants_tags(const LockcastRules *rules,
+                                                 LockcastEffectId effect,
+                                                 LockcastTagId *tags,
+                                                 size_t capacity,
+                                                 size_t *count);
 
 // The whole `meta` of a definition or a cue, as a JSON object. It is absent if there is none.
 LockcastStatus lockcast_rules_meta(const LockcastRules *rules,
@@ -2543,6 +2590,11 @@ LockcastStatus lockcast_world_walls(const LockcastWorld *world,
                                     size_t capacity,
                                     size_t *count);
 
+// The wall that a unit is. Absent if it is none.
+LockcastStatus lockcast_world_wall(const LockcastWorld *world,
+                                   LockcastEntity entity,
+                                   LockcastWall *out);
+
 // The living whom a selector with this centre and radius would find, nearest first.
 LockcastStatus lockcast_world_within(const LockcastWorld *world,
                                      LockcastPoint centre,
@@ -2557,7 +2609,7 @@ LockcastStatus lockcast_world_path(const LockcastWorld *world,
                                    LockcastPoint from,
                                    LockcastPoint to,
                                    LockcastNum radius,
-                                   LockcastRoute *route,
+                                   LockcastFoundPath *route,
                                    LockcastPoint *points,
                                    size_t capacity,
                                    size_t *count);
@@ -2674,6 +2726,18 @@ LockcastStatus lockcast_world_has_tag(const LockcastWorld *world,
                                       LockcastEntity entity,
                                       LockcastTagId tag,
                                       bool *out);
+
+// An attribute's `min` on this entity now. Absent if it has none.
+LockcastStatus lockcast_world_minimum(const LockcastWorld *world,
+                                      LockcastEntity entity,
+                                      LockcastAttributeId attribute,
+                                      LockcastNum *out);
+
+// An attribute's `max` on this entity now. Absent if it has none.
+LockcastStatus lockcast_world_maximum(const LockcastWorld *world,
+                                      LockcastEntity entity,
+                                      LockcastAttributeId attribute,
+                                      LockcastNum *out);
 
 // Its stacks of an effect, summed over instances.
 LockcastStatus lockcast_world_stacks(const LockcastWorld *world,

@@ -1,5 +1,5 @@
 // Written by `cargo run -p lockcast-c --example generate`. Do not edit.
-{ ZEROED(LockcastText, a1); GIVES(NULL_POINTER, lockcast_action_compile(0, a1, 0)); calls++; }
+{ ZEROED(LockcastText, a1); GIVES(NULL_POINTER, lockcast_action_compile(0, a1, 0, 0, 0)); calls++; }
 { GIVES(NULL_POINTER, lockcast_order_to_bytes(0, 0, 0, 0, 0)); calls++; }
 { GIVES(NULL_POINTER, lockcast_world_spawn(0, 0, 0)); calls++; }
 { GIVES(NULL_POINTER, lockcast_world_events(0, 0, 0, 0)); calls++; }
@@ -105,10 +105,10 @@
 { GIVES(NULL_POINTER, lockcast_diagnostics_items(0, 0, 0, 0)); calls++; }
 { ZEROED(LockcastAbilityId, a1); GIVES(NULL_POINTER, lockcast_rules_ability_facts(0, a1, 0)); calls++; }
 { ZEROED(LockcastEffectId, a1); GIVES(NULL_POINTER, lockcast_rules_effect_facts(0, a1, 0)); calls++; }
-{ ZEROED(LockcastAbilityId, a1); GIVES(NULL_POINTER, lockcast_rules_costs_of(0, a1, 0, 0, 0)); calls++; }
-{ ZEROED(LockcastAbilityId, a1); GIVES(NULL_POINTER, lockcast_rules_passives_of(0, a1, 0, 0, 0)); calls++; }
+{ ZEROED(LockcastAbilityId, a1); GIVES(NULL_POINTER, lockcast_rules_ability_costs(0, a1, 0, 0, 0)); calls++; }
+{ ZEROED(LockcastAbilityId, a1); GIVES(NULL_POINTER, lockcast_rules_ability_passive(0, a1, 0, 0, 0)); calls++; }
 { ZEROED(LockcastSubject, a1); GIVES(NULL_POINTER, lockcast_rules_tags_of(0, a1, 0, 0, 0)); calls++; }
-{ ZEROED(LockcastEffectId, a1); GIVES(NULL_POINTER, lockcast_rules_tags_granted_by(0, a1, 0, 0, 0)); calls++; }
+{ ZEROED(LockcastEffectId, a1); GIVES(NULL_POINTER, lockcast_rules_effect_grants_tags(0, a1, 0, 0, 0)); calls++; }
 { ZEROED(LockcastSubject, a1); GIVES(NULL_POINTER, lockcast_rules_meta(0, a1, 0, 0, 0)); calls++; }
 { ZEROED(LockcastSubject, a1); ZEROED(LockcastText, a2); GIVES(NULL_POINTER, lockcast_rules_meta_text(0, a1, a2, 0, 0, 0)); calls++; }
 { ZEROED(LockcastSubject, a1); ZEROED(LockcastText, a2); GIVES(NULL_POINTER, lockcast_rules_meta_num(0, a1, a2, 0)); calls++; }
@@ -152,6 +152,7 @@
 { GIVES(NULL_POINTER, lockcast_world_set_walls(0, 0, 0)); calls++; }
 { ZEROED(LockcastNum, a1); GIVES(NULL_POINTER, lockcast_world_prepare_paths(0, a1)); calls++; }
 { GIVES(NULL_POINTER, lockcast_world_walls(0, 0, 0, 0)); calls++; }
+{ ZEROED(LockcastEntity, a1); GIVES(NULL_POINTER, lockcast_world_wall(0, a1, 0)); calls++; }
 { ZEROED(LockcastPoint, a1); ZEROED(LockcastNum, a2); GIVES(NULL_POINTER, lockcast_world_within(0, a1, a2, 0, 0, 0)); calls++; }
 { ZEROED(LockcastPoint, a1); ZEROED(LockcastPoint, a2); ZEROED(LockcastNum, a3); GIVES(NULL_POINTER, lockcast_world_path(0, a1, a2, a3, 0, 0, 0, 0)); calls++; }
 { ZEROED(LockcastPoint, a1); ZEROED(LockcastPoint, a2); ZEROED(LockcastBlocks, a3); GIVES(NULL_POINTER, lockcast_world_ray_cast(0, a1, a2, a3, 0)); calls++; }
@@ -174,6 +175,8 @@
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastAttributeId, a2); GIVES(NULL_POINTER, lockcast_world_base(0, a1, a2, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastAttributeId, a2); GIVES(NULL_POINTER, lockcast_world_reserved(0, a1, a2, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastTagId, a2); GIVES(NULL_POINTER, lockcast_world_has_tag(0, a1, a2, 0)); calls++; }
+{ ZEROED(LockcastEntity, a1); ZEROED(LockcastAttributeId, a2); GIVES(NULL_POINTER, lockcast_world_minimum(0, a1, a2, 0)); calls++; }
+{ ZEROED(LockcastEntity, a1); ZEROED(LockcastAttributeId, a2); GIVES(NULL_POINTER, lockcast_world_maximum(0, a1, a2, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastEffectId, a2); GIVES(NULL_POINTER, lockcast_world_stacks(0, a1, a2, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastEffectId, a2); ZEROED(LockcastName, a3); GIVES(NULL_POINTER, lockcast_world_var(0, a1, a2, a3, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastCooldownId, a2); GIVES(NULL_POINTER, lockcast_world_cooldown(0, a1, a2, 0)); calls++; }

@@ -1,5 +1,6 @@
 using System;
 using System.Buffers;
+using System.Runtime.InteropServices;
 
 namespace Lockcast;
 
@@ -14,13 +15,29 @@ public unsafe struct Action
     private CompiledActionHandle? compiled;
 
     /// <summary>
-    /// Compiles any action from the TOML of its keys, such as <c>damage = "target.Health / 2"</c>. Compile it once, and
-    /// keep it.
+    /// Compiles any action from the TOML of its keys, such as <c>damage = "target.Health / 2"</c>. It can name each of
+    /// <paramref name="entities"/> as a role. Compile it once, and keep it.
     /// </summary>
-    public static Action Compile(Rules rules, string toml)
+    public static Action Compile(Rules rules, string toml, params (string Name, Entity Entity)[] entities)
     {
-        Native.lockcast_action_compile(rules.Handle, Native.Whole(toml), out var compiled).Check();
-        return new() { raw = { kind = ActionKind.Compiled }, compiled = compiled };
+        var named = new RawNamedEntity[entities.Length];
+        try
+        {
+            for (var at = 0; at < named.Length; at++)
+            {
+                var name = Marshal.StringToCoTaskMemUTF8(Native.Whole(entities[at].Name));
+                named[at] = new() { name = (byte*)name, entity = entities[at].Entity };
+            }
+            fixed (RawNamedEntity* first = named)
+            {
+                Native.lockcast_action_compile(rules.Handle, Native.Whole(toml), first, (nuint)named.Length, out var compiled).Check();
+                return new() { raw = { kind = ActionKind.Compiled }, compiled = compiled };
+            }
+        }
+        finally
+        {
+            Array.ForEach(named, it => Marshal.FreeCoTaskMem((IntPtr)it.name));
+        }
     }
 
     /// <summary>Applies one stack of an effect.</summary>

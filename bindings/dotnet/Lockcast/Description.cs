@@ -120,18 +120,18 @@ public sealed partial class Rules
         Native.lockcast_rules_effect_facts(Handle, effect, out var value).Then(value);
 
     /// <summary>Each part of an ability's <c>cost</c>.</summary>
-    public CostFact[] CostsOf(AbilityId ability)
+    public CostFact[] AbilityCosts(AbilityId ability)
     {
         var all = new Scratch<CostFact>();
-        while (all.Grew(Native.lockcast_rules_costs_of(Handle, ability, ref all.First, all.Capacity, out all.Count))) { }
+        while (all.Grew(Native.lockcast_rules_ability_costs(Handle, ability, ref all.First, all.Capacity, out all.Count))) { }
         return all.Span.ToArray();
     }
 
     /// <summary>The effects that an ability holds as passives.</summary>
-    public EffectId[] PassivesOf(AbilityId ability)
+    public EffectId[] AbilityPassive(AbilityId ability)
     {
         var all = new Scratch<EffectId>();
-        while (all.Grew(Native.lockcast_rules_passives_of(Handle, ability, ref all.First, all.Capacity, out all.Count))) { }
+        while (all.Grew(Native.lockcast_rules_ability_passive(Handle, ability, ref all.First, all.Capacity, out all.Count))) { }
         return all.Span.ToArray();
     }
 
@@ -144,11 +144,11 @@ public sealed partial class Rules
     }
 
     /// <summary>The tags that an effect gives its carrier.</summary>
-    public TagId[] TagsGrantedBy(EffectId effect)
+    public TagId[] EffectGrantsTags(EffectId effect)
     {
         var all = new Scratch<TagId>();
         while (all.Grew(
-            Native.lockcast_rules_tags_granted_by(Handle, effect, ref all.First, all.Capacity, out all.Count))) { }
+            Native.lockcast_rules_effect_grants_tags(Handle, effect, ref all.First, all.Capacity, out all.Count))) { }
         return all.Span.ToArray();
     }
 }

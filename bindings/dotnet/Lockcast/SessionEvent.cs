@@ -26,13 +26,16 @@ public readonly struct SessionEvent
     /// <summary>How many, for the kinds that count something.</summary>
     public uint Count => raw.count;
 
+    /// <summary>Whether this side of a split is the smaller.</summary>
+    public bool IsMinority => raw.isMinority;
+
     /// <summary>The world's checksum after a confirmed tick.</summary>
     public ulong Checksum => raw.checksum;
 
     /// <summary>A confirmed tick's events, of the kinds that the settings ask for.</summary>
     public ReadOnlyMemory<Event> Events { get; }
 
-    /// <summary>What was said.</summary>
+    /// <summary>What was said, or what else its kind gives here.</summary>
     public ReadOnlyMemory<byte> Bytes { get; }
 
     /// <summary>Moves events out of the library's memory, into arrays that are reused.</summary>

@@ -23,6 +23,12 @@ public sealed unsafe class Settings
     /// <summary>If this is more than the input delay, the delay follows the ping between the two.</summary>
     public byte MaxInputDelay { get => raw.maxInputDelay; set => raw.maxInputDelay = value; }
 
+    /// <summary>Whether one who is out of step with a relay's match loads a snapshot and plays on: true by default.</summary>
+    public bool Resync { get => raw.resync; set => raw.resync = value; }
+
+    /// <summary>Whether the smaller side of a split mesh fails, where by default it plays on.</summary>
+    public bool EndMinority { get => raw.endMinority; set => raw.endMinority = value; }
+
     /// <summary>
     /// How long a peer or the relay may be out of reach: by default 5 seconds on a mesh, and 60 for a relay.
     /// </summary>

@@ -124,10 +124,10 @@ public partial class View
     }
 
     /// <summary>A shortest way that keeps a radius clear of the walls: where it turns, and last where it ends.</summary>
-    public ReadOnlySpan<Point> Path(Point from, Point to, Num radius, out Route route)
+    public ReadOnlySpan<Point> Path(Point from, Point to, Num radius, out FoundPath found)
     {
         while (points.Grew(Native.lockcast_world_path(
-            Handle, from, to, radius, out route, ref points.First, points.Capacity, out points.Count))) { }
+            Handle, from, to, radius, out found, ref points.First, points.Capacity, out points.Count))) { }
         return points.Span;
     }
 

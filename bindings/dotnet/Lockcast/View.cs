@@ -44,6 +44,14 @@ public partial class View
     public Num Base(Entity entity, AttributeId attribute) =>
         Native.lockcast_world_base(Handle, entity, attribute, out var value).Then(value);
 
+    /// <summary>An attribute's <c>min</c> on this entity now, if it has one.</summary>
+    public Num? Minimum(Entity entity, AttributeId attribute) =>
+        Native.lockcast_world_minimum(Handle, entity, attribute, out var value).OrNull(value);
+
+    /// <summary>An attribute's <c>max</c> on this entity now, if it has one.</summary>
+    public Num? Maximum(Entity entity, AttributeId attribute) =>
+        Native.lockcast_world_maximum(Handle, entity, attribute, out var value).OrNull(value);
+
     /// <summary>How much of an attribute the game and casts hold back.</summary>
     public Num Reserved(Entity entity, AttributeId attribute) =>
         Native.lockcast_world_reserved(Handle, entity, attribute, out var value).Then(value);
@@ -115,6 +123,9 @@ public partial class View
 
     /// <summary>The size of its body.</summary>
     public Num Radius(Entity entity) => Native.lockcast_world_radius(Handle, entity, out var value).Then(value);
+
+    /// <summary>The wall that it is, if it is one.</summary>
+    public Wall? Wall(Entity entity) => Native.lockcast_world_wall(Handle, entity, out var value).OrNull(value);
 
     /// <summary>Where it is being pushed to, or else where it is walking next.</summary>
     public Point? Destination(Entity entity) =>

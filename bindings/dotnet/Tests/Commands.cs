@@ -67,7 +67,7 @@ internal static class Commands
             Action.Cue("Cue.Boom", 2),
             Action.Hook("Other", 3),
             Action.Signal("Ping", 4).To(rat),
-            Action.Compile(rules, "damage = 'target.Health / 2'").To(rat),
+            Action.Compile(rules, "damage = 'hero.Health / 2'", ("hero", hero)).To(rat),
             Action.Despawn().To(ally),
         ];
         var expected = File.ReadAllLines(Program.Fixture("commands.checksums"));

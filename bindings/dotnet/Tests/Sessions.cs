@@ -83,8 +83,8 @@ internal static class Sessions
     {
         using var duel = new Duel();
         using var socket = UdpTransport.Bind("127.0.0.1:0");
-        Fails(Status.BadArgument, () => _ = new Session(duel.World, socket, Settings.Relay("nonsense")));
-        Fails(Status.Session, () => _ = new Session(duel.World, socket, new Settings(2, 2)));
+        Fails(Status.Invite, () => _ = new Session(duel.World, socket, Settings.Relay("nonsense")));
+        Fails(Status.Misuse, () => _ = new Session(duel.World, socket, new Settings(2, 2)));
         Fails(Status.Io, () => socket.SetAddress(1, "127.0.0.1"));
         Fails(Status.Io, () => UdpTransport.Bind($"127.0.0.1:{socket.Port}"));
     }

@@ -58,7 +58,10 @@ internal static class Values
 
         var facts = rules.AbilityFacts(duel.Fireball);
         Equal((TargetKind.Entity, Relation.Enemy, 25, FactKind.None), (facts.Target, facts.Relation, facts.Range.Value, facts.Windup.Kind));
-        Equal(30, rules.CostsOf(duel.Fireball).Single().Amount.Value);
+        Equal(30, rules.AbilityCosts(duel.Fireball).Single().Amount.Value);
+        Equal(null, duel.World.Wall(duel.Hero));
+        Equal<Num?>(0, duel.World.Minimum(duel.Hero, duel.Health));
+        Equal(null, duel.World.Maximum(duel.Hero, duel.Health));
         Equal(5, rules.EffectFacts(burn).Stacking?.Max.Value);
         Equal("Harmful", rules.Name(rules.TagsOf(burn).Single()));
 

@@ -64,7 +64,7 @@ impl<S: Simulation> Adapter<S> {
     /// Gives the events of these kinds with each [confirmed tick](Self::take_confirmed).
     #[must_use]
     pub fn confirmed_events(mut self, kinds: impl IntoIterator<Item = EventKind>) -> Self {
-        self.history.keep_events(kinds);
+        self.history.set_confirmed_events(kinds);
         self
     }
 

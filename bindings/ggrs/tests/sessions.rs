@@ -137,13 +137,13 @@ fn under_loss_and_delay_every_peer_equals_a_straight_run_and_every_order_runs_on
         };
         let mut table = Table::new(vec![arena(players, seed); players.into()], seed, change);
         let (loss_percent, jitter) = (5 + (seed * 7 % 21) as u8, TICK * (seed % 4) as u32);
-        table.network.set_conditions(Conditions {
-            loss_percent,
-            repeat_percent: 3,
-            delay: TICK * 2,
-            jitter,
-            ..Conditions::default()
-        });
+        table.network.set_conditions(
+            Conditions::default()
+                .loss_percent(loss_percent)
+                .repeat_percent(3)
+                .delay(TICK * 2)
+                .jitter(jitter),
+        );
 
         let mut sent = vec![0; players.into()];
         table.play_to(TICKS, |player, peer| {
@@ -172,7 +172,7 @@ fn an_order_that_is_given_in_a_stall_is_not_lost() {
     for window in [0, 4] {
         let change = |builder: Builder| builder.with_max_prediction_window(window);
         let mut table = Table::new(vec![arena(2, 0); 2], 0, change);
-        table.network.set_conditions(Conditions { delay: TICK * 9, ..Conditions::default() });
+        table.network.set_conditions(Conditions::default().delay(TICK * 9));
         for request in 1..7 {
             table.peers[1].adapter.send(1, &order(&arena(2, 0), 1, request)).unwrap();
             (0..5).for_each(|_| drop(table.round()));

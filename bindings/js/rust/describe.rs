@@ -60,7 +60,7 @@ impl ToJs for Fact {
         match self {
             Self::Fixed(number) => number.into(),
             Self::Infinite => f64::INFINITY.into(),
-            Self::Varies => "varies".into(),
+            _ => "varies".into(),
         }
     }
 }

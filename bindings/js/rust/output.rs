@@ -246,7 +246,7 @@ records! {
     AbilityStatus { ability level costs charges max_charges cooldown cast verdict }
     Explanation { base derived modifiers inactive unclamped minimum maximum current }
     HeldModifier { instance operation magnitude priority value }
-    Route { points length reaches }
+    FoundPath { points length reaches }
     RayHit { point unit }
     MigrationChange { entity what dropped reason }
     Difference { entity what left right }

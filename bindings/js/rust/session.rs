@@ -18,6 +18,8 @@ use crate::input::{Bytes, FromJs, property};
 use crate::output::{List, ToJs};
 use crate::view::Holder;
 
+const DEFAULT_INPUT_DELAY: u8 = 2;
+
 #[derive(Default)]
 struct Queues {
     arrived: VecDeque<Vec<u8>>,
@@ -66,15 +68,22 @@ fn read_settings(invite: Invite, given: &JsValue) -> Result<Settings<()>, Fault>
     let mut settings = Settings::relay(invite, ());
     macro_rules! set {
         ($($name:ident: $type:ty),*) => {$(
-            let value = Option::<$type>::from_js(&property(given, stringify!($name)), None);
-            if let Some(value) = value.map_err(|fault| fault.within("join", stringify!($name)))? {
+            if let Some(value) = read_setting::<$type>(given, stringify!($name))? {
                 settings = settings.$name(value);
             }
         )*};
     }
     set!(prediction_window: u8, input_delay: u8, timeout: Duration, last_tick: Tick, tick_time: Duration);
     set!(confirmed_events: Vec<EventKind>, resync: bool);
+    if let Some(most) = read_setting::<u8>(given, "max_input_delay")? {
+        let least = read_setting(given, "input_delay")?.unwrap_or(DEFAULT_INPUT_DELAY);
+        settings = settings.adaptive_delay(least..=most.max(least));
+    }
     Ok(settings)
+}
+
+fn read_setting<T: FromJs>(given: &JsValue, name: &'static str) -> Result<Option<T>, Fault> {
+    Option::from_js(&property(given, name), None).map_err(|fault| fault.within("join", name))
 }
 
 pub fn call(call: &Call) -> Answer {

@@ -14,6 +14,8 @@ export interface Settings {
   predictionWindow?: number;
   /** How many ticks after it is sent an order runs. */
   inputDelay?: number;
+  /** If this is more than `inputDelay`, the delay follows the ping between the two. */
+  maxInputDelay?: number;
   /** How long the relay may be silent before the match is lost. */
   timeout?: number;
   /** The match ends on this tick at the latest. */

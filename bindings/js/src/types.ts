@@ -233,7 +233,7 @@ export interface HeldModifier {
   value: number;
 }
 
-export interface Route {
+export interface FoundPath {
   /** Where it turns, and last where it ends. */
   points: Point[];
   length: number;

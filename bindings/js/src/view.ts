@@ -5,7 +5,7 @@ import { Resource, call } from "./core.js";
 import { Rules } from "./rules.js";
 import type {
   AbilityStatus, ActiveCue, ActiveEffect, CastStatus, Description, Difference, Entities, Entity, Event, EventKind, Explanation,
-  Player, Point, ProjectileStatus, RayHit, Route, Team, Tick, Timer, Verdict, Wall,
+  Player, Point, ProjectileStatus, RayHit, FoundPath, Team, Tick, Timer, Verdict, Wall,
 } from "./types.js";
 
 /**
@@ -242,7 +242,7 @@ export class View {
   }
 
   /** A shortest way for a body of this radius. */
-  path(from: Point, to: Point, radius: number): Route {
+  path(from: Point, to: Point, radius: number): FoundPath {
     return call("view", "path", this, from, to, radius);
   }
 

@@ -164,14 +164,14 @@ fn describe(event: &RelayEvent) -> Option<String> {
     Some(match event {
         RelayEvent::Joined(player) => format!("player {player} has joined"),
         RelayEvent::Left(player) => format!("player {player} has gone"),
-        RelayEvent::Refused(player, cause) => {
+        RelayEvent::Refused { player, cause, .. } => {
             format!("player {player} was refused: they have {cause}")
         }
         RelayEvent::Started => "the match has started".into(),
         RelayEvent::Paused(_) => "the match is paused".into(),
         RelayEvent::Unpaused => "the match goes on".into(),
         RelayEvent::Kicked(player) => format!("player {player} was kicked"),
-        RelayEvent::OutOfStep(player, tick) => {
+        RelayEvent::OutOfStep { player, tick, .. } => {
             format!("player {player} is out of step from tick {tick}")
         }
         RelayEvent::Desync(tick) => {

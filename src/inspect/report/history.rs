@@ -16,7 +16,7 @@ use crate::vocabulary::{AttributeId, Entity, EventKind, Id, Subject, Team, Tick}
 /// What happened on each tick of a match.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct History {
+pub struct MatchHistory {
     /// Every entity, in the order in which they were first seen.
     pub units: Vec<UnitTrack>,
     /// Every projectile that had a position, likewise.
@@ -45,7 +45,7 @@ pub struct Flight {
 /// A history, and the lookups that adding a tick to it needs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HistoryBuilder {
-    history: History,
+    history: MatchHistory,
     unit_indexes: BTreeMap<Entity, usize>,
     /// For each projectile that is still flying, by its number.
     flight_indexes: BTreeMap<u64, usize>,
@@ -70,7 +70,7 @@ impl HistoryBuilder {
         self.sample_projectiles(world);
     }
 
-    pub(super) fn finish(self) -> History {
+    pub(super) fn finish(self) -> MatchHistory {
         self.history
     }
 

@@ -21,7 +21,7 @@ pub struct Log {
     pub ticks: Vec<Tick>,
     /// The code of its [`EventKind`].
     pub kinds: Vec<&'static str>,
-    /// Whom it happened to, as an index into [`History::units`](super::History::units).
+    /// Whom it happened to, as an index into [`MatchHistory::units`](super::MatchHistory::units).
     pub entities: Vec<Option<usize>>,
     /// The second party, likewise.
     pub others: Vec<Option<usize>>,

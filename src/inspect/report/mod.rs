@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 use history::HistoryBuilder;
-pub use history::{Flight, History};
+pub use history::{Flight, MatchHistory};
 pub use log::Log;
 pub use series::Series;
 pub use summary::Summary;
@@ -25,7 +25,7 @@ use crate::world::World;
 
 /// What a [`MatchTracker`] saw.
 ///
-/// Units are referred to by their index in [`History::units`], and attributes, abilities and
+/// Units are referred to by their index in [`MatchHistory::units`], and attributes, abilities and
 /// effects by their index in the [`Summary`]'s lists of names.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -33,7 +33,7 @@ pub struct MatchData {
     /// The facts that do not vary by tick.
     pub summary: Summary,
     /// What happened on each tick.
-    pub history: History,
+    pub history: MatchHistory,
     /// Damage dealt, in order of team, source and ability.
     pub damage: Vec<Contribution>,
     /// Healing done, in the same order.
@@ -46,7 +46,7 @@ pub struct MatchData {
 pub struct Contribution {
     /// The team that the unit was on.
     pub team: Team,
-    /// An index into [`History::units`], if there was a source.
+    /// An index into [`MatchHistory::units`], if there was a source.
     pub source: Option<usize>,
     /// An index into [`Summary::abilities`], if it came from an ability.
     pub ability: Option<usize>,

@@ -43,7 +43,7 @@ pub struct UnitTrack {
     pub name: String,
     /// Whether it had a summoner.
     pub summoned: bool,
-    /// Its summoner, as an index into [`History::units`](super::History::units).
+    /// Its summoner, as an index into [`MatchHistory::units`](super::MatchHistory::units).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub summoner: Option<usize>,
     /// Its size when it was first seen.

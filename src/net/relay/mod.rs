@@ -44,7 +44,13 @@ pub enum RelayEvent {
     /// A player has left or timed out.
     Left(Player),
     /// A player was turned away, for being set up for another match.
-    Refused(Player, Mismatch),
+    #[non_exhaustive]
+    Refused {
+        /// Who.
+        player: Player,
+        /// What differs.
+        cause: Mismatch,
+    },
     /// The first tick is about to be sealed.
     Started,
     /// The match has stopped, at the word of this player, or of the host.
@@ -54,9 +60,21 @@ pub enum RelayEvent {
     /// A player was put out for good, by the host or by a vote.
     Kicked(Player),
     /// A player's [chat](super::Session::chat), which has been passed on.
-    Chat(Player, Vec<u8>),
-    /// This player's checksum is the odd one out, first on this tick.
-    OutOfStep(Player, Tick),
+    #[non_exhaustive]
+    Chat {
+        /// Who said it.
+        player: Player,
+        /// What they said, which is not to be trusted.
+        bytes: Vec<u8>,
+    },
+    /// A player's checksum is the odd one out.
+    #[non_exhaustive]
+    OutOfStep {
+        /// Whose.
+        player: Player,
+        /// The first tick on which it is.
+        tick: Tick,
+    },
     /// The players' checksums differ on this tick, and none is the most common. The match is over.
     Desync(Tick),
 }

@@ -100,7 +100,8 @@ fn a_client_that_would_make_the_relay_hold_too_much_is_cut_off() {
         flood.iter().for_each(|message| table.rogue.channel.send_encoded(lane, encode(message)));
         table.run(40);
         assert!(table.rogue.has_failed(), "{:?}", flood.len());
-        let chat = table.relay.take_events().filter(|event| matches!(event, RelayEvent::Chat(..)));
+        let chat =
+            table.relay.take_events().filter(|event| matches!(event, RelayEvent::Chat { .. }));
         assert!(chat.count() <= 61);
     }
 }

@@ -129,7 +129,7 @@ impl Replay {
     }
 
     /// The game's own state at the start, as [`Simulation::save`] gave it.
-    pub fn saved(&self) -> &[u8] {
+    pub(crate) fn saved(&self) -> &[u8] {
         &self.start.saved
     }
 

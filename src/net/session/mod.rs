@@ -117,7 +117,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
             }
         };
         let mut history = History::new(simulation);
-        history.keep_events(settings.kept_events);
+        history.set_confirmed_events(settings.kept_events);
         Ok(Self {
             history,
             predictions: FrameQueue::default(),

@@ -17,6 +17,7 @@ pub struct MemoryNetwork(Arc<Mutex<Wires>>);
 
 /// What befalls each datagram on a [`MemoryNetwork`]. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Conditions {
     /// The share that is lost.
     pub loss_percent: u8,
@@ -28,6 +29,38 @@ pub struct Conditions {
     pub delay: Duration,
     /// Each takes up to this much longer, which reorders them.
     pub jitter: Duration,
+}
+
+impl Conditions {
+    /// Sets [`loss_percent`](field@Self::loss_percent).
+    #[must_use]
+    pub fn loss_percent(self, loss_percent: u8) -> Self {
+        Self { loss_percent, ..self }
+    }
+
+    /// Sets [`repeat_percent`](field@Self::repeat_percent).
+    #[must_use]
+    pub fn repeat_percent(self, repeat_percent: u8) -> Self {
+        Self { repeat_percent, ..self }
+    }
+
+    /// Sets [`damage_percent`](field@Self::damage_percent).
+    #[must_use]
+    pub fn damage_percent(self, damage_percent: u8) -> Self {
+        Self { damage_percent, ..self }
+    }
+
+    /// Sets [`delay`](field@Self::delay).
+    #[must_use]
+    pub fn delay(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Sets [`jitter`](field@Self::jitter).
+    #[must_use]
+    pub fn jitter(self, jitter: Duration) -> Self {
+        Self { jitter, ..self }
+    }
 }
 
 /// What one address has sent, lost datagrams included.

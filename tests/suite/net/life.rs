@@ -24,7 +24,7 @@ fn both(players: Player, change: impl Fn(Settings<Player>) -> Settings<Player>) 
 }
 
 fn steady(delay: Duration) -> Conditions {
-    Conditions { delay, ..Conditions::default() }
+    Conditions::default().delay(delay)
 }
 
 fn chat_heard(table: &mut Table, index: usize) -> Vec<(Player, Vec<u8>)> {
@@ -183,7 +183,7 @@ fn the_largest_legal_order_gets_through_in_one_tick() {
     assert_eq!(order.units().count(), Order::MAX_ITEMS);
     for mut table in both_of(|| vec![army(), army()], |settings| settings.last_tick(50).lockstep())
     {
-        table.network.set_conditions(Conditions { loss_percent: 10, ..steady(TICK) });
+        table.network.set_conditions(steady(TICK).loss_percent(10));
         let earliest = table.peers[0].send(&order).unwrap();
         table.assert_finishes_alike();
         let [(tick, orders)] = &orders_run(&mut table, 1)[..] else { panic!("not one tick") };

@@ -27,19 +27,19 @@ impl Dice {
     /// Up to 30% loss and 300 ms each way, with repeats and damage.
     pub fn bad_network(&mut self) -> MemoryNetwork {
         let (network, mishap_percent) = (MemoryNetwork::new(!self.seed), self.below(6) as u8);
-        network.set_conditions(Conditions {
-            loss_percent: self.below(31) as u8,
-            repeat_percent: mishap_percent,
-            damage_percent: mishap_percent,
-            delay: Duration::ZERO,
-            jitter: Duration::from_millis(self.below(301).into()),
-        });
+        network.set_conditions(
+            Conditions::default()
+                .loss_percent(self.below(31) as u8)
+                .repeat_percent(mishap_percent)
+                .damage_percent(mishap_percent)
+                .jitter(Duration::from_millis(self.below(301).into())),
+        );
         network
     }
 }
 
 pub fn jitter(milliseconds: u64) -> Conditions {
-    Conditions { jitter: Duration::from_millis(milliseconds), ..Conditions::default() }
+    Conditions::default().jitter(Duration::from_millis(milliseconds))
 }
 
 /// On a mesh, each player's address is their number.

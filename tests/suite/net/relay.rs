@@ -15,7 +15,7 @@ use super::{RULES, arena, mage_of, zap};
 fn started(players: Player, last_tick: Tick) -> Table {
     let change = |settings: Settings<Player>| settings.last_tick(last_tick);
     let mut table = Table::relayed(RelaySettings::new(players), tallies(players), change);
-    table.network.set_conditions(Conditions { delay: TICK, ..Conditions::default() });
+    table.network.set_conditions(Conditions::default().delay(TICK));
     table.run(30);
     assert!(table.tick(0) > 0);
     table
@@ -154,7 +154,12 @@ fn of_three_the_odd_one_is_named_and_resyncs_even_on_the_last_tick() {
         let news = [0, 1].map(|index| table.news(index));
         assert!(news.iter().all(|news| news.iter().any(is_named)));
         assert_eq!(news.each_ref().map(|news| has_loaded(news)), [true, false]);
-        assert!(table.relay().take_events().any(|event| event == RelayEvent::OutOfStep(0, 17)));
+        assert!(
+            table
+                .relay()
+                .take_events()
+                .any(|it| matches!(it, RelayEvent::OutOfStep { player: 0, tick: 17, .. }))
+        );
     }
 }
 
@@ -249,9 +254,9 @@ fn nothing_that_players_send_can_be_read_on_the_wire() {
         std::iter::from_fn(|| ear.receive()).flat_map(|(_, bytes)| bytes).collect();
     assert!(!heard.is_empty() && !heard.windows(4).any(|window| window == b"dawn"));
     table.run(20);
-    assert!(
-        table.relay().take_events().any(|it| it == RelayEvent::Chat(0, b"attack at dawn".into()))
-    );
+    assert!(table.relay().take_events().any(
+        |it| matches!(it, RelayEvent::Chat { player: 0, bytes, .. } if bytes == b"attack at dawn")
+    ));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_spectator_is_sent_each_byte_about_once() {
     let sent_by_host = |is_watched: bool| {
         let mut table = Table::of(2, |settings| settings.last_tick(100));
         let delay = TICK * 2;
-        table.network.set_conditions(Conditions { delay, ..Conditions::default() });
+        table.network.set_conditions(Conditions::default().delay(delay));
         let mut spectator = Spectator::new(table.network.transport(9), 0);
         table.peers[0].admit(9);
         for round in 0..130 {
@@ -111,7 +111,7 @@ fn a_one_bit_fault_is_caught_by_both_peers_and_diff_names_its_tick_and_row() {
         let games = [None, Some(17)].map(|fault| Tally { fault, ..Tally::new(arena(2, 0)) });
         let mut table =
             Table::new(games.into(), |settings| settings.prediction_window(window_ticks));
-        table.network.set_conditions(Conditions { loss_percent: 20, ..jitter(200) });
+        table.network.set_conditions(jitter(200).loss_percent(20));
         let recorders: Vec<_> =
             table.peers.iter().map(|peer| Recorder::new(peer.simulation())).collect();
         table.peers[0].send(&zap(&arena(2, 0), 0, 1)).unwrap();

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use bevy_lockcast::SessionNews;
+use bevy_lockcast::SimSessionEvent;
 use bevy_lockcast::prelude::*;
 use lockcast::inspect::Level;
 use lockcast::net::SessionEvent;
@@ -401,11 +401,11 @@ fn news(
     time: Res<Time>,
     mut notice: ResMut<Notice>,
     mut reloads: MessageReader<RulesChanged>,
-    mut news: MessageReader<SessionNews>,
+    mut news: MessageReader<SimSessionEvent>,
 ) {
     notice.seconds -= time.delta_secs();
     reloads.read().for_each(|_| notice.show("The rules are reloaded"));
-    for SessionNews(event) in news.read() {
+    for SimSessionEvent(event) in news.read() {
         match event {
             SessionEvent::Rejoined { player, .. } => {
                 notice.show(format!("Player {} is here", player + 1))

@@ -54,7 +54,7 @@ impl Driver for Alone {
         Ok(())
     }
 
-    fn send_bytes(&mut self, bytes: &[u8]) -> Result {
+    fn send_message(&mut self, bytes: &[u8]) -> Result {
         self.input.messages.push((0, bytes.into()));
         Ok(())
     }

@@ -148,7 +148,7 @@ impl Driver for Ggrs {
         Ok(self.adapter.send(player, order)?)
     }
 
-    fn send_bytes(&mut self, bytes: &[u8]) -> Result {
+    fn send_message(&mut self, bytes: &[u8]) -> Result {
         Ok(self.adapter.send_message(self.player, bytes)?)
     }
 

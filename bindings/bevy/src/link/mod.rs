@@ -94,7 +94,7 @@ pub(crate) trait Driver: std::any::Any + Send + Sync {
     fn player(&self) -> Player;
     fn confirmed_tick(&self) -> Tick;
     fn send(&mut self, player: Player, order: &Order) -> Result;
-    fn send_bytes(&mut self, bytes: &[u8]) -> Result;
+    fn send_message(&mut self, bytes: &[u8]) -> Result;
 
     /// One frame's work, in which `due` ticks have come due. Gives the status, if it has news of it.
     fn run(

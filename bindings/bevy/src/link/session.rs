@@ -12,7 +12,7 @@ use lockcast::net::{
 use lockcast::{Order, Player, Tick};
 
 use super::{Driver, Link, LinkStatus};
-use crate::SessionNews;
+use crate::SimSessionEvent;
 use crate::erased::AnyMatch;
 use crate::messages::tell;
 use crate::sim::Shown;
@@ -49,7 +49,7 @@ impl Link {
 pub trait Lobby {
     /// Every player's presence and ping.
     fn seats(&self) -> Vec<Seat>;
-    /// Sends bytes that wait for no tick, which arrive as [`SessionNews`].
+    /// Sends bytes that wait for no tick, which arrive as [`SimSessionEvent`].
     fn chat(&mut self, bytes: &[u8]) -> Result<(), SessionError>;
     /// Stops the match for everyone.
     fn pause(&mut self) -> Result<(), SessionError>;
@@ -120,7 +120,7 @@ impl<T: Transport<Address = SocketAddr> + Send + Sync + 'static> Driver for Onli
         Ok(self.session_mut().send(order).map(drop)?)
     }
 
-    fn send_bytes(&mut self, bytes: &[u8]) -> Result {
+    fn send_message(&mut self, bytes: &[u8]) -> Result {
         Ok(self.session_mut().send_message(bytes).map(drop)?)
     }
 
@@ -160,6 +160,6 @@ fn pass_on_news(
         if let SessionEvent::Loaded { .. } = event {
             shown.restart(session.simulation().world());
         }
-        tell(commands, SessionNews(event));
+        tell(commands, SimSessionEvent(event));
     }
 }

@@ -8,7 +8,7 @@ use bevy_lockcast::bevy_ggrs::ggrs::{DesyncDetection, Message, NonBlockingSocket
 use bevy_lockcast::bevy_ggrs::prelude::{GgrsEvent, PlayerType, SessionBuilder};
 use bevy_lockcast::bevy_ggrs::{Session, SyncTestMismatch};
 use bevy_lockcast::prelude::*;
-use bevy_lockcast::{GgrsConfig, SessionNews};
+use bevy_lockcast::{GgrsConfig, SimSessionEvent};
 use lockcast::net::{Input, Networked, Relay, RelaySettings, RelaySockets, SessionEvent};
 
 use crate::{Game, RULES, TICK, heroes, until};
@@ -162,7 +162,7 @@ fn two_peers_agree_through_a_relay_that_one_joins_late_and_new_rules_wait() {
     #[derive(Resource)]
     struct Loaded;
     let [first, second] = &mut games;
-    second.add_observer(|news: On<SessionNews>, mut commands: Commands| {
+    second.add_observer(|news: On<SimSessionEvent>, mut commands: Commands| {
         if let SessionEvent::Loaded { .. } = news.0 {
             commands.insert_resource(Loaded);
         }

@@ -58,14 +58,38 @@ pub enum Status {
     Replay,
     /// A checksum differs from a replay's or another peer's.
     Desync,
-    /// The session cannot start or go on.
+    /// The session cannot go on, for a cause that has no status of its own.
     Session,
-    /// Too much is waiting to be sent, or a message is too long. The session goes on without it.
+    /// Too much is waiting to be sent. The session goes on without it.
     Backlog,
     /// The match ends before the order could run. The session goes on without it.
     TooLate,
     /// The system refused an address or a socket.
     Io,
+    /// The settings make no sense, or a spectator has tried to play.
+    Misuse,
+    /// The text is no invite.
+    Invite,
+    /// Another peer has other rules, another seed or another start.
+    Mismatch,
+    /// The relay's match has other rules, another seed or another start.
+    OtherMatch,
+    /// The others have dropped this peer from a mesh.
+    Dropped,
+    /// This peer is on the smaller side of a split mesh, and `end_minority` is set.
+    Minority,
+    /// This player was put out for good.
+    Kicked,
+    /// The relay has been out of reach for the whole timeout.
+    RelayLost,
+    /// A later session has taken this seat.
+    Replaced,
+    /// The relay has no room for another spectator.
+    NoRoom,
+    /// No snapshot to catch up from could be had or loaded.
+    CannotCatchUp,
+    /// A message is too long. The session goes on without it.
+    TooLarge,
 }
 
 #[derive(Debug)]
@@ -150,7 +174,18 @@ impl From<SessionError> for Failure {
         let status = match error {
             SessionError::World(error) => return error.into(),
             SessionError::Desync { .. } => Status::Desync,
-            SessionError::Backlog | SessionError::TooLarge { .. } => Status::Backlog,
+            SessionError::Misuse(_) => Status::Misuse,
+            SessionError::Mismatch { .. } => Status::Mismatch,
+            SessionError::OtherMatch(_) => Status::OtherMatch,
+            SessionError::Dropped { .. } => Status::Dropped,
+            SessionError::Minority { .. } => Status::Minority,
+            SessionError::Kicked => Status::Kicked,
+            SessionError::RelayLost => Status::RelayLost,
+            SessionError::Replaced => Status::Replaced,
+            SessionError::NoRoom => Status::NoRoom,
+            SessionError::CannotCatchUp(_) => Status::CannotCatchUp,
+            SessionError::TooLarge { .. } => Status::TooLarge,
+            SessionError::Backlog => Status::Backlog,
             SessionError::TooLate => Status::TooLate,
             _ => Status::Session,
         };

@@ -51,7 +51,7 @@ impl Texts {
     }
 }
 
-/// The library's version, such as "0.1.0". It should equal the header's `LOCKCAST_VERSION`.
+/// The library's version, such as "0.2.0". It should equal the header's `LOCKCAST_VERSION`.
 #[unsafe(no_mangle)]
 pub extern "C" fn lockcast_version() -> Text {
     Text(concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast())

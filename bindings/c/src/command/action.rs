@@ -182,18 +182,32 @@ impl Action {
 /// Any action that rules can hold, with formulas, selectors and nested lists.
 pub struct CompiledAction(lc::Action);
 
-/// Compiles an action from the TOML of its keys, such as `damage = "target.Health / 2"`. Compile it
-/// once, and submit it as often as needed.
+/// An entity that a compiled action can name as a role.
+#[repr(C)]
+pub struct NamedEntity {
+    /// What the action calls it.
+    pub name: Text,
+    /// Who.
+    pub entity: Entity,
+}
+
+/// Compiles an action from the TOML of its keys, such as `damage = "target.Health / 2"`. It can name
+/// each of `entities` as a role. Compile it once, and submit it as often as needed.
 #[unsafe(no_mangle)]
-pub extern "C" fn lockcast_action_compile(
+pub unsafe extern "C" fn lockcast_action_compile(
     rules: Option<&Rules>,
     toml: Text,
+    entities: *const NamedEntity,
+    entity_count: usize,
     out: Option<&mut MaybeUninit<*mut CompiledAction>>,
 ) -> Status {
     create(out, || {
-        let action =
-            toml::from_str(toml.get("toml")?).map_err(|error| Failure::new(Status::Load, error))?;
-        Ok(CompiledAction(lc::Action::compile(&given(rules, "rules")?.0, &action, &[])?))
+        // SAFETY: the caller gives as many as the count says.
+        let entities = unsafe { slice(entities, entity_count, "entities") }?;
+        let named = entities.iter().map(|it| Ok((it.name.get("name")?, it.entity.get()?)));
+        let named = named.collect::<Result<Vec<_>>>()?;
+        let action = lc::def::Action::from_toml(toml.get("toml")?)?;
+        Ok(CompiledAction(lc::Action::compile(&given(rules, "rules")?.0, &action, &named)?))
     })
 }
 

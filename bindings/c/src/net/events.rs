@@ -124,9 +124,13 @@ pub enum SessionEventKind {
     Kicked,
     /// The local player's orders overflow their tick, and the last waits `count` ticks more.
     Backlog,
-    /// The match has ended for this peer, with `count` orders and messages accepted but not run.
-    Unplayed,
-    /// A mesh has lost touch with half of its players or more, and `count` are on this side.
+    /// The match has ended for this peer, and an order that was accepted has not run. `bytes` are
+    /// the order's.
+    UnplayedOrder,
+    /// Likewise for a message, which is `bytes`.
+    UnplayedMessage,
+    /// A mesh has lost touch with half of its players or more. Each of `bytes` is a player on this
+    /// side, and `is_minority` says whether the other is larger.
     Split,
     /// The relay has gone quiet, and the session is connecting to it again.
     Reconnecting,
@@ -152,7 +156,7 @@ pub struct SessionEvent {
     /// A confirmed tick's events, of the kinds that the settings ask for.
     pub events: *const Event,
     pub event_count: usize,
-    /// What was said.
+    /// What was said, or what else its kind gives here.
     pub bytes: *const u8,
     pub byte_count: usize,
     /// How many, for the kinds that count something.
@@ -160,6 +164,8 @@ pub struct SessionEvent {
     /// The player that it is about.
     pub player: u16,
     pub has_player: bool,
+    /// Whether this side of a split is the smaller.
+    pub is_minority: bool,
 }
 
 /// An event, with the arrays that it is to point into.
@@ -171,64 +177,85 @@ pub(super) struct KeptEvent {
 
 impl KeptEvent {
     pub fn lend(&self) -> SessionEvent {
-        SessionEvent { events: self.events.as_ptr(), bytes: self.bytes.as_ptr(), ..self.event }
+        SessionEvent {
+            events: self.events.as_ptr(),
+            event_count: self.events.len(),
+            bytes: self.bytes.as_ptr(),
+            byte_count: self.bytes.len(),
+            ..self.event
+        }
     }
 
-    /// `None` for a mesh's spectators, which this library does not admit.
-    pub fn of(event: lc::net::SessionEvent<u16>) -> Option<Self> {
-        use SessionEventKind as Kind;
-        use lc::net::SessionEvent as It;
-
-        let (mut events, mut said, mut checksum, mut count) = (Vec::new(), Vec::new(), 0, 0);
-        let (kind, player, tick) = match event {
-            It::Started => (Kind::Started, None, 0),
-            It::Confirmed(confirmed) => {
-                events.extend(confirmed.events.into_iter().map(Event::from));
-                checksum = confirmed.checksum;
-                (Kind::Confirmed, None, confirmed.tick)
-            }
-            It::Interrupted(player) => (Kind::Interrupted, Some(player), 0),
-            It::Resumed(player) => (Kind::Resumed, Some(player), 0),
-            It::Disconnected { player, tick, .. } => (Kind::Disconnected, Some(player), tick),
-            It::Rejoined { player, tick, .. } => (Kind::Rejoined, Some(player), tick),
-            It::Chat { player, bytes, .. } => {
-                said = bytes;
-                (Kind::Chat, Some(player), 0)
-            }
-            It::Paused(player) => (Kind::Paused, player, 0),
-            It::Unpaused => (Kind::Unpaused, None, 0),
-            It::Kicked(player) => (Kind::Kicked, Some(player), 0),
-            It::Backlog { ticks, .. } => {
-                count = ticks;
-                (Kind::Backlog, None, 0)
-            }
-            It::Unplayed(left) => {
-                count = (left.orders.len() + left.messages.len()) as u32;
-                (Kind::Unplayed, None, 0)
-            }
-            It::Split { side, .. } => {
-                count = side.len() as u32;
-                (Kind::Split, None, 0)
-            }
-            It::Reconnecting => (Kind::Reconnecting, None, 0),
-            It::Reconnected => (Kind::Reconnected, None, 0),
-            It::JoinedLate { tick, .. } => (Kind::JoinedLate, None, tick),
-            It::Loaded { tick, .. } => (Kind::Loaded, None, tick),
-            It::OutOfStep { player, tick, .. } => (Kind::OutOfStep, Some(player), tick),
-            _ => return None,
-        };
+    fn new(kind: SessionEventKind, player: Option<u16>, tick: u32) -> Self {
         let event = SessionEvent {
             kind,
             tick,
-            checksum,
+            checksum: 0,
             events: std::ptr::null(),
-            event_count: events.len(),
+            event_count: 0,
             bytes: std::ptr::null(),
-            byte_count: said.len(),
-            count,
+            byte_count: 0,
+            count: 0,
             player: player.unwrap_or_default(),
             has_player: player.is_some(),
+            is_minority: false,
         };
-        Some(Self { event, events, bytes: said })
+        Self { event, events: Vec::new(), bytes: Vec::new() }
+    }
+
+    fn with_bytes(kind: SessionEventKind, player: Option<u16>, bytes: Vec<u8>) -> Self {
+        Self { bytes, ..Self::new(kind, player, 0) }
+    }
+
+    /// Adds what C is told of an event. That is nothing for a mesh's spectators, which this library
+    /// does not admit.
+    pub fn add(all: &mut Vec<Self>, event: lc::net::SessionEvent<u16>, rules: &lc::Rules) {
+        use SessionEventKind as Kind;
+        use lc::net::SessionEvent as It;
+
+        let kept = match event {
+            It::Started => Self::new(Kind::Started, None, 0),
+            It::Confirmed(confirmed) => {
+                let mut kept = Self::new(Kind::Confirmed, None, confirmed.tick);
+                kept.events.extend(confirmed.events.into_iter().map(Event::from));
+                kept.event.checksum = confirmed.checksum;
+                kept
+            }
+            It::Interrupted(player) => Self::new(Kind::Interrupted, Some(player), 0),
+            It::Resumed(player) => Self::new(Kind::Resumed, Some(player), 0),
+            It::Disconnected { player, tick, .. } => {
+                Self::new(Kind::Disconnected, Some(player), tick)
+            }
+            It::Rejoined { player, tick, .. } => Self::new(Kind::Rejoined, Some(player), tick),
+            It::Chat { player, bytes, .. } => Self::with_bytes(Kind::Chat, Some(player), bytes),
+            It::Paused(player) => Self::new(Kind::Paused, player, 0),
+            It::Unpaused => Self::new(Kind::Unpaused, None, 0),
+            It::Kicked(player) => Self::new(Kind::Kicked, Some(player), 0),
+            It::Backlog { ticks, .. } => {
+                let mut kept = Self::new(Kind::Backlog, None, 0);
+                kept.event.count = ticks;
+                kept
+            }
+            It::Unplayed(left) => {
+                let orders = left.orders.iter().flat_map(|order| order.to_bytes(rules));
+                let messages = left.messages.into_iter();
+                all.extend(orders.map(|it| Self::with_bytes(Kind::UnplayedOrder, None, it)));
+                all.extend(messages.map(|it| Self::with_bytes(Kind::UnplayedMessage, None, it)));
+                return;
+            }
+            It::Split { side, is_minority, .. } => {
+                let side = side.into_iter().flat_map(u8::try_from).collect();
+                let mut kept = Self::with_bytes(Kind::Split, None, side);
+                kept.event.is_minority = is_minority;
+                kept
+            }
+            It::Reconnecting => Self::new(Kind::Reconnecting, None, 0),
+            It::Reconnected => Self::new(Kind::Reconnected, None, 0),
+            It::JoinedLate { tick, .. } => Self::new(Kind::JoinedLate, None, tick),
+            It::Loaded { tick, .. } => Self::new(Kind::Loaded, None, tick),
+            It::OutOfStep { player, tick, .. } => Self::new(Kind::OutOfStep, Some(player), tick),
+            _ => return,
+        };
+        all.push(kept);
     }
 }

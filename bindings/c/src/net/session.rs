@@ -42,7 +42,7 @@ impl Peer {
                 (lc::net::SessionEvent::Loaded { .. }, _) => self.recording.finish(),
                 _ => {}
             }
-            self.events.extend(KeptEvent::of(event));
+            KeptEvent::add(&mut self.events, event, self.session.simulation().world().rules());
         }
         if let (Err(SessionError::Desync { .. }), Some(recorder)) =
             (&outcome, self.recording.recorder())

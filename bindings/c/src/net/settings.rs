@@ -25,6 +25,11 @@ pub struct Settings {
     pub input_delay: u8,
     /// If this is more, the delay follows the ping between the two.
     pub max_input_delay: u8,
+    /// Whether one who is out of step with a relay's match loads a snapshot and plays on: true by
+    /// default.
+    pub resync: bool,
+    /// Whether the smaller side of a split mesh fails, where by default it plays on.
+    pub end_minority: bool,
     /// How long a peer or the relay may be out of reach. 0 is 5 s on a mesh, and 60 s for a relay.
     pub timeout_ms: u32,
     /// Ends the match after this tick. With 0 it runs until the game says that it is over.
@@ -46,6 +51,8 @@ pub extern "C" fn lockcast_settings_new(player: u16, players: u16) -> Settings {
         prediction_window: 8,
         input_delay: 2,
         max_input_delay: 0,
+        resync: true,
+        end_minority: false,
         timeout_ms: 0,
         last_tick: 0,
         tick_time_us: 0,
@@ -71,6 +78,8 @@ impl Settings {
             .route(link)?
             .prediction_window(self.prediction_window)
             .adaptive_delay(self.input_delay..=self.input_delay.max(self.max_input_delay))
+            .resync(self.resync)
+            .end_minority(self.end_minority)
             .confirmed_events(kinds);
         if self.timeout_ms > 0 {
             settings = settings.timeout(Duration::from_millis(self.timeout_ms.into()));
@@ -82,10 +91,11 @@ impl Settings {
     }
 
     fn route(&self, link: &mut Link) -> Result<lc::net::Settings<u16>> {
-        let misuse = |message: String| Err(Failure::new(Status::Session, message));
+        let misuse = |message: String| Err(Failure::new(Status::Misuse, message));
         let Self { player, players, .. } = *self;
         if let Some(invite) = self.invite.optional("invite")? {
-            let invite: Invite = invite.parse().map_err(Failure::invalid)?;
+            let invite: Invite =
+                invite.parse().map_err(|error| Failure::new(Status::Invite, error))?;
             if link.lacks(RELAY_PEER) {
                 link.set_address(RELAY_PEER, invite.address())?;
             }

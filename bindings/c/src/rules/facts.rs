@@ -37,8 +37,8 @@ impl Fact {
         let (kind, value) = match fact.into() {
             None => (FactKind::None, 0.0),
             Some(lc::inspect::Fact::Fixed(value)) => (FactKind::Fixed, value),
-            Some(lc::inspect::Fact::Varies) => (FactKind::Varies, 0.0),
             Some(lc::inspect::Fact::Infinite) => (FactKind::Infinite, 0.0),
+            Some(_) => (FactKind::Varies, 0.0),
         };
         Self { kind, value }
     }
@@ -287,7 +287,7 @@ pub extern "C" fn lockcast_rules_effect_facts(
 
 /// Each part of an ability's `cost`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lockcast_rules_costs_of(
+pub unsafe extern "C" fn lockcast_rules_ability_costs(
     rules: Option<&Rules>,
     ability: AbilityId,
     costs: *mut CostFact,
@@ -306,7 +306,7 @@ pub unsafe extern "C" fn lockcast_rules_costs_of(
 
 /// The effects that an ability holds as passives.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lockcast_rules_passives_of(
+pub unsafe extern "C" fn lockcast_rules_ability_passive(
     rules: Option<&Rules>,
     ability: AbilityId,
     effects: *mut EffectId,
@@ -338,7 +338,7 @@ pub unsafe extern "C" fn lockcast_rules_tags_of(
 
 /// The tags that an effect gives its carrier.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lockcast_rules_tags_granted_by(
+pub unsafe extern "C" fn lockcast_rules_effect_grants_tags(
     rules: Option<&Rules>,
     effect: EffectId,
     tags: *mut TagId,

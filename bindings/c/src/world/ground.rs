@@ -19,6 +19,12 @@ pub struct Wall {
     pub to: Point,
 }
 
+impl From<lockcast::Wall> for Wall {
+    fn from(wall: lockcast::Wall) -> Self {
+        Self { from: wall.from.into(), to: wall.to.into() }
+    }
+}
+
 /// The walls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lockcast_world_walls(
@@ -29,9 +35,17 @@ pub unsafe extern "C" fn lockcast_world_walls(
 ) -> Status {
     // SAFETY: the caller gives room for `capacity`.
     let room = unsafe { Room::new(walls, capacity, count) };
-    with_view(world, |view| {
-        room.fill(view.walls().iter().map(|it| Wall { from: it.from.into(), to: it.to.into() }))
-    })
+    with_view(world, |view| room.fill(view.walls().iter().map(|it| Wall::from(*it))))
+}
+
+/// The wall that a unit is. Absent if it is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn lockcast_world_wall(
+    world: Option<&World>,
+    entity: Entity,
+    out: Option<&mut MaybeUninit<Wall>>,
+) -> Status {
+    super::read::read_of(world, entity, out, |view, it| Ok(view.wall(it)))
 }
 
 /// The living whom a selector with this centre and radius would find, nearest first.
@@ -52,7 +66,7 @@ pub unsafe extern "C" fn lockcast_world_within(
 /// A shortest way for a body, apart from its points.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct Route {
+pub struct FoundPath {
     /// How long it is.
     pub length: Num,
     /// False if it only gets as near as it can.
@@ -67,7 +81,7 @@ pub unsafe extern "C" fn lockcast_world_path(
     from: Point,
     to: Point,
     radius: Num,
-    route: Option<&mut MaybeUninit<Route>>,
+    route: Option<&mut MaybeUninit<FoundPath>>,
     points: *mut Point,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
@@ -76,7 +90,7 @@ pub unsafe extern "C" fn lockcast_world_path(
     let room = unsafe { Room::new(points, capacity, count) };
     with_view(world, |view| {
         let (route, found) = (given(route, "route")?, view.path(from, to, radius));
-        route.write(Route { length: found.length.into(), reaches: found.reaches });
+        route.write(FoundPath { length: found.length.into(), reaches: found.reaches });
         room.fill(found.points)
     })
 }

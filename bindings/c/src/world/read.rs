@@ -17,7 +17,7 @@ fn read<T>(world: Option<&World>, out: Out<'_, T>, call: impl FnOnce(&lc::View) 
 }
 
 /// A stale entity is an error, which leaves `None` to mean that there is no such thing.
-fn read_of<T, V: Into<T>>(
+pub(super) fn read_of<T, V: Into<T>>(
     world: Option<&World>,
     entity: Entity,
     out: Out<'_, T>,
@@ -118,6 +118,28 @@ pub extern "C" fn lockcast_world_has_tag(
     out: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
     read_of(world, entity, out, |view, it| Ok(Some(view.has_tag(it, tag.within(view.rules())?))))
+}
+
+/// An attribute's `min` on this entity now. Absent if it has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn lockcast_world_minimum(
+    world: Option<&World>,
+    entity: Entity,
+    attribute: AttributeId,
+    out: Option<&mut MaybeUninit<Num>>,
+) -> Status {
+    read_of(world, entity, out, |view, it| Ok(view.minimum(it, attribute.within(view.rules())?)))
+}
+
+/// An attribute's `max` on this entity now. Absent if it has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn lockcast_world_maximum(
+    world: Option<&World>,
+    entity: Entity,
+    attribute: AttributeId,
+    out: Option<&mut MaybeUninit<Num>>,
+) -> Status {
+    read_of(world, entity, out, |view, it| Ok(view.maximum(it, attribute.within(view.rules())?)))
 }
 
 /// Its stacks of an effect, summed over instances.

@@ -172,6 +172,8 @@ pub struct ActiveCue {
     pub name: Name,
     /// Who applied the effect or launched the projectile.
     pub source: Entity,
+    /// The ability that did.
+    pub ability: AbilityId,
     /// The effect's carrier, or whom the projectile was aimed at.
     pub target: Entity,
     /// The instance's stacks, or 0.
@@ -186,6 +188,7 @@ impl From<lc::ActiveCue> for ActiveCue {
         Self {
             name: cue.name.into(),
             source: cue.source.into(),
+            ability: cue.ability.into(),
             target: cue.target.into(),
             amount: cue.amount.into(),
             point: cue.point.map(Into::into).unwrap_or_default(),

@@ -9,7 +9,7 @@ namespace Lockcast;
 
 internal static unsafe partial class Native
 {
-    public const string Version = "0.1.0";
+    public const string Version = "0.2.0";
 
     /// <summary>Frees a buffer that the library filled, and empties it. One that is all zeros is left alone.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -19,13 +19,13 @@ internal static unsafe partial class Native
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern byte* lockcast_error_message();
 
-    /// <summary>The library's version, such as "0.1.0". It should equal the header's <c>LOCKCAST_VERSION</c>.</summary>
+    /// <summary>The library's version, such as "0.2.0". It should equal the header's <c>LOCKCAST_VERSION</c>.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern byte* lockcast_version();
 
-    /// <summary>Compiles an action from the TOML of its keys, such as <c>damage = "target.Health / 2"</c>. Compile it once, and submit it as often as needed.</summary>
+    /// <summary>Compiles an action from the TOML of its keys, such as <c>damage = "target.Health / 2"</c>. It can name each of <c>entities</c> as a role. Compile it once, and submit it as often as needed.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_action_compile(RulesHandle @rules, [MarshalAs(UnmanagedType.LPUTF8Str)] string @toml, out CompiledActionHandle @out);
+    public static extern Status lockcast_action_compile(RulesHandle @rules, [MarshalAs(UnmanagedType.LPUTF8Str)] string @toml, NamedEntity* @entities, nuint @entityCount, out CompiledActionHandle @out);
 
     /// <summary>Frees it. What was submitted still runs.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -550,11 +550,11 @@ internal static unsafe partial class Native
 
     /// <summary>Each part of an ability's <c>cost</c>.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_rules_costs_of(RulesHandle @rules, AbilityId @ability, ref CostFact @costs, nuint @capacity, out nuint @count);
+    public static extern Status lockcast_rules_ability_costs(RulesHandle @rules, AbilityId @ability, ref CostFact @costs, nuint @capacity, out nuint @count);
 
     /// <summary>The effects that an ability holds as passives.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_rules_passives_of(RulesHandle @rules, AbilityId @ability, ref EffectId @effects, nuint @capacity, out nuint @count);
+    public static extern Status lockcast_rules_ability_passive(RulesHandle @rules, AbilityId @ability, ref EffectId @effects, nuint @capacity, out nuint @count);
 
     /// <summary>The <c>tags</c> of an effect, ability, damage type or unit. Anything else has none.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -562,7 +562,7 @@ internal static unsafe partial class Native
 
     /// <summary>The tags that an effect gives its carrier.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_rules_tags_granted_by(RulesHandle @rules, EffectId @effect, ref TagId @tags, nuint @capacity, out nuint @count);
+    public static extern Status lockcast_rules_effect_grants_tags(RulesHandle @rules, EffectId @effect, ref TagId @tags, nuint @capacity, out nuint @count);
 
     /// <summary>The whole <c>meta</c> of a definition or a cue, as a JSON object. It is absent if there is none.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -744,13 +744,17 @@ internal static unsafe partial class Native
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status lockcast_world_walls(WorldHandle @world, ref Wall @walls, nuint @capacity, out nuint @count);
 
+    /// <summary>The wall that a unit is. Absent if it is none.</summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status lockcast_world_wall(WorldHandle @world, Entity @entity, out Wall @out);
+
     /// <summary>The living whom a selector with this centre and radius would find, nearest first.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status lockcast_world_within(WorldHandle @world, Point @centre, Num @radius, ref Entity @entities, nuint @capacity, out nuint @count);
 
     /// <summary>A shortest way that keeps <c>radius</c> clear of the walls. Its points are where it turns, and last where it ends.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_world_path(WorldHandle @world, Point @from, Point @to, Num @radius, out Route @route, ref Point @points, nuint @capacity, out nuint @count);
+    public static extern Status lockcast_world_path(WorldHandle @world, Point @from, Point @to, Num @radius, out FoundPath @route, ref Point @points, nuint @capacity, out nuint @count);
 
     /// <summary>The first wall between two points that blocks <c>what</c>, or absent.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -831,6 +835,14 @@ internal static unsafe partial class Native
     /// <summary>Whether it has the tag, or one under it.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status lockcast_world_has_tag(WorldHandle @world, Entity @entity, TagId @tag, [MarshalAs(UnmanagedType.U1)] out bool @out);
+
+    /// <summary>An attribute's <c>min</c> on this entity now. Absent if it has none.</summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status lockcast_world_minimum(WorldHandle @world, Entity @entity, AttributeId @attribute, out Num @out);
+
+    /// <summary>An attribute's <c>max</c> on this entity now. Absent if it has none.</summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status lockcast_world_maximum(WorldHandle @world, Entity @entity, AttributeId @attribute, out Num @out);
 
     /// <summary>Its stacks of an effect, summed over instances.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1199,6 +1211,8 @@ internal unsafe struct RawSettings
     public byte @predictionWindow;
     public byte @inputDelay;
     public byte @maxInputDelay;
+    public Flag @resync;
+    public Flag @endMinority;
     public uint @timeoutMs;
     public uint @lastTick;
     public uint @tickTimeUs;
@@ -1219,6 +1233,7 @@ internal unsafe struct RawSessionEvent
     public uint @count;
     public ushort @player;
     public Flag @hasPlayer;
+    public Flag @isMinority;
 }
 
 [StructLayout(LayoutKind.Sequential)]

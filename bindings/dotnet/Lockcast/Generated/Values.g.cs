@@ -54,14 +54,38 @@ public enum Status
     Replay,
     /// <summary>A checksum differs from a replay's or another peer's.</summary>
     Desync,
-    /// <summary>The session cannot start or go on.</summary>
+    /// <summary>The session cannot go on, for a cause that has no status of its own.</summary>
     Session,
-    /// <summary>Too much is waiting to be sent, or a message is too long. The session goes on without it.</summary>
+    /// <summary>Too much is waiting to be sent. The session goes on without it.</summary>
     Backlog,
     /// <summary>The match ends before the order could run. The session goes on without it.</summary>
     TooLate,
     /// <summary>The system refused an address or a socket.</summary>
     Io,
+    /// <summary>The settings make no sense, or a spectator has tried to play.</summary>
+    Misuse,
+    /// <summary>The text is no invite.</summary>
+    Invite,
+    /// <summary>Another peer has other rules, another seed or another start.</summary>
+    Mismatch,
+    /// <summary>The relay's match has other rules, another seed or another start.</summary>
+    OtherMatch,
+    /// <summary>The others have dropped this peer from a mesh.</summary>
+    Dropped,
+    /// <summary>This peer is on the smaller side of a split mesh, and <c>end_minority</c> is set.</summary>
+    Minority,
+    /// <summary>This player was put out for good.</summary>
+    Kicked,
+    /// <summary>The relay has been out of reach for the whole timeout.</summary>
+    RelayLost,
+    /// <summary>A later session has taken this seat.</summary>
+    Replaced,
+    /// <summary>The relay has no room for another spectator.</summary>
+    NoRoom,
+    /// <summary>No snapshot to catch up from could be had or loaded.</summary>
+    CannotCatchUp,
+    /// <summary>A message is too long. The session goes on without it.</summary>
+    TooLarge,
 }
 
 /// <summary>What an order asks for, and which of its fields that reads.</summary>
@@ -367,9 +391,11 @@ public enum SessionEventKind
     Kicked,
     /// <summary>The local player's orders overflow their tick, and the last waits <c>count</c> ticks more.</summary>
     Backlog,
-    /// <summary>The match has ended for this peer, with <c>count</c> orders and messages accepted but not run.</summary>
-    Unplayed,
-    /// <summary>A mesh has lost touch with half of its players or more, and <c>count</c> are on this side.</summary>
+    /// <summary>The match has ended for this peer, and an order that was accepted has not run. <c>bytes</c> are the order's.</summary>
+    UnplayedOrder,
+    /// <summary>Likewise for a message, which is <c>bytes</c>.</summary>
+    UnplayedMessage,
+    /// <summary>A mesh has lost touch with half of its players or more. Each of <c>bytes</c> is a player on this side, and <c>is_minority</c> says whether the other is larger.</summary>
     Split,
     /// <summary>The relay has gone quiet, and the session is connecting to it again.</summary>
     Reconnecting,
@@ -561,6 +587,19 @@ public readonly partial struct Entity : IEquatable<Entity>
     public static bool operator ==(Entity left, Entity right) => left.Bits == right.Bits;
     /// <summary>Whether their bits differ.</summary>
     public static bool operator !=(Entity left, Entity right) => left.Bits != right.Bits;
+}
+
+/// <summary>An entity that a compiled action can name as a role.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public readonly partial struct NamedEntity
+{
+    private readonly byte* @name;
+    private readonly Entity @entity;
+
+    /// <summary>What the action calls it.</summary>
+    public byte* Name => @name;
+    /// <summary>Who.</summary>
+    public Entity Entity => @entity;
 }
 
 /// <summary>An ability.</summary>
@@ -1486,7 +1525,7 @@ public readonly partial struct Wall
 
 /// <summary>A shortest way for a body, apart from its points.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public readonly partial struct Route
+public readonly partial struct FoundPath
 {
     private readonly Num @length;
     private readonly Flag @reaches;
@@ -1545,6 +1584,7 @@ public readonly partial struct ActiveCue
 {
     private readonly Name @name;
     private readonly Entity @source;
+    private readonly AbilityId @ability;
     private readonly Entity @target;
     private readonly Num @amount;
     private readonly Point @point;
@@ -1554,6 +1594,8 @@ public readonly partial struct ActiveCue
     public Name Name => @name;
     /// <summary>Who applied the effect or launched the projectile.</summary>
     public Entity Source => @source;
+    /// <summary>The ability that did.</summary>
+    public AbilityId Ability => @ability;
     /// <summary>The effect's carrier, or whom the projectile was aimed at.</summary>
     public Entity Target => @target;
     /// <summary>The instance's stacks, or 0.</summary>

@@ -131,7 +131,7 @@ impl Peer {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (network, frame_time) = (MemoryNetwork::new(1), Duration::from_millis(50));
-    network.set_conditions(Conditions { delay: frame_time * 3, ..Conditions::default() });
+    network.set_conditions(Conditions::default().delay(frame_time * 3));
     let mut peers = [Peer::new(0, &network)?, Peer::new(1, &network)?];
 
     while peers.iter().any(|peer| peer.result.is_none()) {

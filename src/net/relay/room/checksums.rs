@@ -116,7 +116,8 @@ impl Room {
             // Asked for now, since the others may be about to finish and leave.
             self.ask_for_state();
             self.broadcast(&ToClient::OutOfStep { player, difference }, None);
-            self.note(RelayEvent::OutOfStep(player, self.tick_after(difference.frame + 1)));
+            let tick = self.tick_after(difference.frame + 1);
+            self.note(RelayEvent::OutOfStep { player, tick });
         }
     }
 }

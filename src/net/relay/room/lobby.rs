@@ -127,7 +127,7 @@ impl Room {
             return mismatch.map_or(Ok(0), |cause| Err(Refusal::Mismatch(cause)));
         };
         if let Some(cause) = mismatch {
-            self.note(RelayEvent::Refused(player, cause));
+            self.note(RelayEvent::Refused { player, cause });
             return Err(Refusal::Mismatch(cause));
         }
         self.places[usize::from(player)].admit(hello).inspect(|_| self.terms = Some(terms))

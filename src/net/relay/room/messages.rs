@@ -93,7 +93,7 @@ impl Room {
             Request::Chat(bytes) if bytes.len() > MAX_CHAT_BYTES => return Err(Garbled),
             Request::Chat(bytes) => {
                 self.broadcast(&ToClient::Chat { player, bytes: bytes.clone() }, Some(player));
-                self.note(RelayEvent::Chat(player, bytes));
+                self.note(RelayEvent::Chat { player, bytes });
             }
             Request::Pause(pauses) => self.on_pause_request(player, pauses),
             Request::Kick(target) => self.on_kick_vote(player, target),
