@@ -23,6 +23,7 @@ const RAW: &[&str] = &[
     "Diagnostic",
     "Game",
     "Message",
+    "NamedEntity",
     "Order",
     "Quantity",
     "SessionEvent",

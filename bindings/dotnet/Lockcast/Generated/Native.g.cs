@@ -25,7 +25,7 @@ internal static unsafe partial class Native
 
     /// <summary>Compiles an action from the TOML of its keys, such as <c>damage = "target.Health / 2"</c>. It can name each of <c>entities</c> as a role. Compile it once, and submit it as often as needed.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-    public static extern Status lockcast_action_compile(RulesHandle @rules, [MarshalAs(UnmanagedType.LPUTF8Str)] string @toml, NamedEntity* @entities, nuint @entityCount, out CompiledActionHandle @out);
+    public static extern Status lockcast_action_compile(RulesHandle @rules, [MarshalAs(UnmanagedType.LPUTF8Str)] string @toml, RawNamedEntity* @entities, nuint @entityCount, out CompiledActionHandle @out);
 
     /// <summary>Frees it. What was submitted still runs.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1090,6 +1090,13 @@ internal unsafe struct RawBuffer
 {
     public byte* @bytes;
     public nuint @length;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct RawNamedEntity
+{
+    public byte* @name;
+    public Entity @entity;
 }
 
 [StructLayout(LayoutKind.Sequential)]

@@ -589,19 +589,6 @@ public readonly partial struct Entity : IEquatable<Entity>
     public static bool operator !=(Entity left, Entity right) => left.Bits != right.Bits;
 }
 
-/// <summary>An entity that a compiled action can name as a role.</summary>
-[StructLayout(LayoutKind.Sequential)]
-public readonly partial struct NamedEntity
-{
-    private readonly byte* @name;
-    private readonly Entity @entity;
-
-    /// <summary>What the action calls it.</summary>
-    public byte* Name => @name;
-    /// <summary>Who.</summary>
-    public Entity Entity => @entity;
-}
-
 /// <summary>An ability.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public readonly partial struct AbilityId : IEquatable<AbilityId>
