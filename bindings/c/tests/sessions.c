@@ -23,7 +23,7 @@ static void connect_pair(Duel duels[2], LockcastSession *sessions[2]) {
     LockcastSettings settings = lockcast_settings_new(at, 2);
     settings.last_tick = LAST_TICK;
     settings.input_delay = 0;
-    FAILS(SESSION, "no address for player",
+    FAILS(MISUSE, "no address for player",
           lockcast_session_new(duels[at].world, transports[at], &settings, &sessions[at]));
     OK(lockcast_transport_set_address(transports[at], (uint16_t)(1 - at), address));
     OK(lockcast_session_new(duels[at].world, transports[at], &settings, &sessions[at]));
