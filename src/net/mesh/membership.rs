@@ -7,7 +7,7 @@
 use super::Mesh;
 use super::peer::Peer;
 use super::wire::{Out, PlayerSet};
-use crate::net::session::link::Local;
+use crate::net::session::link::{Local, kick_passes, quiet_after};
 use crate::net::{Presence, SessionError, SessionEvent};
 use crate::vocabulary::Player;
 
@@ -67,13 +67,12 @@ impl<A> Mesh<A> {
         }
     }
 
-    /// More than half of the other players can kick one, but never one player alone.
     fn count_kick_votes(&mut self, local: &mut Local<A>) {
         for target in (self.members() - PlayerSet::of(self.player)).iter() {
             let others = self.live().filter(|peer| peer.player != target);
             let votes = others.map(|peer| peer.report.kick_votes).chain([self.kick_votes]);
             let votes = votes.filter(|votes| votes.contains(target)).count();
-            if votes >= 2 && 2 * votes > self.members().len() - 1 {
+            if kick_passes(votes, self.members().len() - 1) {
                 let target = PlayerSet::of(target);
                 self.put_out(Out { dropped: target, left: target, kicked: target }, local);
             }
@@ -110,7 +109,7 @@ impl<A> Mesh<A> {
 
     fn note_interruptions(&mut self, local: &mut Local<A>) {
         for peer in self.peers.iter_mut().filter(|peer| !self.out.dropped.contains(peer.player)) {
-            let interrupted = peer.silence(self.now) > self.timeout / 4;
+            let interrupted = peer.silence(self.now) > quiet_after(self.timeout);
             if interrupted != std::mem::replace(&mut peer.interrupted, interrupted) {
                 let event =
                     if interrupted { SessionEvent::Interrupted } else { SessionEvent::Resumed };

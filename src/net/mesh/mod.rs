@@ -25,7 +25,7 @@ pub(super) use wire::{Datagram, MAX_PLAYERS};
 
 use super::frame_queue::{Frame, FrameQueue};
 use super::session::MAX_UNVERIFIED_FRAMES;
-use super::session::link::{Link, Local, Request, ticks_in};
+use super::session::link::{Link, Local, Request, quiet_after, ticks_in};
 use super::session::turn::RawInput;
 use super::{MatchParams, Presence, Seat, SessionError, Transport, pack};
 use crate::vocabulary::Player;
@@ -118,7 +118,7 @@ impl<A> Mesh<A> {
             Presence::Kicked
         } else if self.out.dropped.contains(peer.player) {
             Presence::Gone
-        } else if peer.silence(self.now) <= self.timeout / 4 {
+        } else if peer.silence(self.now) <= quiet_after(self.timeout) {
             Presence::Present
         } else if self.started {
             Presence::Quiet

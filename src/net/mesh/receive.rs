@@ -6,7 +6,7 @@ use super::Mesh;
 use super::stream::Stream;
 use super::wire::{Datagram, Pause, Report, Status};
 use crate::net::frame_queue::Frame;
-use crate::net::session::link::Local;
+use crate::net::session::link::{Local, quiet_after};
 use crate::net::{Mismatch, SessionError, SessionEvent};
 
 /// How long its own checksums are kept for those of a peer that was dropped.
@@ -100,7 +100,8 @@ impl<A: PartialEq> Mesh<A> {
             return;
         };
         // Passed on by others, a report may be of an instance that has since been replaced.
-        let is_superseded = !self.peers[index].has_reported_within(self.timeout / 4, self.now);
+        let is_superseded =
+            !self.peers[index].has_reported_within(quiet_after(self.timeout), self.now);
         if self.stream(report.player).instance != Some(report.instance)
             && (report.started || is_superseded)
         {

@@ -6,6 +6,7 @@ use super::Mesh;
 use super::peer::Peer;
 use super::wire::{Chunk, Datagram, Heard, MAX_DATAGRAM_BYTES, Report, Status};
 use crate::net::frame_queue::Frame;
+use crate::net::session::link::quiet_after;
 use crate::net::{Transport, pack};
 use crate::vocabulary::Player;
 
@@ -87,7 +88,8 @@ impl<A> Mesh<A> {
 
     /// Copies of `empty` that carry what `peer` lacks and cannot get at first hand.
     fn statuses_for(&self, peer: &Peer<A>, empty: Status) -> Vec<Status> {
-        let is_current = |peer: &Peer<A>| peer.has_reported_within(self.timeout / 4, self.now);
+        let is_current =
+            |peer: &Peer<A>| peer.has_reported_within(quiet_after(self.timeout), self.now);
         let needs_help =
             |player: Player| player != peer.player && !peer.report.direct.contains(player);
         let mut packer = Packer::new(empty);

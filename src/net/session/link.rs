@@ -43,6 +43,16 @@ pub(in crate::net) fn ticks_in(time: Duration, tick_time: Duration) -> Frame {
     time.as_micros().div_ceil(tick_time.as_micros().max(1)).try_into().unwrap_or(Frame::MAX)
 }
 
+/// How long a player may be silent and still count as present.
+pub(in crate::net) fn quiet_after(timeout: Duration) -> Duration {
+    timeout / 4
+}
+
+/// More than half of the other players can kick one, but never one player alone.
+pub(in crate::net) fn kick_passes(votes: usize, other_players: usize) -> bool {
+    votes >= 2 && 2 * votes > other_players
+}
+
 /// A simulation just after a confirmed frame, for one who has to catch up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::net) struct SavedState {

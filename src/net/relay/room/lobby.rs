@@ -11,6 +11,7 @@ use crate::net::relay::allowance::Allowance;
 use crate::net::relay::gate::ConnectionId;
 use crate::net::relay::wire::{Hello, REQUEST_INTERVAL, Refusal, Roster, Tenure, ToClient};
 use crate::net::session::TICK_TIMES;
+use crate::net::session::link::{kick_passes, quiet_after};
 use crate::net::{Mismatch, Presence};
 use crate::vocabulary::Player;
 
@@ -160,7 +161,7 @@ impl Room {
             let silence = self.now.saturating_sub(place.last_heard);
             let is_here = place.holder.is_some() && !place.has_left && silence <= timeout;
             let was_connected = place.is_connected();
-            place.presence = match (is_here, silence <= timeout / 4) {
+            place.presence = match (is_here, silence <= quiet_after(timeout)) {
                 _ if place.presence == Presence::Kicked => continue,
                 (true, true) => Presence::Present,
                 (true, false) => Presence::Quiet,
@@ -217,14 +218,14 @@ impl Room {
         }
     }
 
-    /// More than half of the other connected players can kick one, but never one player alone.
+    /// Only the players who are connected count.
     pub(super) fn on_kick_vote(&mut self, voter: Player, target: Player) {
         let Some(place) = self.places.get_mut(usize::from(target)) else { return };
         place.kick_votes.insert(voter);
         let votes = &self.places[usize::from(target)].kick_votes;
         let others = (0..).zip(&self.places).filter(|(at, it)| *at != target && it.is_connected());
         let votes = others.clone().filter(|(at, _)| votes.contains(at)).count();
-        if votes >= 2 && 2 * votes > others.count() {
+        if kick_passes(votes, others.count()) {
             self.kick(target);
         }
     }
