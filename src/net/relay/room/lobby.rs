@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::inbox::Inbox;
 use super::member::{Member, Stage};
-use super::sealing::Inbox;
 use super::{Phase, Room};
 use crate::net::relay::RelayEvent;
 use crate::net::relay::allowance::Allowance;

@@ -1,7 +1,9 @@
 //! The match, as the relay sees it: seats, connections and the log of sealed ticks.
 
 mod checksums;
+mod inbox;
 mod lobby;
+mod log;
 mod member;
 mod messages;
 mod sealing;
@@ -19,8 +21,8 @@ use crate::net::frame_queue::{Frame, FrameQueue};
 use crate::vocabulary::{Player, Tick};
 use checksums::Agreed;
 use lobby::Place;
+use log::Log;
 use member::{Member, Stage};
-use sealing::Log;
 use states::States;
 
 const MAX_EVENTS: usize = 1024;
