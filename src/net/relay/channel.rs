@@ -7,7 +7,7 @@ use renet2::{Bytes, ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::allowance::Allowance;
+use super::rate_limit::RateLimit;
 use super::screen::is_sound_renet;
 use crate::net::session::framing::{Garbled, framed, take_framed};
 
@@ -66,8 +66,8 @@ pub(super) struct Channel {
     renet: RenetClient,
     lanes: [Buffers; 2],
     now: Duration,
-    sending: Allowance,
-    receiving: Allowance,
+    sending: RateLimit,
+    receiving: RateLimit,
 }
 
 pub(super) fn encode(message: &impl Serialize) -> Bytes {
@@ -90,8 +90,8 @@ impl Channel {
             renet,
             lanes: Default::default(),
             now,
-            sending: Allowance::new(BYTES_PER_SECOND, Duration::from_millis(100)),
-            receiving: Allowance::new(2 * BYTES_PER_SECOND, Duration::from_millis(500)),
+            sending: RateLimit::new(BYTES_PER_SECOND, Duration::from_millis(100)),
+            receiving: RateLimit::new(2 * BYTES_PER_SECOND, Duration::from_millis(500)),
         }
     }
 

@@ -3,12 +3,12 @@
 //! From the wire up: [`gate`] and [`dial`] are the two ends of an encrypted connection, [`channel`]
 //! makes it reliable, and [`room`] and [`client`] are the two ends of the match.
 
-mod allowance;
 mod channel;
 mod client;
 mod dial;
 mod gate;
 mod invite;
+mod rate_limit;
 mod room;
 mod screen;
 mod settings;

@@ -166,7 +166,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
         }
         (self.local.frames, self.local.confirmed) = (frames, frames);
         // A simulation that was out of step may have ended where the others did not.
-        self.local.end = if simulation.is_over() { frames } else { self.most_frames.max(frames) };
+        self.local.end = if simulation.is_over() { frames } else { self.max_frames.max(frames) };
         self.predictions = FrameQueue::starting_at(frames);
         self.local.events.push(SessionEvent::Loaded { tick: simulation.world().tick() });
         Ok(frames)

@@ -1,4 +1,4 @@
-//! One player's peer: the rollback that both links share, and the game's face of it.
+//! One player's peer: the rollback that both links share, and its public API.
 
 mod advance;
 pub(super) mod framing;
@@ -59,7 +59,7 @@ pub struct Session<S: Simulation, T: Transport> {
     is_spectator: bool,
     local: Local<T::Address>,
     /// How many frames the match has, unless the simulation ends it first.
-    most_frames: Frame,
+    max_frames: Frame,
     steers: HeldSteers,
     delay_range: RangeInclusive<u8>,
     last_delay_change: Frame,
@@ -124,7 +124,7 @@ impl<S: Simulation, T: Transport> Session<S, T> {
             transport,
             link,
             is_spectator: settings.is_spectator,
-            most_frames: local.end,
+            max_frames: local.end,
             local,
             steers: HeldSteers::default(),
             delay_range: settings.delay_ticks,

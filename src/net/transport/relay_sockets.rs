@@ -99,7 +99,7 @@ impl RelaySockets {
         for _ in 0..MAX_PER_SWEEP {
             let Ok((stream, address)) = self.listener.accept() else { return };
             if self.connections.len() >= MAX_CONNECTIONS {
-                // Strangers must not fill the room, so the one answered least lately makes way.
+                // Strangers must not use up the connections, so the least recently answered goes.
                 let oldest = self.connections.iter().min_by_key(|(_, it)| (it.answered, it.opened));
                 oldest.map(|(&address, _)| address).and_then(|it| self.connections.remove(&it));
             }

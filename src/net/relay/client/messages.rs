@@ -10,7 +10,7 @@ use crate::net::session::link::Local;
 use crate::net::session::turn::RawInput;
 use crate::net::{Presence, SessionError, SessionEvent};
 
-/// After this many states in a row that did not help, the fault is here to stay.
+/// After this many states in a row that did not help, the client gives up.
 const MAX_FAILED_STATES: u8 = 3;
 /// A state has helped once this many frames after it are verified.
 const PROBATION_FRAMES: Frame = 256;

@@ -18,7 +18,7 @@ pub(super) struct Agreed {
 enum Verdict {
     NotYet,
     Agreed(Agreed),
-    /// Two that are as common as any.
+    /// Two checksums share the most votes.
     Tied(Agreed, Agreed),
 }
 
@@ -60,7 +60,7 @@ impl Room {
         let count = |vote: &&Agreed| votes.iter().filter(|it| it.checksum == vote.checksum).count();
         let Some(leader) = votes.iter().max_by_key(count) else { return Verdict::NotYet };
 
-        // Those who are only connecting again count, so that one odd voice cannot decide alone.
+        // Those who are only connecting again count, so that one wrong checksum cannot win alone.
         let is_excused = |player: Player| {
             self.members.values().any(|member| {
                 let has_ended = member.end.is_some_and(|end| end <= frame);
@@ -70,7 +70,7 @@ impl Room {
             })
         };
         let voters =
-            (0..).zip(&self.places).filter(|(at, it)| it.is_connected() && !is_excused(*at));
+            (0..).zip(&self.seats).filter(|(at, it)| it.is_connected() && !is_excused(*at));
         let voters = voters.count();
         let is_overdue =
             self.log.end().saturating_sub(frame) > self.frames_in(self.settings.timeout);
@@ -109,7 +109,7 @@ impl Room {
                     }
                 }
             } else if let Some((player, end)) = member.player.zip(member.end) {
-                self.places[usize::from(player)].is_done |= member.verified() >= end;
+                self.seats[usize::from(player)].is_done |= member.verified() >= end;
             }
         }
         for (player, difference) in odd {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::net::frame_queue::Frame;
-use crate::net::relay::allowance::Allowance;
+use crate::net::relay::rate_limit::RateLimit;
 use crate::net::relay::wire::{MAX_UNSEALED_BYTES, Part, SealedTick, Tenure};
 use crate::net::session::framing::Garbled;
 use crate::net::session::turn::{MAX_ITEM_BYTES, TurnItem};
@@ -13,7 +13,7 @@ use crate::vocabulary::Player;
 /// What the players share of the bytes that go into ticks. Everyone is sent them all, so they have
 /// to fit in a connection.
 const ALL_BYTES_PER_SECOND: u32 = 384_000;
-const MOST_BYTES_PER_SECOND: u32 = 64_000;
+const MAX_PLAYER_BYTES_PER_SECOND: u32 = 64_000;
 const ITEM_BURST: Duration = Duration::from_secs(4);
 /// An item that asks for a later frame than this runs sooner.
 const MAX_FRAMES_AHEAD: Frame = 2048;
@@ -31,7 +31,7 @@ pub(super) struct Inbox {
     bytes: usize,
     /// Of the session that holds the seat.
     next_serial: u64,
-    allowance: Allowance,
+    rate_limit: RateLimit,
     /// Whether the log has the player in the match.
     is_seated: bool,
 }
@@ -39,8 +39,8 @@ pub(super) struct Inbox {
 impl Inbox {
     pub(super) fn new(players: Player) -> Self {
         let share = ALL_BYTES_PER_SECOND / u32::from(players);
-        let allowance = Allowance::new(share.min(MOST_BYTES_PER_SECOND), ITEM_BURST);
-        Self { waiting: VecDeque::new(), bytes: 0, next_serial: 0, allowance, is_seated: true }
+        let rate_limit = RateLimit::new(share.min(MAX_PLAYER_BYTES_PER_SECOND), ITEM_BURST);
+        Self { waiting: VecDeque::new(), bytes: 0, next_serial: 0, rate_limit, is_seated: true }
     }
 
     /// What an earlier session sent still runs.
@@ -64,7 +64,7 @@ impl Inbox {
         if serial < self.next_serial {
             return Ok(());
         }
-        // There is room for one earlier session's too.
+        // Twice the limit, since an earlier session's items may still be waiting.
         let is_too_much =
             item.bytes() > MAX_ITEM_BYTES || self.bytes + item.bytes() > 2 * MAX_UNSEALED_BYTES;
         if serial > self.next_serial || is_too_much {
@@ -96,7 +96,7 @@ impl Inbox {
         while let Some(Waiting { item, .. }) = self.waiting.pop_front_if(|it| {
             it.tenure == tenure
                 && it.frame <= frame
-                && self.allowance.try_spend(it.item.bytes(), now)
+                && self.rate_limit.try_spend(it.item.bytes(), now)
         }) {
             self.bytes -= item.bytes();
             turn.push(item);

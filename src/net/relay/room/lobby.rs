@@ -7,16 +7,16 @@ use super::inbox::Inbox;
 use super::member::{Member, Stage};
 use super::{Phase, Room};
 use crate::net::relay::RelayEvent;
-use crate::net::relay::allowance::Allowance;
 use crate::net::relay::gate::ConnectionId;
+use crate::net::relay::rate_limit::RateLimit;
 use crate::net::relay::wire::{Hello, REQUEST_INTERVAL, Refusal, Roster, Tenure, ToClient};
 use crate::net::session::TICK_TIMES;
 use crate::net::session::link::{kick_passes, quiet_after};
 use crate::net::{Mismatch, Presence};
 use crate::vocabulary::Player;
 
-/// A player's place in the match, which outlasts their connections.
-pub(super) struct Place {
+/// What the relay keeps for a player, which outlasts their connections.
+pub(super) struct SeatState {
     pub presence: Presence,
     /// The session that holds it, and its number.
     pub holder: Option<([u8; 8], Tenure)>,
@@ -26,11 +26,11 @@ pub(super) struct Place {
     /// Whether the holder has played to the end, in step.
     pub is_done: bool,
     pub inbox: Inbox,
-    pub requests: Allowance,
+    pub requests: RateLimit,
     kick_votes: BTreeSet<Player>,
 }
 
-impl Place {
+impl SeatState {
     pub(super) fn new(players: Player) -> Self {
         // Twice what a correct client sends, with room for a burst after a gap in the network.
         let requests_per_second = 2000 / REQUEST_INTERVAL.as_millis() as u32;
@@ -41,7 +41,7 @@ impl Place {
             has_left: false,
             is_done: false,
             inbox: Inbox::new(players),
-            requests: Allowance::new(requests_per_second, Duration::from_secs(3)),
+            requests: RateLimit::new(requests_per_second, Duration::from_secs(3)),
             kick_votes: BTreeSet::new(),
         }
     }
@@ -88,7 +88,7 @@ impl Room {
         member.channel.send(&ToClient::Welcome { tenure, sealed });
         (member.terms, member.instance) = (Some(hello.terms), Some(hello.instance));
         if let Some(player) = member.player {
-            self.places[usize::from(player)].last_heard = now;
+            self.seats[usize::from(player)].last_heard = now;
             self.close_older_connections(id, player, tenure);
         }
         self.update_presence();
@@ -106,14 +106,14 @@ impl Room {
         let player = self.members.get(&id).and_then(|member| member.player);
         // In the lobby, a player may come back set up otherwise, if nobody else is there.
         let is_alone =
-            (0..).zip(&self.places).all(|(at, it)| Some(at) == player || !it.is_connected());
+            (0..).zip(&self.seats).all(|(at, it)| Some(at) == player || !it.is_connected());
         let may_decide = !self.is_started() && is_alone && self.settings.terms.is_none();
         let terms = self.terms.filter(|_| !may_decide).unwrap_or(hello.terms);
         let pace = (!TICK_TIMES.contains(&terms.tick_time)).then_some(Mismatch::TickTime);
         let mismatch = terms.mismatch(&hello.terms).or(pace);
 
         let Some(player) = player else {
-            // One who connects again gives up the place that their last connection holds.
+            // One who connects again gives up the slot that their last connection holds.
             let last = self.members.iter().find(|(other, it)| {
                 **other != id && it.player.is_none() && it.instance == Some(hello.instance)
             });
@@ -131,7 +131,7 @@ impl Room {
             self.note(RelayEvent::Refused { player, cause });
             return Err(Refusal::Mismatch(cause));
         }
-        self.places[usize::from(player)].admit(hello).inspect(|_| self.terms = Some(terms))
+        self.seats[usize::from(player)].admit(hello).inspect(|_| self.terms = Some(terms))
     }
 
     pub(super) fn refuse(&mut self, id: ConnectionId, refusal: Refusal) {
@@ -157,12 +157,12 @@ impl Room {
     pub(super) fn update_presence(&mut self) {
         let (timeout, is_started) = (self.settings.timeout, self.is_started());
         for player in 0..self.players() {
-            let place = &mut self.places[usize::from(player)];
-            let silence = self.now.saturating_sub(place.last_heard);
-            let is_here = place.holder.is_some() && !place.has_left && silence <= timeout;
-            let was_connected = place.is_connected();
-            place.presence = match (is_here, silence <= quiet_after(timeout)) {
-                _ if place.presence == Presence::Kicked => continue,
+            let seat = &mut self.seats[usize::from(player)];
+            let silence = self.now.saturating_sub(seat.last_heard);
+            let is_here = seat.holder.is_some() && !seat.has_left && silence <= timeout;
+            let was_connected = seat.is_connected();
+            seat.presence = match (is_here, silence <= quiet_after(timeout)) {
+                _ if seat.presence == Presence::Kicked => continue,
                 (true, true) => Presence::Present,
                 (true, false) => Presence::Quiet,
                 (false, _) if is_started => Presence::Gone,
@@ -186,15 +186,15 @@ impl Room {
 
     pub(super) fn try_start(&mut self) {
         let Phase::Lobby { waits_for_all } = self.phase else { return };
-        let is_present = |place: &Place| place.presence == Presence::Present;
-        let is_awaited = |place: &Place| !is_present(place) && place.presence != Presence::Kicked;
-        let is_ready = self.places.iter().any(is_present)
-            && !(waits_for_all && self.places.iter().any(is_awaited));
+        let is_present = |seat: &SeatState| seat.presence == Presence::Present;
+        let is_awaited = |seat: &SeatState| !is_present(seat) && seat.presence != Presence::Kicked;
+        let is_ready = self.seats.iter().any(is_present)
+            && !(waits_for_all && self.seats.iter().any(is_awaited));
         let Some(terms) = self.terms.filter(|_| is_ready) else { return };
         // The first tick waits for word of the start to get there, and for orders to come back.
         let slowest = self.members.values().filter_map(|member| member.channel.ping()).max();
-        let warning = slowest.unwrap_or_default().min(Duration::from_secs(1));
-        (self.phase, self.next_seal) = (Phase::Playing, self.now + warning + terms.tick_time);
+        let round_trip = slowest.unwrap_or_default().min(Duration::from_secs(1));
+        (self.phase, self.next_seal) = (Phase::Playing, self.now + round_trip + terms.tick_time);
         self.note(RelayEvent::Started);
         // Spectators may have come before the player who decided the terms.
         for member in self.members.values_mut().filter(|member| member.is_admitted()) {
@@ -220,10 +220,10 @@ impl Room {
 
     /// Only the players who are connected count.
     pub(super) fn on_kick_vote(&mut self, voter: Player, target: Player) {
-        let Some(place) = self.places.get_mut(usize::from(target)) else { return };
-        place.kick_votes.insert(voter);
-        let votes = &self.places[usize::from(target)].kick_votes;
-        let others = (0..).zip(&self.places).filter(|(at, it)| *at != target && it.is_connected());
+        let Some(seat) = self.seats.get_mut(usize::from(target)) else { return };
+        seat.kick_votes.insert(voter);
+        let votes = &self.seats[usize::from(target)].kick_votes;
+        let others = (0..).zip(&self.seats).filter(|(at, it)| *at != target && it.is_connected());
         let votes = others.clone().filter(|(at, _)| votes.contains(at)).count();
         if kick_passes(votes, others.count()) {
             self.kick(target);
@@ -231,10 +231,10 @@ impl Room {
     }
 
     pub(in crate::net::relay) fn kick(&mut self, player: Player) {
-        let place = self.places.get_mut(usize::from(player));
-        let Some(place) = place.filter(|place| place.presence != Presence::Kicked) else { return };
-        place.presence = Presence::Kicked;
-        place.inbox.clear();
+        let seat = self.seats.get_mut(usize::from(player));
+        let Some(seat) = seat.filter(|seat| seat.presence != Presence::Kicked) else { return };
+        seat.presence = Presence::Kicked;
+        seat.inbox.clear();
         for member in
             self.members.values_mut().filter(|it| it.player == Some(player) && it.is_admitted())
         {
@@ -244,7 +244,7 @@ impl Room {
     }
 
     pub(in crate::net::relay) fn roster(&self) -> Roster {
-        let mut seats: Vec<_> = self.places.iter().map(|place| (place.presence, None)).collect();
+        let mut seats: Vec<_> = self.seats.iter().map(|seat| (seat.presence, None)).collect();
         for member in self.members.values().filter(|member| member.is_admitted()) {
             if let Some((player, ping)) = member.player.zip(member.channel.ping()) {
                 seats[usize::from(player)].1 =

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::net::frame_queue::{Frame, FrameQueue};
-use crate::net::relay::allowance::Allowance;
 use crate::net::relay::channel::{Channel, Lane};
+use crate::net::relay::rate_limit::RateLimit;
 use crate::net::relay::wire::{Refusal, Tenure, Terms, ToClient};
 use crate::vocabulary::Player;
 
@@ -56,7 +56,7 @@ pub(super) struct Member {
     pub last_state: Option<Frame>,
     pub is_told_over: bool,
     /// Starting over makes work for the relay, and news for everyone.
-    pub restarts: Allowance,
+    pub restarts: RateLimit,
 }
 
 impl Member {
@@ -77,7 +77,7 @@ impl Member {
             is_asked_for_state: false,
             last_state: None,
             is_told_over: false,
-            restarts: Allowance::new(1, Duration::from_secs(10)),
+            restarts: RateLimit::new(1, Duration::from_secs(10)),
         }
     }
 
@@ -118,7 +118,7 @@ impl Member {
         if !self.channel.has_queued(Lane::Live) && now < self.last_flush + interval {
             return;
         }
-        // This is no news of its own, so that it shares a packet with the next tick.
+        // Queued only when a flush is due anyway, so that it shares a packet with the next tick.
         if self.verified() > self.told_verified && !self.channel.is_backed_up() {
             self.told_verified = self.verified();
             self.channel.send(&ToClient::Verified(self.told_verified));

@@ -20,7 +20,7 @@ impl Room {
         member.channel.on_packet(packet);
         member.last_heard = self.now;
         if let Some(player) = member.player.filter(|_| member.is_admitted()) {
-            self.places[usize::from(player)].last_heard = self.now;
+            self.seats[usize::from(player)].last_heard = self.now;
         }
         if [Lane::Live, Lane::Bulk].into_iter().any(|lane| self.read_lane(id, lane).is_err()) {
             self.close(id);
@@ -53,7 +53,7 @@ impl Room {
             (ToRelay::Hello(_), ..) | (_, Stage::Opening, _) => return Err(Garbled),
             (ToRelay::Item { serial, frame, item }, _, Some(player)) => {
                 let sealed = self.log.end();
-                self.places[usize::from(player)].inbox.add(
+                self.seats[usize::from(player)].inbox.add(
                     member.tenure,
                     serial,
                     frame,
@@ -86,7 +86,7 @@ impl Room {
     }
 
     fn on_request(&mut self, player: Player, request: Request) -> Result<(), Garbled> {
-        if !self.places[usize::from(player)].requests.try_spend(1, self.now) {
+        if !self.seats[usize::from(player)].requests.try_spend(1, self.now) {
             return Err(Garbled);
         }
         match request {

@@ -20,7 +20,7 @@ use crate::net::Progress;
 use crate::net::frame_queue::{Frame, FrameQueue};
 use crate::vocabulary::{Player, Tick};
 use checksums::Agreed;
-use lobby::Place;
+use lobby::SeatState;
 use log::Log;
 use member::{Member, Stage};
 use states::States;
@@ -48,7 +48,7 @@ pub(super) struct Room {
     phase: Phase,
     /// The settings', or those of the first player who is still in the lobby.
     terms: Option<Terms>,
-    places: Vec<Place>,
+    seats: Vec<SeatState>,
     members: BTreeMap<ConnectionId, Member>,
     /// Connections that the gate has yet to close.
     closed: Vec<ConnectionId>,
@@ -60,7 +60,7 @@ pub(super) struct Room {
     agreed: FrameQueue<Agreed>,
     states: States,
     /// The last roster that was sent, and when.
-    told: (Roster, Duration),
+    last_roster: (Roster, Duration),
     events: VecDeque<RelayEvent>,
 }
 
@@ -70,7 +70,7 @@ impl Room {
             now: Duration::ZERO,
             phase: Phase::Lobby { waits_for_all: true },
             terms: settings.terms,
-            places: (0..settings.players).map(|_| Place::new(settings.players)).collect(),
+            seats: (0..settings.players).map(|_| SeatState::new(settings.players)).collect(),
             members: BTreeMap::new(),
             closed: Vec::new(),
             paused: None,
@@ -80,7 +80,7 @@ impl Room {
             log: Log::default(),
             agreed: FrameQueue::default(),
             states: States::default(),
-            told: Default::default(),
+            last_roster: Default::default(),
             events: VecDeque::new(),
             settings,
         }
@@ -155,7 +155,7 @@ impl Room {
             Arrival::Left(id) => {
                 let member = self.members.remove(&id).filter(Member::is_admitted);
                 if let Some(player) = member.and_then(|member| member.player) {
-                    self.places[usize::from(player)].leave();
+                    self.seats[usize::from(player)].leave();
                 }
             }
             Arrival::Lost(id) => drop(self.members.remove(&id)),
@@ -183,26 +183,26 @@ impl Room {
     }
 
     fn tell_roster(&mut self) {
-        let ((told, time), places) = (&self.told, self.places.iter());
+        let ((told, time), seats) = (&self.last_roster, self.seats.iter());
         let has_changed = (told.started, told.paused) != (self.is_started(), self.paused)
-            || !told.seats.iter().map(|seat| seat.0).eq(places.map(|place| place.presence));
+            || !told.seats.iter().map(|seat| seat.0).eq(seats.map(|seat| seat.presence));
         if has_changed || self.now >= *time + ROSTER_INTERVAL {
-            self.told = (self.roster(), self.now);
-            self.broadcast(&ToClient::Roster(self.told.0.clone()), None);
+            self.last_roster = (self.roster(), self.now);
+            self.broadcast(&ToClient::Roster(self.last_roster.0.clone()), None);
         }
     }
 
     fn try_end(&mut self) {
-        let is_absent = |place: &Place| !place.is_connected();
+        let is_absent = |seat: &SeatState| !seat.is_connected();
         // Once one player has seen the end, the rest have little to come back for.
-        let is_decided = self.places.iter().any(|place| place.is_done);
+        let is_decided = self.seats.iter().any(|seat| seat.is_done);
         let patience = if is_decided { self.settings.timeout } else { self.settings.empty_timeout };
-        let is_through = |place: &Place| {
-            place.is_done
-                || place.has_quit()
-                || (is_absent(place) && self.now.saturating_sub(place.last_heard) > patience)
+        let is_through = |seat: &SeatState| {
+            seat.is_done
+                || seat.has_quit()
+                || (is_absent(seat) && self.now.saturating_sub(seat.last_heard) > patience)
         };
-        if self.phase == Phase::Playing && self.places.iter().all(is_through) {
+        if self.phase == Phase::Playing && self.seats.iter().all(is_through) {
             self.phase = Phase::Over { since: self.now, verdict: None };
         }
     }
@@ -213,10 +213,10 @@ impl Room {
                 && member.channel.is_delivered(Lane::Live)
         };
         // A player who is connecting again has no member for the moment.
-        let is_reached = |(player, place): (Player, &Place)| {
-            !place.is_connected() || self.members.values().any(|it| it.player == Some(player))
+        let is_reached = |(player, seat): (Player, &SeatState)| {
+            !seat.is_connected() || self.members.values().any(|it| it.player == Some(player))
         };
-        (self.members.values().all(is_told) && (0..).zip(&self.places).all(is_reached))
+        (self.members.values().all(is_told) && (0..).zip(&self.seats).all(is_reached))
             || self.now.saturating_sub(since) > self.settings.timeout.saturating_mul(2)
     }
 

@@ -11,7 +11,7 @@ use crate::net::session::MAX_FRAMES;
 use crate::net::session::turn::MAX_ITEM_BYTES;
 
 const MAX_HOST_BYTES: usize = 256 << 10;
-/// After a longer hang of its own, the relay lets the lost time go.
+/// After a longer hang of its own, the relay does not make up the lost ticks.
 const MAX_SEALS_AT_ONCE: u32 = 8;
 
 impl Room {
@@ -41,9 +41,9 @@ impl Room {
             self.next_seal += terms.tick_time;
             let mut tick: SealedTick = self.host_commands.drain(..).map(Part::Host).collect();
             self.host_bytes = 0;
-            for (player, place) in (0..).zip(&mut self.places) {
-                let is_connected = place.is_connected();
-                place.inbox.seal(player, is_connected, self.log.end(), self.now, &mut tick);
+            for (player, seat) in (0..).zip(&mut self.seats) {
+                let is_connected = seat.is_connected();
+                seat.inbox.seal(player, is_connected, self.log.end(), self.now, &mut tick);
             }
             self.log.push(tick);
         }
@@ -57,7 +57,7 @@ impl Room {
             return member.restart(Stage::Waiting { since: self.now, fallback: None });
         }
         let first_serial = member.player.map_or(0, |player| {
-            let inbox = &self.places[usize::from(player)].inbox;
+            let inbox = &self.seats[usize::from(player)].inbox;
             let sealed = self.log.first_serial(frame, player, member.tenure);
             sealed.unwrap_or_else(|| inbox.first_unsealed_serial(member.tenure))
         });
@@ -66,7 +66,7 @@ impl Room {
         member.channel.send(&ToClient::Following { frame, first_serial });
     }
 
-    /// A member is given only what its connection has room for, so a deaf one costs little.
+    /// Sends only what a connection has room for, so a member that reads nothing costs little.
     pub(super) fn feed_ticks(&mut self) {
         for member in self.members.values_mut() {
             let Stage::Following { next } = &mut member.stage else { continue };

@@ -18,15 +18,15 @@ const MAX_REPLAYED: Duration = Duration::from_secs(10);
 /// However many need one, a snapshot is asked for no more often than this.
 const ASK_INTERVAL: Duration = Duration::from_secs(2);
 /// How long a new snapshot is waited for, before an old one or the log has to do.
-const PATIENCE: Duration = Duration::from_secs(10);
+const FRESH_STATE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long one who has nothing else to catch up from waits, while a player could still give one.
-const LAST_PATIENCE: Duration = Duration::from_secs(90);
+const LAST_RESORT_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(Default)]
 pub(super) struct States {
     /// One whose checksum is yet to be agreed on.
     offered: Option<SavedState>,
-    /// The latest that was, ready to send.
+    /// The latest whose checksum was agreed on, ready to send.
     stored: Option<(Frame, Bytes)>,
     last_donor: Option<Player>,
     next_ask: Duration,
@@ -84,8 +84,8 @@ impl Room {
 
     fn serve(&mut self, id: ConnectionId, waited: Duration, fallback: Option<Frame>) {
         let has_donor = self.members.values().any(Member::can_give_state);
-        let can_hope = has_donor || self.states.offered.is_some();
-        let must_settle = !can_hope || waited > PATIENCE;
+        let may_get_one = has_donor || self.states.offered.is_some();
+        let must_settle = !may_get_one || waited > FRESH_STATE_TIMEOUT;
         let oldest_fresh = self.log.end().saturating_sub(self.frames_in(MAX_REPLAYED / 2));
         let Some(member) = self.members.get_mut(&id) else { return };
         // One who asks again could not use the last, and is sent no second before the first is in.
@@ -100,7 +100,7 @@ impl Room {
             (member.stage, member.last_state) = (Stage::Deciding, Some(*frames));
         } else if let Some(frame) = fallback.filter(|_| must_settle) {
             self.follow(id, frame);
-        } else if waited > if can_hope { LAST_PATIENCE } else { PATIENCE } {
+        } else if waited > if may_get_one { LAST_RESORT_TIMEOUT } else { FRESH_STATE_TIMEOUT } {
             self.refuse(id, Refusal::NoState);
         } else {
             self.ask_for_state();

@@ -1,11 +1,11 @@
-//! A limit on a rate, which allows bursts.
+//! A token bucket: a limit on a rate, which allows bursts.
 
 use std::time::Duration;
 
 /// Fills at a steady rate up to a cap. Spending may overdraw it, so that nothing is too large to
 /// pass in the end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct RateLimit {
     per_second: u32,
     /// The time that the cap takes to fill.
     burst: Duration,
@@ -13,7 +13,7 @@ pub(super) struct Allowance {
     full_at: Duration,
 }
 
-impl Allowance {
+impl RateLimit {
     pub(super) fn new(per_second: u32, burst: Duration) -> Self {
         Self { per_second, burst, full_at: Duration::ZERO }
     }
