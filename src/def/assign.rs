@@ -99,8 +99,7 @@ fn enter<'a>(node: &'a mut Node, step: &PathSegment) -> Option<&'a mut Node> {
         (Value::List(items), PathSegment::Index(index)) => items.get_mut(*index),
         (Value::List(items), PathSegment::Key(_)) if items.len() == 1 => enter(&mut items[0], step),
         (Value::Table(table), PathSegment::Key(key)) => {
-            let empty = || Node::from(Value::Table(Table::new())).into();
-            Some(&mut table.entry(key.to_string()).or_insert_with(empty).node)
+            Some(&mut table.entry(key.to_string()).or_insert_with(|| Table::new().into()).node)
         }
         _ => None,
     }

@@ -51,7 +51,7 @@ pub(crate) enum Layer {
 impl Default for Document {
     fn default() -> Self {
         Self {
-            root: Value::Table(Table::new()).into(),
+            root: Table::new().into(),
             patches: Vec::new(),
             assignments: Vec::new(),
             report: Report::default(),
@@ -135,8 +135,7 @@ impl Document {
             return self.report.raise(Node::too_deep());
         }
         let Value::Table(mut table) = node.value else {
-            let focus = node.span.map_or(Focus::Value, Focus::Exactly);
-            return self.report.raise(mismatch("a table of definitions", &node).focus(focus));
+            return self.report.raise(mismatch("a table of definitions", &node).at_span(node.span));
         };
         // Editors find a JSON file's schema by this key.
         table.remove("$schema");
@@ -144,7 +143,7 @@ impl Document {
             table.remove("scenario");
         }
         if layer == Layer::Patch {
-            return self.patches.push(Value::Table(table).into());
+            return self.patches.push(table.into());
         }
         debug_assert!(self.root.as_table().is_some(), "the source would be dropped");
         if let Some(root) = self.root.as_table_mut() {
@@ -204,7 +203,7 @@ impl Document {
     /// A problem whose path is in `root`, which is not the document's, fixed to its place.
     pub(crate) fn pinned(&self, root: &Node, problem: Problem) -> Problem {
         let span = self.span_of(root, &problem, &mut Members::default());
-        problem.focus(span.map_or(Focus::Value, Focus::Exactly))
+        problem.at_span(span)
     }
 
     fn span_of<'a>(

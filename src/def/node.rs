@@ -135,9 +135,21 @@ impl From<Value> for Node {
     }
 }
 
+impl From<Table> for Node {
+    fn from(table: Table) -> Self {
+        Value::Table(table).into()
+    }
+}
+
 impl From<&str> for Node {
     fn from(text: &str) -> Self {
         Value::Text(text.into()).into()
+    }
+}
+
+impl From<Table> for Entry {
+    fn from(table: Table) -> Self {
+        Node::from(table).into()
     }
 }
 

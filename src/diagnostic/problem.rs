@@ -118,6 +118,11 @@ impl Problem {
         self
     }
 
+    /// Underlines `span`, or without one the value that the path leads to.
+    pub(crate) fn at_span(self, span: Option<Span>) -> Self {
+        self.focus(span.map_or(Focus::Value, Focus::Exactly))
+    }
+
     pub(crate) fn on_key(self) -> Self {
         self.focus(Focus::Key)
     }

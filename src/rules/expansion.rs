@@ -31,7 +31,7 @@ impl Expansion {
             add_to_game(table, "tags", additions.tags.iter().map(String::as_str));
             add_to_game(table, "tracks", additions.tracks.iter().map(|it| it.code()));
         }
-        let mut templates = Node::from(def::Value::Table(templates));
+        let mut templates = Node::from(templates);
         constants.put_into(&file_shape(), &mut templates, &mut Report::default());
         Ok(Self { rules: Value::of(&root), templates: Value::of(&templates) })
     }

@@ -8,8 +8,8 @@ use core::ops::Range;
 
 use super::declared::Declared;
 use super::{Rules, Value};
-use crate::def::{self, Data, Entry, NOTES, Node, Table, mismatch, parse_path};
-use crate::diagnostic::{Code, Focus, Path, PathSegment, Problem, Report, Reporting};
+use crate::def::{Data, Entry, NOTES, Node, Table, mismatch, parse_path};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, Report, Reporting};
 use crate::vocabulary::{
     AbilityId, ActionId, AttributeId, CooldownId, DamageId, EffectId, Id, ListenerId, ProjectileId,
     Subject, UnitId,
@@ -34,7 +34,7 @@ pub(super) fn take(root: &mut Node) -> Table {
 
 /// `None` for an empty table.
 fn entry_of(key: &str, table: Table) -> Option<(String, Entry)> {
-    (!table.is_empty()).then(|| (key.into(), Node::from(def::Value::Table(table)).into()))
+    (!table.is_empty()).then(|| (key.into(), table.into()))
 }
 
 /// By section.
@@ -67,7 +67,7 @@ impl Notes {
 impl Section {
     fn add(&mut self, name: &str, notes: &Node, definitions: Option<&Node>, report: &mut Report) {
         let mut fault = |key, node: &Node, problem: Problem| {
-            report.raise_at(key, problem.focus(node.span.map_or(Focus::Value, Focus::Exactly)));
+            report.raise_at(key, problem.at_span(node.span));
         };
         match notes.get("meta") {
             Some(meta) if meta.as_table().is_none() => {

@@ -117,7 +117,7 @@ impl Source {
                 let message = alloc::format!("there are no {key} at `{path}`");
                 let problem = Problem::new(Code::Unreadable, message)
                     .help("the path is relative to the scenario's file")
-                    .focus(node.span.map_or(Focus::Value, Focus::Exactly));
+                    .at_span(node.span);
                 self.document.report.at("scenario", |report| report.raise_at(key, problem));
                 self.document.is_partial = true;
             }

@@ -65,7 +65,7 @@ impl Expander<'_> {
             pass.at("scenario", |pass| layout.each_leaf(shape, node, pass, &mut Pass::leaf));
         }
         if let Some(root) = root.as_table_mut().filter(|_| !pass.kept.is_empty()) {
-            root.insert("sheets".into(), Node::from(Value::Table(pass.kept)).into());
+            root.insert("sheets".into(), pass.kept.into());
         }
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Expander<'a> {
             let shape = self.definition_shape(section).filter(|_| inherits(section));
             if let Some((shape, table)) = shape.zip(entry.node.as_table_mut()) {
                 let found = self.at(section, |this| this.section(section, shape, table, &within));
-                templates.insert(section.clone(), Node::from(Value::Table(found)).into());
+                templates.insert(section.clone(), found.into());
             }
         }
         templates

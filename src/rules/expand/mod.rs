@@ -22,8 +22,8 @@ pub use references::Reference;
 pub(crate) use references::references;
 
 use super::notes;
-use crate::def::{Assignment, Document, Entry, Layout, Node, Shape, Table, Value, file_shape};
-use crate::diagnostic::{Code, Focus, Problem, Report, Reporting, Span};
+use crate::def::{Assignment, Document, Layout, Node, Shape, Table, file_shape};
+use crate::diagnostic::{Code, Problem, Report, Reporting, Span};
 use budget::Budget;
 use patch::Layers;
 
@@ -100,7 +100,7 @@ impl<'a> Expander<'a> {
 
     /// Notes a problem at `span`, since its path may lead nowhere once the tree is expanded.
     fn fault(&mut self, span: Option<Span>, problem: Problem) {
-        self.raise(problem.focus(span.map_or(Focus::Value, Focus::Exactly)));
+        self.raise(problem.at_span(span));
     }
 
     /// Notes a problem with some bytes of a string.
@@ -125,6 +125,5 @@ impl<'a> Expander<'a> {
 
 /// The table under `key`, which is added if it is absent. `None` if something else is there.
 fn table_at<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Table> {
-    let empty = || Entry::from(Node::from(Value::Table(Table::new())));
-    table.entry(key.into()).or_insert_with(empty).node.as_table_mut()
+    table.entry(key.into()).or_insert_with(|| Table::new().into()).node.as_table_mut()
 }

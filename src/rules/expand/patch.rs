@@ -66,14 +66,15 @@ fn compose_keys(node: &mut Node) {
 impl<'a> Expander<'a> {
     /// Takes the [`EARLY`] tables out of every layer, and merges them.
     pub(super) fn settings(&mut self, layers: &mut Layers, assignments: Vec<Assignment>) -> Node {
-        let early =
-            |table: &mut Table| EARLY.iter().filter_map(|&key| table.remove_entry(key)).collect();
+        let early = |table: &mut Table| -> Table {
+            EARLY.iter().filter_map(|&key| table.remove_entry(key)).collect()
+        };
         if let Some(without) = layers.base.remove("without") {
             let problem = Problem::new(Code::UnknownKey, "only a patch has a top-level `without`");
             let help = "keep the patch apart from the rules, and name it in `--patch` or `patches`";
             self.at("without", |this| this.fault(without.key_span, problem.help(help)));
         }
-        let mut root = Node::from(Value::Table(early(&mut layers.base)));
+        let mut root = Node::from(early(&mut layers.base));
         for (layer, patch) in (1..).zip(&mut layers.patches) {
             let without = patch.table.remove("without");
             let all = without
@@ -82,7 +83,7 @@ impl<'a> Expander<'a> {
             let dropped;
             (dropped, patch.dropped) = all.into_iter().partition(is_early);
             self.drop_paths(&mut root, &dropped);
-            let table: Table = early(&mut patch.table);
+            let table = early(&mut patch.table);
             for name in table
                 .get("sheets")
                 .and_then(|it| it.node.as_table())
@@ -122,7 +123,7 @@ impl<'a> Expander<'a> {
             by_layer.entry(layer).or_default().push(made);
         }
         self.add_rows(&mut base, by_layer.remove(&0).unwrap_or_default());
-        let mut root = Node::from(Value::Table(base));
+        let mut root = Node::from(base);
         for (layer, patch) in (1..).zip(patches) {
             let mut rows = Table::new();
             self.add_rows(&mut rows, by_layer.remove(&layer).unwrap_or_default());

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::{Actions, Linter, path_to};
 use crate::def::{Node, Table, Value};
-use crate::diagnostic::{Code, Focus, Path, PathSegment, Problem, nearest};
+use crate::diagnostic::{Code, Path, PathSegment, Problem, nearest};
 use crate::formula::{Cell, Formula};
 use crate::num::Num;
 use crate::rules::notes::holes;
@@ -233,7 +233,7 @@ impl<'a> Linter<'a> {
                         let problem =
                             Problem::new(Code::NoEffect, format!("nothing fills in `{{{hole}}}`"))
                                 .help(format!("did you mean `{{{meant}}}`?"))
-                                .focus(node.span.map_or(Focus::Value, Focus::Exactly));
+                                .at_span(node.span);
                         self.warn(
                             Path([section.into(), name.into(), "meta".into()].into()),
                             problem,
