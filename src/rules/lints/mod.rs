@@ -3,12 +3,15 @@
 //! Each gives the benefit of the doubt to what only the game's own code can know. A name in
 //! `game.external` silences those about it and those within its definition.
 
+mod bots;
+mod bounds;
 mod context;
 mod listeners;
-mod numbers;
+mod meta;
 mod params;
 mod passives;
 mod recipients;
+mod times;
 
 use alloc::collections::BTreeSet;
 use alloc::string::String;
