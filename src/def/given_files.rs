@@ -4,30 +4,30 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 
 use super::format::is_ignored;
-use super::sheet_files::tidy;
+use super::sheet_files::normalise_path;
 use super::{Document, Format, Layer};
 
 pub(crate) struct GivenFiles<'a> {
-    /// Each one's path as it was given, and its text, by its tidy path.
+    /// Each one's path as it was given, and its text, by its normalised path.
     files: BTreeMap<String, (&'a str, &'a str)>,
     added: BTreeSet<&'a str>,
 }
 
 impl<'a> GivenFiles<'a> {
     pub(crate) fn new(files: &[(&'a str, &'a str)]) -> Self {
-        let files = files.iter().map(|&file| (tidy(file.0), file)).collect();
+        let files = files.iter().map(|&file| (normalise_path(file.0), file)).collect();
         Self { files, added: BTreeSet::new() }
     }
 
     /// Adds the file at `path`, or the rules files under it, but none twice. With nothing there,
-    /// it gives the tidy path.
+    /// it gives the normalised path.
     pub(crate) fn add(
         &mut self,
         document: &mut Document,
         path: &str,
         layer: Layer,
     ) -> Result<(), String> {
-        let (path, mut is_found) = (tidy(path), false);
+        let (path, mut is_found) = (normalise_path(path), false);
         for (key, &(name, text)) in &self.files {
             let inside = if path.is_empty() {
                 Some(&key[..])

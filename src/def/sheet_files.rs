@@ -18,7 +18,7 @@ pub(super) type SheetFile = Result<Arc<SourceFile>, Box<Problem>>;
 impl Document {
     /// Hands over the text of the sheet whose `file` is `name`.
     pub(crate) fn add_sheet(&mut self, name: &str, text: &str) {
-        self.given_sheets.insert(tidy(name), Self::source_file(name, text));
+        self.given_sheets.insert(normalise_path(name), Self::source_file(name, text));
     }
 
     /// The path of each sheet that the sources and the patches name, sorted.
@@ -38,7 +38,8 @@ impl Document {
         origin: Option<Span>,
     ) -> Result<(usize, Arc<SourceFile>), Box<Problem>> {
         let path = self.sheet_path(name, origin);
-        let given = [&path, name].into_iter().find_map(|it| self.given_sheets.get(&tidy(it)));
+        let given =
+            [&path, name].into_iter().find_map(|it| self.given_sheets.get(&normalise_path(it)));
         let file = match given {
             Some(given) => given.clone(),
             None => self.read_sheet(&path),
@@ -87,7 +88,7 @@ impl Document {
 }
 
 /// One spelling of a path, for matching names that need not be on any disk.
-pub(super) fn tidy(path: &str) -> String {
+pub(super) fn normalise_path(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']).filter(|&part| part != ".") {
         if part != ".." || parts.pop_if(|last| *last != "..").is_none() {

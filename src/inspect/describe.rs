@@ -12,7 +12,7 @@ use super::number::decimal;
 use crate::error::Error;
 use crate::host::{Game, View};
 use crate::num::Num;
-use crate::rules::{Rules, Value, holes};
+use crate::rules::{Rules, Value, placeholders};
 use crate::sim::abilities::{Bounds, figures};
 use crate::state::rows::Instance;
 use crate::vocabulary::{AbilityId, Entity, NEVER, Name, Subject};
@@ -163,12 +163,14 @@ impl World {
             numbers.insert(format!("cost.{}", text(rules, attribute)), Quantity::plain(bounds));
         }
         for (name, bounds) in figures.params {
-            let is_time = rules.timed().in_definition(name, "abilities", text(rules, ability));
+            let is_time =
+                rules.time_params().in_definition(name, "abilities", text(rules, ability));
             numbers.insert(text(rules, name).into(), Quantity::either(is_time, bounds, rules));
         }
         // A template's text may name a cost that one heir does not have.
-        let is_free = |hole: &str| {
-            hole.strip_prefix("cost.")
+        let is_free = |placeholder: &str| {
+            placeholder
+                .strip_prefix("cost.")
                 .is_some_and(|it| rules.tables().attributes.names().find(it).is_some())
         };
         Ok(Description::new(rules, (ability.into(), level), numbers, is_free))
@@ -213,9 +215,13 @@ impl View {
             ("uses", status.uses.map(|uses| plain(Num::from_count(uses)))),
             ("range", radius.map(plain)),
         ]);
-        let own = |name| rules.timed().in_definition(name, "effects", text(rules, instance.effect));
-        let passed =
-            extras.lineage.params.iter().map(|&(name, _)| (name, rules.timed().anywhere(name)));
+        let own =
+            |name| rules.time_params().in_definition(name, "effects", text(rules, instance.effect));
+        let passed = extras
+            .lineage
+            .params
+            .iter()
+            .map(|&(name, _)| (name, rules.time_params().anywhere(name)));
         for (name, is_time) in passed.chain(effect.lets.iter().map(|&(name, _)| (name, own(name))))
         {
             let value = Quantity::either(is_time, [extras.lineage.param(name); 2], rules);
@@ -228,14 +234,17 @@ impl View {
             );
         }
         // A param that was passed as 0 is not stored.
-        Description::new(rules, (instance.effect.into(), extras.lineage.level), numbers, |hole| {
-            rules.name(Name::from(hole)).is_some()
-        })
+        Description::new(
+            rules,
+            (instance.effect.into(), extras.lineage.level),
+            numbers,
+            |placeholder| rules.name(Name::from(placeholder)).is_some(),
+        )
     }
 }
 
 impl Description {
-    /// A hole for which `is_zero` holds becomes one of the numbers.
+    /// A placeholder for which `is_zero` holds becomes one of the numbers.
     fn new(
         rules: &Rules,
         (subject, level): (Subject, Num),
@@ -244,8 +253,10 @@ impl Description {
     ) -> Self {
         let mut meta = rules.meta(subject).cloned().unwrap_or(Value::Table(BTreeMap::new()));
         each_text(&mut meta, &mut |text| {
-            for (hole, _) in holes(text).filter(|(hole, _)| is_zero(hole)) {
-                numbers.entry(hole.into()).or_insert(Quantity::plain(Bounds::default()));
+            for (placeholder, _) in
+                placeholders(text).filter(|(placeholder, _)| is_zero(placeholder))
+            {
+                numbers.entry(placeholder.into()).or_insert(Quantity::plain(Bounds::default()));
             }
             *text = fill(text, &|name| numbers.get(name).copied());
         });
@@ -273,7 +284,7 @@ fn each_text(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
 /// `{param.name}` is `{name}`, as a formula would write it.
 fn fill(text: &str, number: &dyn Fn(&str) -> Option<Quantity>) -> String {
     let (mut parts, mut done) = (Vec::new(), 0);
-    for (name, range) in holes(text) {
+    for (name, range) in placeholders(text) {
         if let Some(number) = number(name).or_else(|| number(name.strip_prefix("param.")?)) {
             parts.extend([text[done..range.start].into(), number.to_string()]);
             done = range.end;

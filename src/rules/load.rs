@@ -69,7 +69,7 @@ impl Rules {
             found.problems.retain(|problem| !problem.code.is_warning());
             found
                 .problems
-                .retain(|problem| !is_echo(problem, &report.problems, document.is_partial));
+                .retain(|problem| !is_follow_on(problem, &report.problems, document.is_partial));
             report.problems.append(&mut found.problems);
             return Err(failure(report.problems));
         }
@@ -77,11 +77,11 @@ impl Rules {
         let mut mentioned = BTreeSet::new();
         scenario.inspect(|scenario| mentions(scenario, &mut mentioned));
         mentioned.extend(additions.words.iter().map(String::as_str));
-        let (sightings, timed) = (&compiler.sightings, compiler.timed);
+        let (observations, time_params) = (&compiler.observations, compiler.time_params);
         Linter {
             definitions: &definitions,
             tables: &tables,
-            sightings,
+            observations,
             mentioned: &mentioned,
             scenario,
             report: &mut found,
@@ -105,7 +105,7 @@ impl Rules {
             tables,
             declarations,
             notes,
-            timed,
+            time_params,
             bytes: bytes.into(),
             cues: definitions
                 .cues
@@ -120,7 +120,7 @@ impl Rules {
 }
 
 /// Whether a fault found in compiling may only follow from something that could not be read.
-fn is_echo(problem: &Problem, earlier: &[Problem], is_partial: bool) -> bool {
+fn is_follow_on(problem: &Problem, earlier: &[Problem], is_partial: bool) -> bool {
     let is_absence =
         matches!(problem.code, Code::UnknownName | Code::UngivenTag | Code::MissingKey);
     let is_combination =

@@ -1,6 +1,5 @@
 //! Definitions, checked and compiled into immutable tables of dense ids.
 
-mod again;
 mod builder;
 mod canonical;
 mod capacity;
@@ -13,11 +12,12 @@ mod graph;
 mod lints;
 mod load;
 mod notes;
+mod rules_id;
 mod script;
 pub(crate) mod tables;
 #[cfg(all(test, feature = "toml"))]
 mod tests;
-mod timed;
+mod time_params;
 mod value;
 mod warnings;
 
@@ -28,7 +28,6 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use again::RulesId;
 pub use builder::RulesBuilder;
 pub(crate) use capacity::VALUE_LIMIT;
 pub(crate) use compile::{AssetGroup, Compiler, Use, magnitude_use};
@@ -36,7 +35,8 @@ pub use expand::Reference;
 pub(crate) use expand::{expand, references};
 pub use expansion::Expansion;
 pub(crate) use load::Additions;
-pub(crate) use notes::holes;
+pub(crate) use notes::placeholders;
+pub use rules_id::RulesId;
 pub use value::Value;
 
 use crate::diagnostic::{Diagnostic, UnknownName};
@@ -60,7 +60,7 @@ struct Shared {
     bytes: Box<[u8]>,
     cues: BTreeMap<Name, CueSettings>,
     notes: notes::Notes,
-    timed: timed::Timed,
+    time_params: time_params::TimeParams,
     asset_groups: Vec<AssetGroup>,
     warnings: Vec<Diagnostic>,
     names_edition: bool,
@@ -114,8 +114,8 @@ impl Rules {
         &self.0.tables
     }
 
-    pub(crate) fn timed(&self) -> &timed::Timed {
-        &self.0.timed
+    pub(crate) fn time_params(&self) -> &time_params::TimeParams {
+        &self.0.time_params
     }
 
     /// A hash of the rules' names and meaning. Peers must agree on it.

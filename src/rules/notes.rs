@@ -171,7 +171,7 @@ impl Rules {
 }
 
 /// The name and the range of each `{name}` in a text of `meta`.
-pub(crate) fn holes(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     text.match_indices('{').filter_map(|(start, _)| {
         let rest = &text[start + 1..];
         let end = rest.find(['{', '}']).filter(|&end| rest[end..].starts_with('}'))?;

@@ -13,8 +13,8 @@ mod holding;
 mod listener;
 mod names;
 mod numbers;
+mod observations;
 mod selectors;
-mod sightings;
 mod space;
 mod unit;
 
@@ -31,9 +31,9 @@ pub(super) use listener::{Kind, named_by, named_by_intercept};
 pub(crate) use numbers::{Use, magnitude_use};
 
 use super::declared::{Declarations, Declared};
-use super::lints::Sighting;
+use super::lints::Observation;
 use super::tables::{Action, Catalog, Names, Program, Tables};
-use super::timed::Timed;
+use super::time_params::TimeParams;
 use crate::def::{Definitions, Record};
 use crate::diagnostic::{Code, Path, Problem, Report, Reporting};
 use crate::num::Num;
@@ -75,8 +75,8 @@ pub(crate) struct Compiler<'a> {
     pub named: BTreeMap<String, Entity>,
     /// The path of each formula in which a constant saturated.
     pub saturated_constants: BTreeSet<String>,
-    pub sightings: Vec<(Path, Sighting)>,
-    pub timed: Timed,
+    pub observations: Vec<(Path, Observation)>,
+    pub time_params: TimeParams,
 }
 
 #[derive(Clone, Copy)]
@@ -121,8 +121,8 @@ impl<'a> Compiler<'a> {
             used: BTreeSet::new(),
             named: BTreeMap::new(),
             saturated_constants: BTreeSet::new(),
-            sightings: Vec::new(),
-            timed: Timed::default(),
+            observations: Vec::new(),
+            time_params: TimeParams::default(),
         }
     }
 

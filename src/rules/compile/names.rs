@@ -143,7 +143,7 @@ impl Compiler<'_> {
     pub(crate) fn who(&mut self, role: &def::Role) -> EntityRef {
         let (name, hops) = role.parts();
         let role = self.role(name).map_or_else(|problem| self.fail(*problem), Some);
-        role.into_iter().for_each(|role| self.sight_role(role));
+        role.into_iter().for_each(|role| self.observe_role(role));
         if hops.len() > 255 {
             self.raise(Problem::new(Code::TooLarge, "this role is nested more than 255 deep"));
         }

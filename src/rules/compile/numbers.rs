@@ -74,7 +74,7 @@ impl Compiler<'_> {
             self.raise(problem);
         }
         let is_time = matches!(usage.sort, Sort::Time | Sort::Shift | Sort::Duration);
-        self.sight_formula(&compiled, text.as_str(), is_time);
+        self.observe_formula(&compiled, text.as_str(), is_time);
         if compiled.saturated {
             self.saturated_constants.insert(self.report.path.to_string());
         }

@@ -27,7 +27,7 @@ impl Compiler<'_> {
     pub(crate) fn place(&mut self, place: &def::Place) -> Place {
         match place {
             def::Place::Point => {
-                self.sight(crate::rules::lints::Sighting::Point);
+                self.observe(crate::rules::lints::Observation::Point);
                 Place::Point
             }
             def::Place::Role(role) => Place::Entity(self.who(role)),

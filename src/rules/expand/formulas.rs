@@ -13,7 +13,7 @@ use crate::formula::{self, Allowed, Compiled, cell_reads};
 use crate::num::Num;
 use crate::rules::Compiler;
 use crate::rules::declared::Declarations;
-use crate::rules::notes::holes;
+use crate::rules::notes::placeholders;
 use crate::rules::tables::LATEST_EDITION;
 
 struct Pass<'p, 'a> {
@@ -37,12 +37,12 @@ impl Expander<'_> {
     pub(super) fn formulas(
         &mut self,
         root: &mut Node,
-        settings: &Node,
+        early_tables: &Node,
         constants: &Constants,
         sheets: &Sheets,
         scenario: Option<&Shape>,
     ) {
-        if constants.is_empty() && settings.get("sheets").is_none() {
+        if constants.is_empty() && early_tables.get("sheets").is_none() {
             return;
         }
         let mut stand_in = Definitions::default();
@@ -54,7 +54,7 @@ impl Expander<'_> {
             Pass { expander: self, constants, sheets, kept, game: stand_in.game, declarations };
         sheets.written_out.iter().for_each(|(name, sheet)| pass.learn(name, &sheet.node));
         for (name, entry) in
-            settings.get("constants").and_then(Node::as_table).into_iter().flatten()
+            early_tables.get("constants").and_then(Node::as_table).into_iter().flatten()
         {
             pass.at("constants", |pass| {
                 pass.at(name, |pass| pass.check_constant(name, &entry.node))
@@ -111,8 +111,9 @@ impl Pass<'_, '_> {
     fn meta_text(&mut self, node: &mut Node) {
         let Some(text) = node.as_text().filter(|text| text.contains("const.")) else { return };
         let (mut filled, mut done) = (String::new(), 0);
-        for (hole, range) in holes(text) {
-            let name = hole.strip_prefix("const.").map(|name| to_nfc(name.trim_matches('\'')));
+        for (placeholder, range) in placeholders(text) {
+            let name =
+                placeholder.strip_prefix("const.").map(|name| to_nfc(name.trim_matches('\'')));
             let Some(constant) = name.and_then(|name| self.constants.text(&name)) else { continue };
             if self.expander.spend(Size::text(constant.len()), node.span).is_none() {
                 return;
@@ -167,8 +168,7 @@ impl Pass<'_, '_> {
         for [(sheet, sheet_range), (column, column_range)] in &reads {
             let (name, column) = (to_nfc(sheet), to_nfc(column));
             let kept = self.kept.get(&name).and_then(|it| it.node.get("columns")?.get(&column));
-            if kept.is_some() || self.sheets.is_passed_over(&name) || self.expander.report.is_full()
-            {
+            if kept.is_some() || self.sheets.lacks_file(&name) || self.expander.report.is_full() {
                 continue;
             }
             let found = match self.sheets.read.get(&name) {

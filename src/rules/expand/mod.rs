@@ -50,21 +50,21 @@ pub(crate) fn expand(mut document: Document, scenario: Option<&Shape>) -> Expand
 
     let (early, late): (Vec<_>, Vec<_>) =
         assignments.into_iter().partition(|it| patch::EARLY.iter().any(|&key| it.is_in(key)));
-    let mut settings = expander.settings(&mut layers, early);
-    let constants = expander.constants(settings.get("constants"));
-    let sheets = expander.sheets(&mut settings, &constants);
+    let mut early_tables = expander.early_tables(&mut layers, early);
+    let constants = expander.constants(early_tables.get("constants"));
+    let sheets = expander.sheets(&mut early_tables, &constants);
     let made = expander.rows(&sheets);
-    let mut root = expander.lay(layers, made);
+    let mut root = expander.merge_layers(layers, made);
     let templates = expander.inherit(&mut root, &late);
-    expander.formulas(&mut root, &settings, &constants, &sheets, scenario);
+    expander.formulas(&mut root, &early_tables, &constants, &sheets, scenario);
     let notes = notes::take(&mut root);
 
     let Expander { mut document, report, .. } = expander;
     document.root = root;
     let is_broken = report.has_errors();
     // A source that cannot be parsed may be the one that has the name.
-    let is_echo = |problem: &Problem| document.is_partial && problem.code == Code::UnknownName;
-    for problem in report.problems.into_iter().filter(|it| !is_echo(it)).collect::<Vec<_>>() {
+    let is_follow_on = |problem: &Problem| document.is_partial && problem.code == Code::UnknownName;
+    for problem in report.problems.into_iter().filter(|it| !is_follow_on(it)).collect::<Vec<_>>() {
         document.report.raise_on(problem.path.clone(), problem);
     }
     Expanded { document, notes, templates, constants, is_broken }

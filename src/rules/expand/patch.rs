@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use super::merge::into_items;
-use super::sheet::Made;
+use super::sheet::RowDefinitions;
 use super::without::{Dropped, remove};
 use super::{Expander, table_at};
 use crate::def::{Assignment, Document, Entry, Node, Shape, Table, Value, inherits, to_nfc};
@@ -65,7 +65,11 @@ fn compose_keys(node: &mut Node) {
 
 impl<'a> Expander<'a> {
     /// Takes the [`EARLY`] tables out of every layer, and merges them.
-    pub(super) fn settings(&mut self, layers: &mut Layers, assignments: Vec<Assignment>) -> Node {
+    pub(super) fn early_tables(
+        &mut self,
+        layers: &mut Layers,
+        assignments: Vec<Assignment>,
+    ) -> Node {
         let early = |table: &mut Table| -> Table {
             EARLY.iter().filter_map(|&key| table.remove_entry(key)).collect()
         };
@@ -115,9 +119,9 @@ impl<'a> Expander<'a> {
     }
 
     /// Merges the layers. What a sheet makes belongs to the layer that added the sheet.
-    pub(super) fn lay(&mut self, layers: Layers, made: Vec<Made>) -> Node {
+    pub(super) fn merge_layers(&mut self, layers: Layers, made: Vec<RowDefinitions>) -> Node {
         let Layers { mut base, patches, sheet_layers } = layers;
-        let mut by_layer = BTreeMap::<usize, Vec<Made>>::new();
+        let mut by_layer = BTreeMap::<usize, Vec<RowDefinitions>>::new();
         for made in made {
             let layer = sheet_layers.get(&made.sheet).copied().unwrap_or(0);
             by_layer.entry(layer).or_default().push(made);
@@ -134,8 +138,8 @@ impl<'a> Expander<'a> {
         root
     }
 
-    fn add_rows(&mut self, root: &mut Table, made: Vec<Made>) {
-        for Made { section, definitions, .. } in made {
+    fn add_rows(&mut self, root: &mut Table, made: Vec<RowDefinitions>) {
+        for RowDefinitions { section, definitions, .. } in made {
             let Some(table) = table_at(root, section) else { continue };
             for (name, entry) in definitions {
                 let Some(first) = table.get(&name) else {
@@ -150,8 +154,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// A patch's top-level `without`. Where a definition has the key of its own, what that hid
-    /// shows again.
+    /// A patch's top-level `without`. Dropping a definition's own key uncovers the one that it
+    /// inherits.
     fn drop_paths(&mut self, root: &mut Node, all: &[Dropped]) {
         for dropped in all {
             let definition = match &dropped.steps[..] {
@@ -178,17 +182,19 @@ impl<'a> Expander<'a> {
         for (key, entry) in patch {
             let shape = self.layout.member(self.file, &key).unwrap_or(&Shape::Any);
             let (definition, defers) = (self.definition_shape(&key), inherits(&key));
-            let old = root.entry(key.clone()).or_insert_with(|| emptied(&entry));
+            let old = root.entry(key.clone()).or_insert_with(|| empty_table_like(&entry));
             self.at(&key, |this| match (definition, &mut old.node.value, entry.node.value) {
                 (Some(shape), Value::Table(section), Value::Table(patch)) => {
                     for (name, entry) in patch {
-                        let old = section.entry(name.clone()).or_insert_with(|| emptied(&entry));
+                        let old =
+                            section.entry(name.clone()).or_insert_with(|| empty_table_like(&entry));
                         this.at(&name, |this| this.patch(shape, &mut old.node, entry.node, defers));
                     }
                 }
                 (_, Value::Table(sheets), Value::Table(patch)) if key == "sheets" => {
                     for (name, entry) in patch {
-                        let old = sheets.entry(name.clone()).or_insert_with(|| emptied(&entry));
+                        let old =
+                            sheets.entry(name.clone()).or_insert_with(|| empty_table_like(&entry));
                         this.at(&name, |this| {
                             this.patch_sheet(shape.item(), &mut old.node, entry.node)
                         });
@@ -217,7 +223,7 @@ impl<'a> Expander<'a> {
         let Some(sheet) = sheet.as_table_mut() else { return };
         for (section, entry) in templates {
             let Some(shape) = self.definition_shape(&section) else { continue };
-            let old = sheet.entry(section.clone()).or_insert_with(|| emptied(&entry));
+            let old = sheet.entry(section.clone()).or_insert_with(|| empty_table_like(&entry));
             self.at(&section, |this| this.patch(shape, &mut old.node, entry.node, true));
         }
     }
@@ -269,7 +275,7 @@ impl<'a> Expander<'a> {
 }
 
 /// An empty table, written where `entry` is.
-fn emptied(entry: &Entry) -> Entry {
+fn empty_table_like(entry: &Entry) -> Entry {
     let node = Node { value: Value::Table(Table::new()), span: entry.node.span };
     Entry { key_span: entry.key_span, node }
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use super::Expander;
 use super::patch::Layers;
-use super::sheet::placeholders;
+use super::sheet::row_placeholders;
 use crate::def::{Document, Layout, Node, Shape, Table, Value, file_shape, parse_path, to_nfc};
 use crate::diagnostic::{Location, PathSegment, Report, Reporting, Span};
 use crate::formula;
@@ -32,9 +32,9 @@ pub(crate) fn references(mut document: Document, scenario: &Shape, name: &str) -
     let patches = layers.patches.iter().map(|patch| patch.table.clone());
     let written: Vec<Table> = [layers.base.clone()].into_iter().chain(patches).collect();
     let mut expander = Expander::new(document, &layout, &file);
-    let mut settings = expander.settings(&mut layers, Vec::new());
-    let constants = expander.constants(settings.get("constants"));
-    let sheets = expander.sheets(&mut settings, &constants);
+    let mut early_tables = expander.early_tables(&mut layers, Vec::new());
+    let constants = expander.constants(early_tables.get("constants"));
+    let sheets = expander.sheets(&mut early_tables, &constants);
     let made = expander.rows(&sheets);
 
     let name = &to_nfc(name);
@@ -125,7 +125,7 @@ impl Finder<'_> {
     fn ranges(&self, shape: &Shape, text: &str) -> Vec<Range<usize>> {
         let is_it = |name: &str| to_nfc(name) == self.name;
         let mut ranges: Vec<_> =
-            placeholders(text).filter(|it| is_it(it.0)).map(|it| it.1).collect();
+            row_placeholders(text).filter(|it| is_it(it.0)).map(|it| it.1).collect();
         let in_formula = |text: &str| {
             formula::names(text)
                 .into_iter()
@@ -138,15 +138,15 @@ impl Finder<'_> {
             Shape::Formula | Shape::Whole { .. } | Shape::Bool => {
                 // A placeholder is no part of the syntax, so a number of its length stands in.
                 let mut plain = String::from(text);
-                placeholders(text)
+                row_placeholders(text)
                     .for_each(|(_, it)| plain.replace_range(it.clone(), &"0".repeat(it.len())));
                 ranges.extend(in_formula(&plain));
             }
             Shape::Any => {
-                let holes = notes::holes(text).filter(|(hole, _)| {
-                    is_it(hole) || hole.split_once('.').is_some_and(|it| is_it(it.1))
+                let placeholders = notes::placeholders(text).filter(|(placeholder, _)| {
+                    is_it(placeholder) || placeholder.split_once('.').is_some_and(|it| is_it(it.1))
                 });
-                ranges.extend(holes.map(|(_, range)| range));
+                ranges.extend(placeholders.map(|(_, range)| range));
             }
             Shape::Text if self.is_under("without") => {
                 let steps = parse_path(text).unwrap_or_default();

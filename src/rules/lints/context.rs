@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Actions, Linter, Sighting, key, owner};
+use super::{Actions, Linter, Observation, key, owner};
 use crate::def::{InterceptKind, TargetKind, TriggerKind};
 use crate::diagnostic::{Code, Path, PathSegment, Problem};
 use crate::formula::EventNumber;
@@ -20,29 +20,29 @@ impl<'a> Linter<'a> {
         for (path, action) in actions {
             action.apply.iter().for_each(|name| appliers.entry(name).or_default().push(path));
         }
-        for (path, sighting) in self.sightings {
-            let (word, help) = match sighting {
-                Sighting::Other => {
+        for (path, observation) in self.observations {
+            let (word, help) = match observation {
+                Observation::Other => {
                     ("other", "it is the other party of a trigger's or an intercept's event")
                 }
-                Sighting::Event(_) => {
+                Observation::Event(_) => {
                     ("event", "its numbers are those of a trigger's or an intercept's event")
                 }
-                Sighting::Point => {
+                Observation::Point => {
                     ("point", "a cast with `kind = \"point\"` has one, and so has a projectile")
                 }
-                Sighting::Source => {
+                Observation::Source => {
                     self.source_of_the_games(path);
                     continue;
                 }
                 _ => continue,
             };
             // An effect is applied in the context of whatever applies it, which may be the game.
-            let is_set = self.sets(path, sighting).unwrap_or_else(|| {
+            let is_set = self.sets(path, observation).unwrap_or_else(|| {
                 let places = appliers.get(owner(path).1).map_or(&[][..], Vec::as_slice);
                 !(1..=MAX_APPLIERS).contains(&places.len())
                     || self.mentioned.contains(owner(path).1)
-                    || places.iter().any(|place| self.sets(place, sighting) != Some(false))
+                    || places.iter().any(|place| self.sets(place, observation) != Some(false))
             });
             if !is_set {
                 let what = if word == "event" {
@@ -57,16 +57,16 @@ impl<'a> Linter<'a> {
     }
 
     /// `None` where that is up to whoever applies the effect.
-    fn sets(&self, path: &Path, sighting: &Sighting) -> Option<bool> {
+    fn sets(&self, path: &Path, observation: &Observation) -> Option<bool> {
         let ((section, name), (_, keys)) = (owner(path), path.split());
-        let is_point = matches!(sighting, Sighting::Point);
+        let is_point = matches!(observation, Observation::Point);
         Some(match (section, key(keys.first()), keys.get(1)) {
             ("abilities", ..) => {
                 is_point && self.definitions.abilities.get(name)?.target.kind == TargetKind::Point
             }
             ("projectiles", "on_hit" | "on_end", _) => is_point,
             ("effects", "triggers", Some(&PathSegment::Index(index))) => {
-                has(self.definitions.effects.get(name)?.triggers.get(index)?.on, sighting)
+                has(self.definitions.effects.get(name)?.triggers.get(index)?.on, observation)
             }
             ("effects", "intercepts", _) => true,
             // An entity that despawns leaves its place as the point.
@@ -96,14 +96,14 @@ impl<'a> Linter<'a> {
 }
 
 /// Whether the event that a trigger hears can have this.
-fn has(on: TriggerKind, sighting: &Sighting) -> bool {
+fn has(on: TriggerKind, observation: &Observation) -> bool {
     use EventKind::*;
     let kind = on.event();
-    match sighting {
-        Sighting::Other => {
+    match observation {
+        Observation::Other => {
             !matches!(kind, Recharged | Launched | Arrived | Stuck | TagGained | TagLost | Changed)
         }
-        Sighting::Point => !matches!(
+        Observation::Point => !matches!(
             kind,
             Damaged
                 | Healed
@@ -117,7 +117,7 @@ fn has(on: TriggerKind, sighting: &Sighting) -> bool {
                 | TagLost
                 | Changed
         ),
-        Sighting::Event(EventNumber::Amount) => !matches!(
+        Observation::Event(EventNumber::Amount) => !matches!(
             kind,
             Activated
                 | Released
@@ -129,11 +129,11 @@ fn has(on: TriggerKind, sighting: &Sighting) -> bool {
                 | TagGained
                 | TagLost
         ),
-        Sighting::Event(EventNumber::Absorbed | EventNumber::Overkill | EventNumber::Crit) => {
+        Observation::Event(EventNumber::Absorbed | EventNumber::Overkill | EventNumber::Crit) => {
             kind == Damaged
         }
-        Sighting::Event(EventNumber::Overheal) => kind == Healed,
-        Sighting::Event(EventNumber::Prevented) => false,
+        Observation::Event(EventNumber::Overheal) => kind == Healed,
+        Observation::Event(EventNumber::Prevented) => false,
         _ => true,
     }
 }

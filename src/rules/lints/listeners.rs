@@ -18,7 +18,7 @@ type Words<'a> = BTreeSet<&'a str>;
 
 /// What the rules have for filters to match.
 #[derive(Default)]
-struct Supply<'a> {
+struct Matchable<'a> {
     /// The tags of each kind of definition, with their parents.
     tags: [Words<'a>; 4],
     signals: Words<'a>,
@@ -29,23 +29,23 @@ struct Supply<'a> {
 const TAGGED: [Kind; 4] = [Kind::Ability, Kind::Damage, Kind::Effect, Kind::Unit];
 
 impl<'a> Linter<'a> {
-    pub(super) fn deaf_listeners(&mut self, actions: &Actions<'a>) {
-        let (definitions, supply) = (self.definitions, self.supply(actions));
+    pub(super) fn dead_listeners(&mut self, actions: &Actions<'a>) {
+        let (definitions, matchable) = (self.definitions, self.matchable(actions));
         for (name, effect) in &definitions.effects {
             for (index, it) in effect.triggers.iter().enumerate() {
                 let path = path_to("effects", name, &["triggers".into(), index.into()]);
                 self.filter_tags(
-                    &supply,
+                    &matchable,
                     &path,
                     named_by(it.on.event()),
                     [&it.tags, &it.ability_tags],
                 );
                 match it.on {
                     TriggerKind::Event(EventKind::Signal) => {
-                        self.words(&path, &it.name, &supply.signals, "sends the signal")
+                        self.words(&path, &it.name, &matchable.signals, "sends the signal")
                     }
                     TriggerKind::Event(EventKind::Hook) => {
-                        self.words(&path, &it.name, &supply.hooks, "calls the hook")
+                        self.words(&path, &it.name, &matchable.hooks, "calls the hook")
                     }
                     _ => {}
                 }
@@ -61,24 +61,24 @@ impl<'a> Linter<'a> {
             for (index, it) in intercepts.iter().enumerate() {
                 let path = inside(&inside(&owner, "intercepts"), index);
                 self.filter_tags(
-                    &supply,
+                    &matchable,
                     &path,
                     named_by_intercept(it.on),
                     [&it.tags, &it.ability_tags],
                 );
                 if it.on == InterceptKind::Param {
-                    self.words(&path, &it.name, &supply.lets, "in an ability's `let` is named");
+                    self.words(&path, &it.name, &matchable.lets, "in an ability's `let` is named");
                 }
             }
         }
     }
 
-    fn supply(&self, actions: &Actions<'a>) -> Supply<'a> {
+    fn matchable(&self, actions: &Actions<'a>) -> Matchable<'a> {
         fn tags<'a>(all: impl Iterator<Item = &'a Names>) -> Words<'a> {
             all.flatten().flat_map(|tag| with_parents(tag)).collect()
         }
         let it = self.definitions;
-        Supply {
+        Matchable {
             tags: [
                 tags(it.abilities.values().map(|it| &it.tags)),
                 tags(it.damage.values().map(|it| &it.tags)),
@@ -94,7 +94,7 @@ impl<'a> Linter<'a> {
     /// A listener's `tags` and `ability_tags`.
     fn filter_tags(
         &mut self,
-        supply: &Supply<'_>,
+        matchable: &Matchable<'_>,
         path: &Path,
         kinds: &[Kind],
         wanted: [&Names; 2],
@@ -102,7 +102,8 @@ impl<'a> Linter<'a> {
         for ((key, kinds), wanted) in
             [("tags", kinds), ("ability_tags", &[Kind::Ability])].into_iter().zip(wanted)
         {
-            let having = TAGGED.iter().zip(&supply.tags).filter(|(kind, _)| kinds.contains(kind));
+            let having =
+                TAGGED.iter().zip(&matchable.tags).filter(|(kind, _)| kinds.contains(kind));
             let is_had = |tag: &String| {
                 self.is_external(tag) || having.clone().any(|(_, tags)| tags.contains(tag.as_str()))
             };

@@ -6,10 +6,10 @@ use alloc::string::String;
 use super::Linter;
 use crate::def::{Node, Table, Value};
 use crate::diagnostic::{Code, Path, Problem, nearest};
-use crate::rules::notes::holes;
+use crate::rules::notes::placeholders;
 
 /// What a description fills in besides params.
-const STANDARD_HOLES: [&str; 12] = [
+const STANDARD_PLACEHOLDERS: [&str; 12] = [
     "cooldown",
     "duration",
     "range",
@@ -25,8 +25,8 @@ const STANDARD_HOLES: [&str; 12] = [
 ];
 
 impl Linter<'_> {
-    /// Only a near miss, since a game may fill other holes itself.
-    pub(super) fn misspelt_holes(&mut self, notes: &Table) {
+    /// Only a near miss, since a game may fill other placeholders itself.
+    pub(super) fn misspelt_placeholders(&mut self, notes: &Table) {
         let definitions = self.definitions;
         for (section, entry) in notes {
             for (name, entry) in entry.node.as_table().into_iter().flatten() {
@@ -36,20 +36,24 @@ impl Linter<'_> {
                     _ => None,
                 };
                 let Some((lets, meta)) = lets.zip(entry.node.get("meta")) else { continue };
-                let known = || lets.keys().map(String::as_str).chain(STANDARD_HOLES);
+                let known = || lets.keys().map(String::as_str).chain(STANDARD_PLACEHOLDERS);
                 each_text(meta, &mut |node, text| {
-                    for (hole, _) in holes(text)
-                        .filter(|(hole, _)| !hole.contains('.') && !known().any(|it| it == *hole))
-                    {
-                        let is_word =
-                            self.tables.words.contains_key(&crate::vocabulary::Name::from(hole));
-                        let Some(meant) = nearest(hole, known()).filter(|_| !is_word) else {
+                    for (placeholder, _) in placeholders(text).filter(|(placeholder, _)| {
+                        !placeholder.contains('.') && !known().any(|it| it == *placeholder)
+                    }) {
+                        let is_word = self
+                            .tables
+                            .words
+                            .contains_key(&crate::vocabulary::Name::from(placeholder));
+                        let Some(meant) = nearest(placeholder, known()).filter(|_| !is_word) else {
                             continue;
                         };
-                        let problem =
-                            Problem::new(Code::NoEffect, format!("nothing fills in `{{{hole}}}`"))
-                                .help(format!("did you mean `{{{meant}}}`?"))
-                                .at_span(node.span);
+                        let problem = Problem::new(
+                            Code::NoEffect,
+                            format!("nothing fills in `{{{placeholder}}}`"),
+                        )
+                        .help(format!("did you mean `{{{meant}}}`?"))
+                        .at_span(node.span);
                         self.warn(
                             Path([section.into(), name.into(), "meta".into()].into()),
                             problem,

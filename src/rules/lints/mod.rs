@@ -25,7 +25,7 @@ use crate::vocabulary::Name;
 
 /// Something that the compiler saw on its way, for a lint to judge once the rules are whole.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Sighting {
+pub(crate) enum Observation {
     Param(Name),
     Other,
     Event(EventNumber),
@@ -39,7 +39,7 @@ pub(crate) enum Sighting {
 pub(super) struct Linter<'a> {
     pub definitions: &'a Definitions,
     pub tables: &'a Tables,
-    pub sightings: &'a [(Path, Sighting)],
+    pub observations: &'a [(Path, Observation)],
     /// Whatever the scenario, if there is one, could mean as a name.
     pub mentioned: &'a BTreeSet<&'a str>,
     pub scenario: Option<&'a Node>,
@@ -55,8 +55,8 @@ impl<'a> Linter<'a> {
         let mut actions = Vec::new();
         self.definitions
             .walk_actions(&mut |action, path| actions.push((Path(path.into()), action)));
-        for (path, sighting) in self.sightings {
-            if let Sighting::Mistake(problem) = sighting {
+        for (path, observation) in self.observations {
+            if let Observation::Mistake(problem) = observation {
                 self.warn(path.clone(), (**problem).clone());
             }
         }
@@ -65,14 +65,14 @@ impl<'a> Linter<'a> {
         self.unset_context(&actions);
         self.recipients();
         self.aims();
-        self.deaf_listeners(&actions);
+        self.dead_listeners(&actions);
         self.trigger_loops();
         self.passive_order();
         self.starting_values();
         self.bots(&actions);
         self.long_periods(&actions);
         self.rounded_times();
-        self.misspelt_holes(notes);
+        self.misspelt_placeholders(notes);
     }
 
     fn is_external(&self, name: &str) -> bool {

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Actions, Linter, Sighting, inside, owner, path_to};
+use super::{Actions, Linter, Observation, inside, owner, path_to};
 use crate::def::Formula;
 use crate::diagnostic::{Code, Path, Problem, nearest};
 
@@ -65,9 +65,9 @@ impl<'a> Flow<'a> {
 
 impl<'a> Linter<'a> {
     pub(super) fn params<'p>(&mut self, actions: &'p Actions<'a>) {
-        let (sightings, tables) = (self.sightings, self.tables);
-        let reads = sightings.iter().filter_map(|(path, sighting)| match sighting {
-            Sighting::Param(name) => Some((path, tables.text((*name).into())?)),
+        let (observations, tables) = (self.observations, self.tables);
+        let reads = observations.iter().filter_map(|(path, observation)| match observation {
+            Observation::Param(name) => Some((path, tables.text((*name).into())?)),
             _ => None,
         });
         let mut flow: Option<Flow<'p>> = None;

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Problem, Report, Reporting, Span};
 use crate::formula::members;
 use crate::rules::expand::Expander;
 use crate::rules::expand::budget::Size;
-use crate::rules::notes::holes;
+use crate::rules::notes::placeholders;
 use crate::verbs::VERBS;
 use crate::vocabulary::Operation;
 
@@ -22,7 +22,7 @@ pub(super) struct Filler<'f, 'a> {
     pub expander: &'f mut Expander<'a>,
     pub sheet: &'f Sheet,
     pub row: &'f Row,
-    /// Those that it has read.
+    /// The columns that it has read.
     pub columns: BTreeSet<usize>,
 }
 
@@ -55,8 +55,8 @@ impl<'f, 'a> Filler<'f, 'a> {
                 let item =
                     |(index, item)| self.at(index, |this| this.fill(shape.item(), item, true));
                 let kept: Vec<Node> = items.iter().enumerate().filter_map(item).collect();
-                let is_spoilt = kept.is_empty() || matches!(shape, Shape::Tuple(..));
-                (kept.len() == items.len() || !is_spoilt).then_some(Value::List(kept))?
+                let is_unusable = kept.is_empty() || matches!(shape, Shape::Tuple(..));
+                (kept.len() == items.len() || !is_unusable).then_some(Value::List(kept))?
             }
             Value::Text(text) if text.contains("row") => return self.string(shape, node, text),
             value => value.clone(),
@@ -81,11 +81,11 @@ impl<'f, 'a> Filler<'f, 'a> {
             }
         }
         let is_vital = |key: &&str| {
-            is_purpose(shape, key, &kept)
+            is_main_key(shape, key, &kept)
                 || layout.fields(shape).iter().any(|it| it.key == *key && it.required)
         };
-        let is_spoilt = kept.is_empty() || (in_list && lost.iter().any(is_vital));
-        (lost.is_empty() || !is_spoilt).then_some(kept)
+        let is_unusable = kept.is_empty() || (in_list && lost.iter().any(is_vital));
+        (lost.is_empty() || !is_unusable).then_some(kept)
     }
 
     fn string(&mut self, shape: &Shape, node: &Node, text: &str) -> Option<Node> {
@@ -158,7 +158,7 @@ impl<'f, 'a> Filler<'f, 'a> {
         text: &str,
         slot: impl FnMut(&str) -> Slot,
     ) -> Option<(String, Option<Span>)> {
-        let first = placeholders(text)
+        let first = row_placeholders(text)
             .next()
             .and_then(|(name, _)| self.row.cell(self.sheet.column(name).ok()?));
         let (text, is_whole) = self.put_placeholders(node, text, slot);
@@ -173,7 +173,7 @@ impl<'f, 'a> Filler<'f, 'a> {
         mut slot: impl FnMut(&str) -> Slot,
     ) -> (String, bool) {
         let (mut result, mut done, mut is_whole) = (String::new(), 0, true);
-        for (name, range) in placeholders(text) {
+        for (name, range) in row_placeholders(text) {
             let (passed, cell) = (&text[done..range.start], self.cell(node, name, range.clone()));
             let slot = slot(passed);
             is_whole &= cell.is_some();
@@ -221,7 +221,7 @@ impl<'f, 'a> Filler<'f, 'a> {
 }
 
 /// Whether `key` was what a table does, so that it does nothing with only the keys `kept`.
-fn is_purpose(shape: &Shape, key: &str, kept: &Table) -> bool {
+fn is_main_key(shape: &Shape, key: &str, kept: &Table) -> bool {
     const RESPONSES: [&str; 6] = ["do", "amount", "increase", "convert", "block", "redirect"];
     let is_operation = Operation::ALL.iter().any(|it| it.code() == key);
     match shape.identity() {
@@ -241,18 +241,18 @@ fn is_purpose(shape: &Shape, key: &str, kept: &Table) -> bool {
 
 /// The column, if `text` is only `row.Column` or `{row.Column}`.
 fn whole_reference(text: &str) -> Option<(String, Range<usize>)> {
-    let braced = placeholders(text).next().map(|(name, range)| (name.into(), range));
+    let braced = row_placeholders(text).next().map(|(name, range)| (name.into(), range));
     let first =
         braced.or_else(|| members(text, "row").into_iter().next().map(|it| (it.name, it.range)));
     first.filter(|(_, range)| text[range.clone()] == *text.trim())
 }
 
 /// The column and the range of each `{row.Column}`. A name needs no quotes, and may have them.
-pub(in crate::rules::expand) fn placeholders(
+pub(in crate::rules::expand) fn row_placeholders(
     text: &str,
 ) -> impl Iterator<Item = (&str, Range<usize>)> {
-    holes(text).filter_map(|(hole, range)| {
-        let name = hole.strip_prefix("row.")?;
+    placeholders(text).filter_map(|(placeholder, range)| {
+        let name = placeholder.strip_prefix("row.")?;
         let unquoted = ['\'', '"'].iter().find_map(|&it| name.strip_prefix(it)?.strip_suffix(it));
         Some((unquoted.unwrap_or(name), range))
     })

@@ -17,8 +17,8 @@ use super::Expander;
 use super::budget::Size;
 use crate::def::{Node, Table, Value, to_nfc};
 use crate::diagnostic::{Code, Problem, Span, either};
-pub(super) use fill::placeholders;
-pub(super) use rows::Made;
+pub(super) use fill::row_placeholders;
+pub(super) use rows::RowDefinitions;
 
 #[derive(Default)]
 pub(super) struct Sheets {
@@ -35,7 +35,7 @@ impl Sheets {
     }
 
     /// Whether it is defined, and yet has no file to take columns from.
-    pub(super) fn is_passed_over(&self, name: &str) -> bool {
+    pub(super) fn lacks_file(&self, name: &str) -> bool {
         self.written_out.contains_key(name) || self.broken.contains(name)
     }
 }

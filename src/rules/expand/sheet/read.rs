@@ -16,11 +16,11 @@ use crate::rules::expand::{Constants, Expander};
 impl Expander<'_> {
     pub(in crate::rules::expand) fn sheets(
         &mut self,
-        settings: &mut Node,
+        early_tables: &mut Node,
         constants: &Constants,
     ) -> Sheets {
         let mut sheets = Sheets::default();
-        let Some(node) = settings.get_mut("sheets") else { return sheets };
+        let Some(node) = early_tables.get_mut("sheets") else { return sheets };
         self.at("sheets", |this| {
             let Some(table) = node.as_table_mut() else {
                 return this.fault(node.span, mismatch("a table of names", node));

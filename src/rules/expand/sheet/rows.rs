@@ -13,14 +13,14 @@ use crate::rules::expand::Expander;
 use crate::rules::expand::budget::Size;
 
 /// The definitions of one kind that a sheet makes.
-pub(in crate::rules::expand) struct Made {
+pub(in crate::rules::expand) struct RowDefinitions {
     pub sheet: String,
     pub section: &'static str,
     pub definitions: Table,
 }
 
 impl<'a> Expander<'a> {
-    pub(in crate::rules::expand) fn rows(&mut self, sheets: &Sheets) -> Vec<Made> {
+    pub(in crate::rules::expand) fn rows(&mut self, sheets: &Sheets) -> Vec<RowDefinitions> {
         let mut made = Vec::new();
         for (name, sheet) in &sheets.read {
             for (section, template) in &sheet.templates {
@@ -33,7 +33,7 @@ impl<'a> Expander<'a> {
                 let Some(columns) = columns else { continue };
                 let definitions =
                     self.at(*section, |this| this.definitions(sheet, shape, template, &columns));
-                made.push(Made { sheet: name.clone(), section, definitions });
+                made.push(RowDefinitions { sheet: name.clone(), section, definitions });
             }
         }
         made

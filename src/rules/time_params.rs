@@ -7,9 +7,9 @@ use crate::vocabulary::Name;
 
 /// By name, and by the section and name of the definition that sets it.
 #[derive(Debug, Default)]
-pub(crate) struct Timed(BTreeSet<(Name, Name, Name)>);
+pub(crate) struct TimeParams(BTreeSet<(Name, Name, Name)>);
 
-impl Timed {
+impl TimeParams {
     /// `path` leads to the entry `name`.
     pub(super) fn insert(&mut self, path: &Path, name: &str) {
         if let [PathSegment::Key(section), PathSegment::Key(definition), ..] = &path.0[..] {
