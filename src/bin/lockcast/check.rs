@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use lockcast::{Diagnostic, LoadError, Location, Rules};
 use serde_json::{Value, json};
 
-use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::folder::Folder;
-use crate::output::Output;
+use crate::output::{Output, counted};
 use crate::scenario::Changes;
+use crate::{diagnostics, files};
 
 /// Load rules and scenarios, and report every error and warning
 ///
@@ -107,8 +107,7 @@ impl Findings {
         for diagnostic in diagnostics {
             let at = diagnostic.location();
             let file = at.map(|at| Path::new(at.file())).map(|file| {
-                let resolve = || file.canonicalize().unwrap_or(file.into());
-                canonical.entry(file).or_insert_with(resolve).clone()
+                canonical.entry(file).or_insert_with(|| files::canonical(file)).clone()
             });
             let place = format!("{:?} {}", at.map(Location::span), diagnostic.path());
             if self.seen.insert((file, place, diagnostic.message().into())) {
@@ -127,10 +126,6 @@ fn edition_note(paths: &[PathBuf]) -> Option<String> {
          help: under `[game]`, write `edition = 2` for the newer defaults, or `edition = 1` to keep these",
         first.display()
     ))
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Value {

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use lockcast::scenario::Source;
 use lockcast::{Expansion, LoadError, Value};
 
 use crate::exit::{Exit, Fault};
 use crate::folder::Folder;
 use crate::output::Output;
 use crate::scenario::Changes;
-use crate::toml_text;
+use crate::{files, toml_text};
 
 /// Print a definition, or all the rules, with templates, sheets, patches and constants applied
 ///
@@ -72,8 +71,7 @@ impl Args {
 
     /// Also whether they load.
     fn expand(&self, path: &Path) -> Result<(Expansion, Result<(), LoadError>), LoadError> {
-        if let Some(source) = path.is_file().then(|| Source::load(path)).filter(Source::is_scenario)
-        {
+        if let Some(source) = files::scenario(path) {
             let source = self.changes.to_source(source);
             return Ok((source.expand()?, source.compile().map(drop)));
         }

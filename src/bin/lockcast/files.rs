@@ -1,6 +1,6 @@
 //! Reading and writing files, so that a mistyped argument or a full disk destroys no existing file.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process;
@@ -86,7 +86,7 @@ impl Destination {
     }
 }
 
-/// Writes a temporary file and renames it over `path`, so a failure leaves the old content.
+/// A failure leaves the old content.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -94,22 +94,41 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     // It would replace a symbolic link too, so the link is resolved first.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    write_atomically(&canonical(path), File::options(), |file| {
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    })
+}
+
+/// Creates a temporary file with `options`, has `write` fill it, and renames it over `path`.
+pub fn write_atomically(
+    path: &Path,
+    mut options: OpenOptions,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let temporary = path.with_file_name(format!(".lockcast-{}.tmp", process::id()));
-    let mut file = File::create_new(&temporary)?;
-    let written = old
-        .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all());
+    let mut file = options.write(true).create_new(true).open(&temporary)?;
+    let written = write(&mut file);
     drop(file);
     written
-        .and_then(|()| fs::rename(&temporary, &path))
+        .and_then(|()| fs::rename(&temporary, path))
         .inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+/// One spelling for all the paths to a file. A path that leads nowhere stays as it is.
+pub fn canonical(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// `None` for a folder, or for a file of rules alone.
+pub fn scenario(path: &Path) -> Option<Source> {
+    path.is_file().then(|| Source::load(path)).filter(Source::is_scenario)
 }
 
 /// The rules in a file or a folder, or those of a scenario.
 pub fn rules(path: &Path, patches: &Patches) -> Result<Rules, LoadError> {
-    match path.is_file().then(|| Source::load(path)).filter(Source::is_scenario) {
+    match scenario(path) {
         Some(source) => Ok(patches.to_source(source).compile()?.rules().clone()),
         None => patches.paths().fold(Rules::builder(), RulesBuilder::patch).path(path).build(),
     }

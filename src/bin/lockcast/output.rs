@@ -73,6 +73,11 @@ impl Output {
     }
 }
 
+/// `1 error` or `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Whether a terminal would obey this character, beyond starting a line or a column.
 pub fn is_command(c: char) -> bool {
     c.is_control() && c != '\n' && c != '\t'

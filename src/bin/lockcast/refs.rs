@@ -8,12 +8,12 @@ use lockcast::scenario::Source;
 use lockcast::{Location, Reference};
 use serde_json::json;
 
-use crate::diagnostics;
 use crate::exit::{Exit, Fault};
 use crate::folder::Folder;
-use crate::output::Output;
+use crate::output::{Output, counted};
 use crate::scenario::Patches;
 use crate::toml_text::visible;
+use crate::{diagnostics, files};
 
 /// List each place that defines or uses a name
 ///
@@ -71,7 +71,7 @@ impl Args {
             let definitions = found.iter().filter(|it| it.is_definition).count();
             let [definitions, uses] =
                 [(definitions, "definition"), (found.len() - definitions, "use")]
-                    .map(|(count, noun)| crate::check::counted(count, noun));
+                    .map(|(count, noun)| counted(count, noun));
             out.line(format_args!("{definitions}, {uses}"));
         }
         Ok(Exit::Success)
@@ -119,7 +119,7 @@ type ByPlace<T> = BTreeMap<(PathBuf, usize), (usize, T)>;
 /// Of the ways to spell one file's path, `rules/a.toml` is kept over `scenarios/../rules/a.toml`.
 fn keep_shortest<T>(all: &mut ByPlace<T>, at: Location, item: T) {
     let file = Path::new(at.file());
-    let place = (file.canonicalize().unwrap_or(file.into()), at.span().start);
+    let place = (files::canonical(file), at.span().start);
     if all.get(&place).is_none_or(|&(length, _)| at.file().len() < length) {
         all.insert(place, (at.file().len(), item));
     }

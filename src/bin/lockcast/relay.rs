@@ -15,7 +15,7 @@ use lockcast::net::{
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
-use crate::{address, peer};
+use crate::{address, files, peer};
 
 const UPDATE_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -150,14 +150,11 @@ fn holds_something_else(path: &Path) -> bool {
 
 /// The file appears whole, and where the system has modes, only its owner can read it.
 fn write_secret(path: &Path, text: &str) -> io::Result<()> {
-    let temporary = path.with_file_name(format!(".lockcast-{}.tmp", std::process::id()));
+    #[cfg_attr(not(unix), allow(unused_mut, reason = "only Unix sets a mode"))]
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let written = options.write(true).create_new(true).open(&temporary)?.write_all(text.as_bytes());
-    written
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
+    files::write_atomically(path, options, |file| file.write_all(text.as_bytes()))
 }
 
 fn describe(event: &RelayEvent) -> Option<String> {

@@ -1,7 +1,6 @@
 //! `lockcast test`: run every scenario under some paths, with every check of determinism.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use lockcast::def::source_files;
@@ -10,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::diagnostics;
 use crate::exit::{Exit, Fault};
+use crate::files::canonical;
 use crate::output::Output;
 use crate::scenario::Changes;
 
@@ -76,7 +76,7 @@ impl Args {
             )));
         }
         let mut seen = BTreeSet::new();
-        files.retain(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())));
+        files.retain(|file| seen.insert(canonical(file)));
         Ok(files)
     }
 }
