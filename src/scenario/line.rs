@@ -136,6 +136,13 @@ pub(crate) enum CheckTime {
     End,
 }
 
+impl CheckTime {
+    /// Those that come once `tick` has run.
+    pub(super) fn due(tick: Tick, is_over: bool) -> impl Iterator<Item = Self> {
+        [Self::After(tick)].into_iter().chain(is_over.then_some(Self::End))
+    }
+}
+
 impl Data for CheckTime {
     fn read(node: &Node, report: &mut Report) -> Option<Self> {
         match node.as_text() {

@@ -206,6 +206,11 @@ impl Scenario {
         self.failures(world, game, self.outcome_with(world, game).is_some())
     }
 
+    /// The expectations that are checked once `tick` has run.
+    fn due_after(&self, tick: Tick, is_over: bool) -> impl Iterator<Item = &Expectation> {
+        CheckTime::due(tick, is_over).filter_map(|it| self.expectations.get(&it)).flatten()
+    }
+
     fn failures(&self, world: &View, game: &impl Game, is_over: bool) -> Vec<Failure> {
         let now = CheckTime::After(world.tick());
         let last = if is_over { CheckTime::End } else { now };

@@ -61,8 +61,7 @@ impl<'a> SaturationFinder<'a> {
     /// The warnings of the tick that `world` has just run. Call it for every tick, from 0.
     pub fn after_tick(&mut self, world: &World) -> Vec<Warning> {
         let is_over = self.scenario.outcome(world).is_some();
-        let moments = [Some(CheckTime::After(world.tick())), is_over.then_some(CheckTime::End)];
-        let mut warnings = self.constants(world, &moments);
+        let mut warnings = self.constants(world, is_over);
         let mut found = world.saturations().clone();
         note_aggregated(world, &mut found);
         let found = found.noted();
@@ -73,26 +72,26 @@ impl<'a> SaturationFinder<'a> {
                 warnings.push(warning(world, self.describe(world, saturation), None));
             }
         }
-        warnings.extend(self.expectations(world, &moments));
+        warnings.extend(self.expectations(world, is_over));
         warnings.extend(self.until(world));
         warnings
     }
 
-    fn constants(&self, world: &View, moments: &[Option<CheckTime>]) -> Vec<Warning> {
+    fn constants(&self, world: &View, is_over: bool) -> Vec<Warning> {
         let in_rules = world.rules().tables().saturated_constants.iter();
         let in_rules = in_rules.filter(|_| world.tick() == 0).map(|path| (path, None));
         let own = self.scenario.saturated_constants.iter();
-        let own = own.filter(|it| moments.contains(&Some(it.moment)));
+        let own =
+            own.filter(|it| CheckTime::due(world.tick(), is_over).any(|due| due == it.moment));
         in_rules
             .chain(own.map(|it| (&it.path, it.location.clone())))
             .map(|(path, at)| warning(world, format!("a constant in `{path}` saturated"), at))
             .collect()
     }
 
-    fn expectations(&self, world: &View, moments: &[Option<CheckTime>]) -> Vec<Warning> {
-        let lists = moments.iter().flatten().filter_map(|it| self.scenario.expectations.get(it));
-        lists
-            .flatten()
+    fn expectations(&self, world: &View, is_over: bool) -> Vec<Warning> {
+        self.scenario
+            .due_after(world.tick(), is_over)
             .filter(|it| {
                 it.condition.formulas().into_iter().any(|formula| saturates(formula, world))
             })

@@ -8,7 +8,6 @@ use core::fmt;
 
 use super::Scenario;
 use super::expectation::{Condition, Expectation, Pattern};
-use super::line::CheckTime;
 use super::play::Until;
 use super::readings::despawned_reads;
 use crate::diagnostic::Location;
@@ -74,9 +73,7 @@ impl<'a> WarningFinder<'a> {
 
     /// The warnings of the tick that `world` has just run.
     pub(super) fn after_tick(&mut self, world: &View, is_over: bool) -> Vec<Warning> {
-        let moments = [Some(CheckTime::After(world.tick())), is_over.then_some(CheckTime::End)];
-        let lists = moments.iter().flatten().filter_map(|it| self.scenario.expectations.get(it));
-        let due: Vec<&Expectation> = lists.flatten().collect();
+        let due: Vec<&Expectation> = self.scenario.due_after(world.tick(), is_over).collect();
 
         let mut warnings = self.unexpected_limits(world, &due);
         if let Some(Until::Formula(formula)) = &self.scenario.until
