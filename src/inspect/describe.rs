@@ -8,7 +8,7 @@ use core::fmt;
 
 use serde::Serialize;
 
-use super::number::decimal;
+use super::number::{decimal, seconds};
 use crate::error::Error;
 use crate::host::{Game, View};
 use crate::num::Num;
@@ -63,19 +63,14 @@ pub struct Quantity {
 }
 
 impl Quantity {
-    pub(super) fn plain(bounds: Bounds) -> Self {
+    fn plain(bounds: Bounds) -> Self {
         let [low, high] = bounds.map(decimal);
         Self { low, high, is_time: false }
     }
 
-    /// From ticks, to the nearest millisecond.
-    pub(super) fn time(bounds: Bounds, rules: &Rules) -> Self {
-        let [low, high] = bounds.map(|ticks| match ticks {
-            _ if ticks == Num::MAX => f64::INFINITY,
-            _ => {
-                super::number::scaled(ticks, 1000.0 / f64::from(rules.tick_rate())) as f64 / 1000.0
-            }
-        });
+    /// `bounds` are in ticks.
+    fn time(bounds: Bounds, rules: &Rules) -> Self {
+        let [low, high] = bounds.map(|ticks| seconds(ticks, rules.tick_rate()));
         Self { low, high, is_time: true }
     }
 

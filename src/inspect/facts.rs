@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use super::describe::{Quantity, text};
+use super::describe::text;
+use super::number::{decimal, seconds};
 use crate::def::{CastStage, Expire, Refresh, Relation, StackBy, TargetKind};
 use crate::formula::Formula;
 use crate::num::Num;
@@ -183,10 +184,10 @@ impl Rules {
     fn time(&self, formula: &Formula) -> Fact {
         formula
             .constant()
-            .map_or(Fact::Varies, |ticks| Fact::Fixed(Quantity::time([ticks; 2], self).low))
+            .map_or(Fact::Varies, |ticks| Fact::Fixed(seconds(ticks, self.tick_rate())))
     }
 }
 
 fn number(formula: &Formula) -> Fact {
-    formula.constant().map_or(Fact::Varies, |value| Fact::Fixed(super::number::decimal(value)))
+    formula.constant().map_or(Fact::Varies, |value| Fact::Fixed(decimal(value)))
 }

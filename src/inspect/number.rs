@@ -14,6 +14,14 @@ pub(super) fn decimal(value: Num) -> f64 {
     scaled(value.settled(), 10_000.0) as f64 / 10_000.0
 }
 
+/// To the nearest millisecond. [`Num::MAX`] ticks are for ever.
+pub(super) fn seconds(ticks: Num, tick_rate: u32) -> f64 {
+    if ticks == Num::MAX {
+        return f64::INFINITY;
+    }
+    scaled(ticks, 1000.0 / f64::from(tick_rate)) as f64 / 1000.0
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
