@@ -10,56 +10,29 @@ use crate::sim::{Sim, listeners};
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, EventKind, Name};
 
-#[derive(Debug)]
-pub(crate) struct Cue(Message);
+/// Each verb gives the kind of event of the same name, and they differ in nothing else.
+macro_rules! message_verbs {
+    ($($verb:ident),*) => {$(
+        #[derive(Debug)]
+        pub(crate) struct $verb(Message);
 
-impl Behaviour for Cue {
-    type Written = String;
-    type Recipient = Option<Entity>;
-    const TAKES: &'static [&'static str] = &["amount"];
+        impl Behaviour for $verb {
+            type Written = String;
+            type Recipient = Option<Entity>;
+            const TAKES: &'static [&'static str] = &["amount"];
 
-    fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
-        Self(Message::compile(compiler, name, action))
-    }
+            fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
+                Self(Message::compile(compiler, name, action))
+            }
 
-    fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, Call { context, .. }: Call<'_>) {
-        self.0.send(sim, EventKind::Cue, recipient, context);
-    }
+            fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, call: Call<'_>) {
+                self.0.send(sim, EventKind::$verb, recipient, call.context);
+            }
+        }
+    )*};
 }
 
-#[derive(Debug)]
-pub(crate) struct Hook(Message);
-
-impl Behaviour for Hook {
-    type Written = String;
-    type Recipient = Option<Entity>;
-    const TAKES: &'static [&'static str] = &["amount"];
-
-    fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
-        Self(Message::compile(compiler, name, action))
-    }
-
-    fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, Call { context, .. }: Call<'_>) {
-        self.0.send(sim, EventKind::Hook, recipient, context);
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Signal(Message);
-
-impl Behaviour for Signal {
-    type Written = String;
-    type Recipient = Option<Entity>;
-    const TAKES: &'static [&'static str] = &["amount"];
-
-    fn compile(compiler: &mut Compiler<'_>, name: &String, action: &def::Action) -> Self {
-        Self(Message::compile(compiler, name, action))
-    }
-
-    fn run(&self, sim: &mut Sim<'_>, recipient: Option<Entity>, Call { context, .. }: Call<'_>) {
-        self.0.send(sim, EventKind::Signal, recipient, context);
-    }
-}
+message_verbs!(Cue, Hook, Signal);
 
 #[derive(Debug)]
 struct Message {
