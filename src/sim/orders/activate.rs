@@ -79,8 +79,11 @@ fn judge<'a>(
     (plan, decision)
 }
 
-/// Judges an activation that will not start on it. Nothing that it draws counts.
-pub(super) fn rehearse<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'_>) -> Plan<'r> {
+/// For an activation that will not start on this verdict, so whatever it draws is rewound.
+pub(super) fn judge_without_drawing<'r>(
+    query: &mut Query<'r, '_>,
+    attempt: Attempt<'_>,
+) -> Plan<'r> {
     let drawn = query.draws.count(Some(attempt.caster));
     let plan = abilities::judge_activation(query, attempt);
     query.draws.rewind(Some(attempt.caster), drawn);
@@ -89,7 +92,7 @@ pub(super) fn rehearse<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'_>) -> P
 
 /// Whether `casting` or `cooling_down` is all that keeps it from starting or approaching.
 pub(super) fn is_only_busy(query: &mut Query<'_, '_>, attempt: Attempt<'_>) -> bool {
-    let (reasons, activation) = (rehearse(query, attempt).reasons, attempt.activation);
+    let (reasons, activation) = (judge_without_drawing(query, attempt).reasons, attempt.activation);
     let rest = reasons.without(BUSY);
     let far = Reasons::from(Reason::OutOfRange).with(Reason::NoLineOfSight);
     let approaches = query.rules.abilities[activation.ability].target.approach
@@ -203,7 +206,7 @@ fn note_blocker(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &mu
 }
 
 fn check_target(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
-    let reasons = rehearse(&mut sim.query(), order.attempt(unit)).reasons;
+    let reasons = judge_without_drawing(&mut sim.query(), order.attempt(unit)).reasons;
     if reasons.contains(Reason::InvalidTarget) {
         waiting::lose_target(sim, unit);
     } else if reasons.contains(Reason::NotGranted) && sim.rules.edition.kept_orders_wait {

@@ -104,7 +104,7 @@ fn choose(
     let objections = |query: &mut Query<'_, '_>, activation: &Activation| {
         let attempt =
             Attempt { caster: unit, activation, request: None, sender: row.sender, paid: None };
-        activate::rehearse(query, attempt).reasons.without(activate::BUSY)
+        activate::judge_without_drawing(query, attempt).reasons.without(activate::BUSY)
     };
     let kept = state.waiting_orders(index).find(|order| order.activation.ability == row.ability);
     // Like any kept order, it waits through what is only about its caster.

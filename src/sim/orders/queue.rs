@@ -50,7 +50,7 @@ pub(crate) fn judge_place<'r>(
         )
     };
     if let Some(attempt) = order.attempt(unit).filter(prepays) {
-        let plan = activate::rehearse(query, attempt);
+        let plan = activate::judge_without_drawing(query, attempt);
         for reason in [Reason::NotGranted, Reason::Insufficient] {
             place.reasons.add_if(plan.reasons.contains(reason), reason);
         }
