@@ -77,7 +77,7 @@ pub(crate) struct Reader<'a> {
     pub dropped_names: Vec<String>,
     /// Whether a name that is some definition's `was` stands for that definition.
     pub follows_renames: bool,
-    /// Whether one has, so that rows may be out of their order by name.
+    /// Whether a rename was followed, so that rows may be out of their order by name.
     pub has_renamed: bool,
 }
 

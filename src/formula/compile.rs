@@ -41,7 +41,7 @@ pub(crate) trait Symbols: Reporting {
     fn selector_named(&mut self, name: &str) -> Lookup<(SelectorId, bool)>;
     /// Has the world keep what a read needs.
     fn track(&mut self, what: Tracked) -> Lookup<()>;
-    /// Sets whether `target` is each that a selector finds, and gives what that was.
+    /// Sets whether `target` means each entity that a selector finds, and gives the old setting.
     fn set_selecting(&mut self, selecting: bool) -> bool;
 }
 

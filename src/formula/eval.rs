@@ -29,8 +29,8 @@ impl Formula {
         result
     }
 
-    /// What comes of a value that was at the limit already is no news. The `remaining` of an
-    /// infinite effect is one.
+    /// Reports nothing if the formula reads a value that is at the limit already, such as the
+    /// `remaining` of an infinite effect.
     #[cold]
     fn report_saturation(&self, result: Num, scope: &mut impl Scope) {
         if !self.any(&mut |part| matches!(part, Self::Read(it) if scope.read(it).is_at_limit())) {
@@ -70,7 +70,7 @@ impl<S: Scope> Evaluator<'_, S> {
         value
     }
 
-    /// The rarer parts. Apart, they leave the others a small stack frame.
+    /// The rarer kinds of formula. Not inlined, so that the common ones keep a small stack frame.
     #[inline(never)]
     fn compute<N: Arithmetic>(&mut self, formula: &Formula) -> N {
         match formula {

@@ -26,7 +26,7 @@ pub(super) fn hold_the_paused(sim: &mut Sim<'_>) {
     }
 }
 
-/// What is due stays due, however late.
+/// Never reaches `NEVER`, which would cancel the timer.
 fn put_off(tick: &mut Tick) {
     *tick += Tick::from(*tick < NEVER - 1);
 }

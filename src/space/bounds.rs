@@ -80,7 +80,7 @@ impl Strip {
     #[inline]
     pub(crate) fn may_touch(self, bounds: Bounds, margin: Num) -> bool {
         let Bounds { low, high } = bounds.grown((self.reach + margin).min(Point::LIMIT * 4.into()));
-        // Both spare most boxes the products.
+        // These two cheap tests settle most boxes before any multiplication.
         if !Bounds::between(self.from, self.to).overlaps(Bounds { low, high }) {
             return false;
         }

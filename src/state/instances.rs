@@ -177,7 +177,7 @@ impl State {
         self.instances.log.push(Undo::Landed(slot, old));
     }
 
-    /// The next commonest, likewise.
+    /// Moves an instance's end without copying it, as `set_landing` does for its landing.
     pub(crate) fn set_ending(&mut self, slot: Slot, ends: Tick) {
         let Some(instance) = self.instance(slot) else { return };
         let (old, digest) = (instance.ends, digest_without_landing(self.rules.tables(), instance));
@@ -353,7 +353,7 @@ impl State {
         }
     }
 
-    /// Likewise what it watches, and what auras watch.
+    /// Counts an instance in to, or out of, the watchers of its carrier and its source.
     #[inline(always)]
     fn count_watches(&mut self, instance: &Instance, held: bool) {
         let (index, effect) = (instance.carrier, &self.rules.tables().effects[instance.effect]);

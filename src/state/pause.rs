@@ -6,7 +6,7 @@ use super::{IndexSet, State};
 pub(super) struct Pauses {
     /// Those that hold a tag of `game.paused_by`.
     holding: IndexSet,
-    /// Those that did as this tick's activation phase started.
+    /// Those that held one as this tick's activation phase started.
     fixed: IndexSet,
     /// Whether that phase has started. Never between ticks.
     is_fixed: bool,

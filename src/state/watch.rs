@@ -18,7 +18,7 @@ pub(super) struct Watch {
     watchers: Keyed<u32, u32>,
     instances: usize,
     touched: IndexSet,
-    /// Those that have only moved are here alone, since that changes less.
+    /// A move is noted here and not in `touched`, since less has to be worked out again.
     moved: IndexSet,
     everything: bool,
 }

@@ -154,7 +154,7 @@ impl Behaviour for Dispel {
     }
 }
 
-/// An instance under the default key has none.
+/// `None` for the default key.
 fn key_of(compiler: &mut Compiler<'_>, action: &def::Action) -> Option<Name> {
     Some(compiler.word(&action.key)).filter(|&key| key != Name::DEFAULT_KEY)
 }

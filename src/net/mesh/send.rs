@@ -99,7 +99,7 @@ impl<A> Mesh<A> {
                 packer.add_report(&other.report);
             }
         }
-        // Its own come first, and then the rest in turn, so that helpers start on different ones.
+        // This peer's stream goes first and the rest in turn, so that peers forward different ones.
         let players = self.streams.len() as Player;
         for player in (0..players).map(|step| (self.player + step) % players) {
             let stream = self.stream(player);

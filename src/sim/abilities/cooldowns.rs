@@ -75,7 +75,7 @@ fn set_cooldown(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, left: TimeSpa
             .put((caster.index(), id), Cooldown { ready: NEVER, counts_left, ..row });
     }
     let ready = sim.in_ticks(left.ticks).min(NEVER - 1).max(sim.in_ticks(1));
-    // What is only rounding error would otherwise add up over a long match.
+    // A fraction that is only rounding error is dropped, or it would add up over a long match.
     let early = if left.early.is_true() { left.early } else { Num::ZERO };
     sim.view.state.put((caster.index(), id), Cooldown { ready, early, ..row });
 }

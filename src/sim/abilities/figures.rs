@@ -126,7 +126,7 @@ impl<'r, 's> Reader<'r, 's> {
         })
     }
 
-    /// Gives them, and adds them to the contexts.
+    /// Sets each param's bounds in the two contexts, and gives the params back.
     fn bind(&mut self, params: Vec<(Name, Bounds)>) -> Vec<(Name, Bounds)> {
         for &(name, bounds) in &params {
             for (context, value) in self.contexts.iter_mut().zip(bounds) {

@@ -145,7 +145,7 @@ impl Outgoing<'_> {
             self.note(part, firing, firing.amount);
             part.is_blocked = firing.intercept.block;
         }
-        // One that converted has fired for the whole hit.
+        // An intercept that converts fires once for the whole hit, and not for each part.
         firings.retain(|it| {
             it.intercept.convert.is_none() || !all.iter().any(|other| other.is_same_as(it))
         });

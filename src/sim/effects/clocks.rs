@@ -17,8 +17,8 @@ pub(super) enum Taken {
     Endings,
 }
 
-/// Has the effects phase find an instance that was written with a clock at this tick. If that has
-/// been passed, it is the next tick's.
+/// Arms a landing or an end that was just set to this tick, since a write arms only later ones.
+/// If the effects phase is already past that kind of timer, it moves to the next tick.
 pub(super) fn catch_up(sim: &mut Sim<'_>, slot: Slot) {
     let Some(&Instance { lands, ends, .. }) = sim.state().instance(slot) else { return };
     let (now, taken, state) = (sim.now(), sim.scratch.effects.taken, &mut sim.view.state);
@@ -62,7 +62,7 @@ pub(crate) fn modify_duration(
                     TimeSpan::whole(ticks)
                 },
             );
-            // That of an effect which sheds stacks is also the length of the next.
+            // An effect that sheds stacks keeps its duration, which is also that of its next stack.
             if ticks > instance.duration_ticks(effect) && !effect.sheds_stacks() {
                 instance.extras.edit().duration = Some(ticks);
             }

@@ -17,11 +17,11 @@ use crate::space::{Field, NavMesh, Search};
 use crate::state::rows::{Corners, Course, Path, Progress, Walk};
 use crate::vocabulary::Entity;
 
-/// In one tick. All who ask for one goal count as one.
+/// The most searches in one tick. All who ask for one goal count as one.
 const MAX_SEARCHES: usize = 128;
 /// From this many walkers with one goal, one flood is cheaper than a search for each.
 const MIN_SHARING: usize = 3;
-/// Of a way to a quarry, which is likely to move before they are used up.
+/// A quarry is likely to move before this many corners of the way to it are used up.
 const MAX_CORNERS_TO_QUARRY: usize = 32;
 
 #[derive(Clone, Debug, Default)]

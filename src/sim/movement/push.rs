@@ -7,7 +7,7 @@ use crate::state::rows::{Context, Push};
 use crate::verbs::{Call, Verb};
 use crate::vocabulary::Entity;
 
-/// One that may not start runs no `on_end`, and leaves one under way alone.
+/// A push that may not start runs no `on_end`, and does not stop a push that is under way.
 pub(crate) fn may_push(sim: &mut Sim<'_>, unit: Entity, context: &Context) -> bool {
     let is_free = |sim: &Sim<'_>| !sim.state().is_attached(unit.index());
     is_free(sim) && !listeners::is_blocked(sim, InterceptKind::Push, unit, context) && is_free(sim)
@@ -42,7 +42,7 @@ pub(crate) fn start_push(
 pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
     let index = unit.index();
     let Some(push) = sim.state().get::<Push>(index) else { return false };
-    // Only a snapshot from before the correction has one.
+    // Such a leap comes only from a snapshot made before the correction that stops them starting.
     if is_leap_of_the_dead(sim, unit, &push.context) {
         sim.view.state.remove::<Push>(index);
         return false;

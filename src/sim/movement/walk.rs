@@ -100,7 +100,7 @@ pub(super) fn pass_waypoints(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut St
         let reached =
             stride.along_path(sim, target) && stride.toward(sim, target.point, target.short);
         if !reached && !crowd::is_beside(sim, stride, walk, target) {
-            // One that is out of reach does not keep it from the others.
+            // A waypoint that cannot be reached is skipped, if there is another to go on to.
             let goes_on = walk.repeats || walk.passed as usize + 1 < walk.waypoints.len();
             if !(stride.blocked && goes_on && sim.rules.edition.walks_find_ways) {
                 return false;

@@ -187,7 +187,7 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
         refuse(sim, unit, order, &plan);
     }
     if decision == Decision::Approaches && sim.state().get::<WaitingOrder>(unit.index()).is_none() {
-        // Only the main order approaches, and there is none.
+        // Only the main order can approach. The unit has none, so this one becomes it.
         waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
         waiting::store(sim, unit.index(), order.clone());
     }

@@ -45,7 +45,7 @@ fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
     let Some(paused) =
         row.paused.clone().or_else(|| walk.clone().filter(|it| it.goal == Goal::Arrive))
     else {
-        // A cast that it was ordered before has ended its walk.
+        // A cast that was ordered earlier has ended the walk, and so the attack-move.
         sim.view.state.remove::<AttackMove>(index);
         return None;
     };

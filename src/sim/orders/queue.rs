@@ -152,7 +152,7 @@ fn is_due(query: &mut Query<'_, '_>, unit: Entity, order: &QueuedOrder) -> bool 
         state.get::<Cast>(index).is_some_and(|it| matches!(it.stage, Stage::Holding { .. }));
     match &order.intent {
         _ if state.is_paused(index) => false,
-        // The cast that it would wait for is waiting for it.
+        // A held cast ends only on a release, so a release that waited for it would never run.
         Intent::Release { .. } if is_holding => true,
         _ if state.has_orders_to_finish(index) => false,
         Intent::Activate { activation } => {

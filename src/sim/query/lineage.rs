@@ -61,7 +61,7 @@ impl Query<'_, '_> {
         }
     }
 
-    /// Makes it descend from all that `parent` does too, and most nearly from the same.
+    /// Gives `origin` the cause of `parent`, and adds the parent's descent to its own.
     pub(crate) fn descend_from(&mut self, origin: &mut Origin, parent: &Origin) {
         origin.cause = parent.cause;
         let (lineage, cause) = (&mut origin.lineage, &parent.lineage);

@@ -155,7 +155,7 @@ fn method<'s>(query: &Query<'_, 's>, search: &Search) -> Method<'s> {
         _ if !query.game.uses_builtin_space() => Method::AskTheGame,
         _ if radius.is_some() && centre.position.is_none() => Method::Only(None),
         None => Method::Only(side.entity),
-        // They are in a second index, and are seldom wanted.
+        // The untargetable are in a second index, and are too seldom wanted for a fast path.
         _ if search.untargetable => Method::AskTheGame,
         Some(teams) => Method::Index(Indexed {
             tree: query.state().spatial_index(dead, true),

@@ -131,7 +131,7 @@ impl<'a> Step<'_, 'a> {
         self.write_base(attribute, false, change);
     }
 
-    /// A change `by_limit` is by a number that is at the limit already.
+    /// `by_limit` says that the change's magnitude is itself at the limit of a number.
     #[inline]
     fn write_base(
         &mut self,

@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::num::{Num, Point};
 
-/// Of a coordinate.
+/// The low bits of a coordinate that a key leaves out.
 const DROPPED_BITS: u32 = 21;
 
 /// Read as the bits of `x` and `y` by turns, and then those of `rest`.

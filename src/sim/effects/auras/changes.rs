@@ -21,7 +21,7 @@ const MARGIN: Num = Num::ratio(1, 1000);
 pub(super) struct Tracker {
     /// Each carrier as the last motion phase found it, with the reach of its widest aura for a radius.
     carriers: SpatialIndex,
-    /// By index, how near its centre all of a carrier's auras reach.
+    /// By index, the reach of each carrier's narrowest aura.
     narrowest: Vec<Num>,
     is_current: bool,
     changed: IndexSet,
