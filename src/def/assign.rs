@@ -85,7 +85,7 @@ impl Assignment {
     }
 
     fn fault(&self, mut problem: Problem) -> Box<Problem> {
-        problem.message = format!("cannot set `{}`: {}", self.path, problem.message);
+        problem.reword(format!("cannot set `{}`: {}", self.path, problem.message));
         problem.into()
     }
 }

@@ -45,7 +45,7 @@ impl Document {
             None => self.read_sheet(&path),
         };
         let file = file.map_err(|mut problem| {
-            problem.message = format!("the sheet `{path}`: {}", problem.message);
+            problem.reword(format!("the sheet `{path}`: {}", problem.message));
             problem
         })?;
         Ok((self.add_source_file(file.clone()), file))

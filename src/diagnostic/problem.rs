@@ -103,6 +103,10 @@ impl Problem {
         self.help(format!("did you mean `{meant}`?"))
     }
 
+    pub(crate) fn reword(&mut self, message: String) {
+        self.message = escape_controls(message);
+    }
+
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(escape_controls(help.into()));
         self

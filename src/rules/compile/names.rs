@@ -36,7 +36,7 @@ impl Compiler<'_> {
             let mut problem = Problem::unknown(Code::UnknownName, I::NOUN, name, candidates);
             if I::NOUN == TagId::NOUN && problem.code == Code::UnknownName {
                 problem.code = Code::UngivenTag;
-                problem.message = format!("nothing gives the tag `{name}`");
+                problem.reword(format!("nothing gives the tag `{name}`"));
                 return problem
                     .or_help(|| "if the game's own code gives it, list it in `game.tags`".into());
             }

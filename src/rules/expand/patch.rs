@@ -169,7 +169,7 @@ impl<'a> Expander<'a> {
                 Some(definition) => {
                     let steps: Vec<_> = dropped.steps[2..].into();
                     if !drop_own(definition, &steps) {
-                        drop_inherited(definition, &Dropped { steps, span: dropped.span });
+                        drop_inherited(definition, Dropped { steps, span: dropped.span });
                     }
                 }
                 None => self.at("without", |this| this.drop_from(this.file, root, dropped)),
@@ -242,7 +242,7 @@ impl<'a> Expander<'a> {
                 dropped.span.take_if(|_| was_own);
                 // An own list replaces the inherited one whole, so its items hide nothing.
                 if !was_own || dropped.steps.iter().all(|it| matches!(it, PathSegment::Key(_))) {
-                    drop_inherited(base, &dropped);
+                    drop_inherited(base, dropped);
                 }
             }
         });
@@ -288,9 +288,10 @@ fn drop_own(definition: &mut Node, steps: &[PathSegment]) -> bool {
 }
 
 /// Adds to a definition's own `without`.
-fn drop_inherited(definition: &mut Node, dropped: &Dropped) {
+fn drop_inherited(definition: &mut Node, mut dropped: Dropped) {
     let Some(table) = definition.as_table_mut() else { return };
     let mut items = table.remove("without").map_or_else(Vec::new, |old| into_items(old.node));
+    dropped.count_past(&items);
     items.push(dropped.to_node());
     table.insert("without".into(), Node::from(Value::List(items)).into());
 }

@@ -1,5 +1,6 @@
 //! `without`: dropping what some paths lead to.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -16,10 +17,44 @@ pub(super) struct Dropped {
 }
 
 impl Dropped {
-    /// As it would be written.
+    /// As [`parse_path`] reads it, which is with no escapes.
     pub(super) fn to_node(&self) -> Node {
-        Node { value: Value::Text(format!("{}", Path(self.steps.clone()))), span: self.span }
+        let mut text = String::new();
+        for step in &self.steps {
+            let dot = if text.is_empty() { "" } else { "." };
+            text += &match step {
+                PathSegment::Index(index) => format!("[{index}]"),
+                PathSegment::Key(key) => format!("{dot}{}", quoted(key)),
+                PathSegment::Member(key) => format!("{dot}{}", quoted(key)),
+            };
+        }
+        Node { value: Value::Text(text), span: self.span }
     }
+
+    /// Its indexes count what is left after the `earlier` paths. This makes them count the whole.
+    pub(super) fn count_past(&mut self, earlier: &[Node]) {
+        let earlier: BTreeSet<_> =
+            earlier.iter().filter_map(|it| parse_path(it.as_text()?)).collect();
+        for at in 0..self.steps.len() {
+            let (list, [PathSegment::Index(index), ..]) = self.steps.split_at_mut(at) else {
+                continue;
+            };
+            for path in &earlier {
+                if let Some([PathSegment::Index(gone)]) = path.strip_prefix(list) {
+                    *index = index.saturating_add((gone <= index).into());
+                }
+            }
+        }
+    }
+}
+
+fn quoted(key: &str) -> String {
+    let quote = match key {
+        _ if !key.contains(['.', '[']) && !key.starts_with(['"', '\'']) => "",
+        _ if key.contains('"') => "'",
+        _ => "\"",
+    };
+    [quote, key, quote].concat()
 }
 
 impl Expander<'_> {

@@ -94,3 +94,24 @@ fn a_patch_changes_a_sheet_and_what_its_rows_make() {
     let plain = "abilities = { A.on_release = [{ heal = 1 }, { heal = 9 }], B.on_release = [{ heal = 2 }, { heal = 9 }] }";
     assert_same(builder, plain);
 }
+
+#[test]
+fn each_patch_counts_the_inherited_items_that_the_last_has_left() {
+    let base = "abilities.A.extends = 'T'
+        abilities.T = { abstract = true, on_release = [{ heal = 1 }, { heal = 2 }, { heal = 3 }, { heal = 4 }] }";
+    for first in [
+        "abilities.A.without = ['on_release[0]', 'on_release[2]']",
+        "without = ['abilities.A.on_release[0]', 'abilities.A.on_release[2]']",
+    ] {
+        let builder = rules(base).patch_toml("first", first);
+        let builder = builder.patch_toml("second", "abilities.A.without = 'on_release[0]'");
+        assert_same(builder, "abilities.A.on_release.heal = 4");
+    }
+}
+
+#[test]
+fn a_patch_drops_an_inherited_key_however_it_is_spelt() {
+    let base = r"abilities = { A.extends = 'T', T = { abstract = true, let = { 'a\b' = 1, 'c.d' = 2, e = 3 } } }";
+    let patch = r#"abilities.A.without = ['let."a\b"', 'let."c.d"']"#;
+    assert_same(rules(base).patch_toml("patch", patch), "abilities.A.let.e = 3");
+}

@@ -208,3 +208,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_files_name_reaches_no_terminal_as_a_control_character() {
+    let error = rules(r#"sheets.s = { file = "a\u001b[31m.csv", key = "K" }"#).build().unwrap_err();
+    let message = error.diagnostics()[0].message();
+    assert!(message.contains("[31m.csv") && !message.contains('\u{1b}'), "{message:?}");
+}

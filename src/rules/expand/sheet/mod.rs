@@ -96,7 +96,7 @@ impl Sheet {
             ([], ..) => {
                 let headings = || self.header.cells.iter().map(|cell| cell.text.as_str());
                 let mut problem = Problem::unknown(Code::UnknownName, "column", name, headings());
-                problem.message = format!("`{}` has no column `{name}`", self.file);
+                problem.reword(format!("`{}` has no column `{name}`", self.file));
                 let more = if self.header.cells.len() > MAX_LISTED { ", among others" } else { "" };
                 let listed = || format!("write {}{more}", either(headings().take(MAX_LISTED)));
                 Err(problem.or_help(listed).into())
@@ -114,7 +114,7 @@ impl Expander<'_> {
     /// A cell as the text of a number or a time. One that is neither counts as 1.
     fn number(&mut self, sheet: &Sheet, cell: &Cell) -> String {
         number::number(&cell.text, cell.has_decimal_comma).unwrap_or_else(|mut problem| {
-            problem.message = format!("{} {}", sheet.describe(cell), problem.message);
+            problem.reword(format!("{} {}", sheet.describe(cell), problem.message));
             self.fault(cell.span, *problem);
             "1".into()
         })
