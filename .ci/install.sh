@@ -8,8 +8,10 @@ need_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  # Two scripts may ask at once, and apt refuses the second.
+  local apt=("${as_root[@]}" flock /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  "${apt[@]}" update
+  "${apt[@]}" install -y "${missing[@]}" >/dev/null
 }
 
 # From here on, `cargo` is the oldest Rust that the crate supports, with aarch64 and wasm32.

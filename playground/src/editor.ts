@@ -22,6 +22,8 @@ export class Editor {
 
   constructor(onEdit: (path: string, text: string) => void) {
     this.#onEdit = onEdit;
+    // The list of checks grows as a mistake is typed, and would cover the line being written.
+    new ResizeObserver(() => this.#view.hasFocus && this.#view.dispatch({ scrollIntoView: true })).observe(this.#view.dom);
   }
 
   open({ main, files }: Sources): void {
