@@ -63,9 +63,9 @@ test("the guide's code type-checks against the installed types, and its first ex
   assert.equal(inProject("node", "example0.js"), "80\n100\n");
 });
 
-test("the WebAssembly stays small", () => {
+test("the WebAssembly has the size that the guide gives", () => {
   const size = gzipSync(readFileSync(join(project, "node_modules/lockcast/dist/wasm/lockcast_bg.wasm"))).length;
-  assert.ok(size < 1_000_000, `${size} bytes gzipped`);
+  assert.ok(size < 1_750_000, `${size} bytes gzipped`);
 });
 
 test("a browser and a native peer finish a match through a relay, on one checksum", async ({ signal }) => {

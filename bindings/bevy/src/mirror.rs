@@ -29,6 +29,9 @@ pub struct Dead;
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Hidden;
 
+/// What is kept up on each [`SimEntity`].
+type Mirrored = (&'static mut Transform, Has<Dead>, Has<Hidden>);
+
 /// How the match's plane lies in Bevy's space.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub enum Plane {
@@ -103,7 +106,7 @@ pub(crate) fn entities(
     sim: Res<Sim>,
     plane: Res<Plane>,
     mut known: ResMut<SimEntities>,
-    mut mirrors: Query<(&mut Transform, Has<Dead>, Has<Hidden>), With<SimEntity>>,
+    mut mirrors: Query<Mirrored, With<SimEntity>>,
 ) {
     for entity in sim.entities() {
         let pose = sim.shown.motion.entity(entity);
