@@ -95,9 +95,13 @@ impl RulesStatus {
     }
 }
 
-/// An error's own words, without a backtrace.
+/// An error's own words. With `RUST_BACKTRACE` set, Bevy follows them with numbered frames.
 pub(crate) fn message(error: &BevyError) -> String {
-    error.to_string().trim_end().into()
+    let is_frame = |line: &str| {
+        line.split_once(": ").is_some_and(|(number, _)| number.trim_start().parse::<u32>().is_ok())
+    };
+    let text = error.to_string();
+    Vec::from_iter(text.trim_end().lines().take_while(|line| !is_frame(line))).join("\n")
 }
 
 /// The running match has been migrated to new rules, so ids must be

@@ -363,7 +363,8 @@ fn labels(
         let words = match (label, sim.as_deref()) {
             (Label::Trouble, _) => match (&*rules, link.as_deref()) {
                 (_, Some(LinkStatus::Failed(why))) | (RulesStatus::Broken(why), _) => {
-                    Some(why.clone())
+                    // The log has the rest.
+                    Some(Vec::from_iter(why.lines().take(3)).join("\n"))
                 }
                 (RulesStatus::Waiting, _) => Some("The new rules wait for the next match.".into()),
                 (_, Some(LinkStatus::Connecting)) => Some("Connecting...".into()),
