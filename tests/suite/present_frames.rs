@@ -178,3 +178,11 @@ fn what_is_carried_jumps_with_its_host() {
     game.play(Action::teleport([30, 0]).to(game.hero), 1);
     assert_eq!(game.drawn(game.rat, 0, 0.5), [30.0, 5.0]);
 }
+
+#[test]
+fn what_is_carried_jumps_a_tick_after_a_host_that_blinks_late_in_the_tick() {
+    let mut game = Game::new();
+    game.play(game.cast("Carry").at(game.rat), 2);
+    game.play(Action::teleport([30, 0]).to(game.hero).after(1), 3);
+    assert_eq!(game.drawn(game.rat, 0, 0.5), [30.0, 5.0]);
+}

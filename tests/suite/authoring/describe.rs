@@ -179,3 +179,11 @@ fn every_shipped_ability_has_a_name_and_a_text_with_no_hole_left() {
         }
     }
 }
+
+#[test]
+fn a_cooldown_in_turns_is_a_count() {
+    let (world, hero) = world(
+        "abilities.Rally = { cooldown = 3, cooldown_counts = 'Turn', meta.text = '{cooldown} turns' }",
+    );
+    assert_eq!(text(&world, hero, Level::Held), "3 turns");
+}

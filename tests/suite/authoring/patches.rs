@@ -115,3 +115,15 @@ fn a_patch_drops_an_inherited_key_however_it_is_spelt() {
     let patch = r#"abilities.A.without = ['let."a\b"', 'let."c.d"']"#;
     assert_same(rules(base).patch_toml("patch", patch), "abilities.A.let.e = 3");
 }
+
+#[test]
+fn replacing_a_nested_list_drops_what_was_appended_to_it() {
+    let base =
+        "effects.T = { abstract = true, duration = '1s', stacking = { max = 2, on_full.heal = 1 } }
+        effects.E = { extends = 'T', append.stacking.on_full.heal = 2 }";
+    let builder = rules(base).patch_toml("patch", "effects.E.stacking.on_full.heal = 3");
+    assert_same(
+        builder,
+        "effects.E = { duration = '1s', stacking = { max = 2, on_full.heal = 3 } }",
+    );
+}

@@ -178,6 +178,20 @@ fn a_playback_seeks_both_ways_with_the_games_own_state() {
     assert!(playback.seek(0).unwrap_err().to_string().contains("load_saved"));
 }
 
+#[test]
+fn a_tick_that_is_sought_gives_its_events_even_where_a_keyframe_is_kept() {
+    let rules = "attributes.Mana = {}
+        effects.Tick = { duration = 'infinite', period = '1t', period_modifiers = { attribute = 'Mana', add = 1 } }";
+    let mut world = World::new(Rules::from_toml(rules).unwrap(), 0);
+    world.spawn(lockcast::Spawn::new().effect(world.rules().effect("Tick").unwrap())).unwrap();
+    let replay = record(world, 200);
+    let mut playback = replay.play();
+    for tick in [200, 128] {
+        playback.seek(tick).unwrap();
+        assert_eq!(playback.simulation().events().len(), 2, "on tick {tick}");
+    }
+}
+
 #[cfg(feature = "cli")]
 #[test]
 fn the_command_line_says_when_it_is_the_games_own_state() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lockcast::net::{
-    Conditions, Presence, Progress, RelaySettings, SessionError, SessionEvent, Settings,
+    Conditions, HeldSteers, Presence, Progress, RelaySettings, SessionError, SessionEvent, Settings,
 };
 use lockcast::{EventKind, Order, Player, Spawn};
 
@@ -118,6 +118,16 @@ fn a_kick_takes_most_of_the_others() {
 }
 
 #[test]
+fn half_of_the_others_cannot_kick() {
+    for mut table in both(5, |settings| settings.last_tick(80)) {
+        table.run(40);
+        table.peers[..2].iter_mut().for_each(|peer| peer.kick(4).unwrap());
+        table.assert_finishes_alike();
+        assert!(!table.news(0).contains(&SessionEvent::Kicked(4)));
+    }
+}
+
+#[test]
 fn one_against_one_nobody_can_kick() {
     for mut table in both(2, |settings| settings.last_tick(80)) {
         table.run(40);
@@ -167,6 +177,21 @@ fn a_held_steer_is_sent_once_and_again_only_after_something_ends_it() {
         assert_eq!(orders, [steer.clone(), stop, steer]);
         assert!(table.peers[0].statistics().rollbacks <= 3);
     }
+}
+
+#[test]
+fn a_groups_steer_is_no_repeat_once_any_member_has_stopped() {
+    let mut world = arena(2, 0);
+    let group = [0, 1].map(|player| mage_of(&world, player));
+    let (steer, mut held) = (Order::steer(group[0], [1, 0]).group(group), HeldSteers::default());
+    held.sent(&steer, 1, &world);
+    let mut repeats_after = |order: Order| {
+        world.submit(order).unwrap();
+        world.step().unwrap();
+        held.repeated(&steer, &world)
+    };
+    assert_eq!(repeats_after(steer.clone()), Some(1));
+    assert_eq!(repeats_after(Order::stop(group[1])), None);
 }
 
 #[test]

@@ -89,6 +89,13 @@ fn a_new_var_takes_its_first_value_and_an_old_one_is_kept() {
 }
 
 #[test]
+fn uses_that_were_spent_stay_spent_when_a_var_is_added() {
+    let (_, [_, ogre, ..]) = mechanics::world();
+    let (world, _) = migrated(&[("{ taken = 0 }", "{ given = 3, taken = 0 }")]);
+    assert_eq!(world.effects(ogre).next().unwrap().uses, Some(9 - 4));
+}
+
+#[test]
 fn new_uses_start_full_and_a_key_is_kept() {
     let (_, [knight, ..]) = mechanics::world();
     let (world, _) = migrated(&[("name = \"Fire\", ", "name = \"Fire\", uses = 4, ")]);
