@@ -1,5 +1,6 @@
 //! What a formula reads of the world, spelt as a script would.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -1,5 +1,6 @@
 //! The verbs about abilities and casts.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 
 use super::{Behaviour, Call, OPERATIONS, magnitudes, time_use};

@@ -12,6 +12,7 @@ mod messages;
 mod movement;
 mod ties;
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 
 pub(crate) use effects::Apply;

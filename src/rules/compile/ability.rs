@@ -1,6 +1,7 @@
 //! Abilities.
 
 use alloc::format;
+use alloc::vec::Vec;
 
 use super::Compiler;
 use super::numbers::Use;
