@@ -4,6 +4,7 @@ mod approach;
 mod attach;
 mod blockers;
 mod crowd;
+mod list_index;
 mod paths;
 mod pursuit;
 mod push;

@@ -9,6 +9,7 @@ use super::stride::Stride;
 use super::walk;
 use crate::host::Site;
 use crate::num::{Num, Point};
+use crate::sim::movement::list_index::ListIndex;
 use crate::sim::{Sim, bots};
 use crate::state::rows::Goal;
 use crate::vocabulary::Entity;
@@ -16,8 +17,7 @@ use crate::vocabulary::Entity;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     stopped: Vec<Pursuer>,
-    /// Each unit's place in `stopped`, by index. That of any other unit means nothing.
-    places: Vec<u32>,
+    places: ListIndex,
     chain: Vec<(usize, Num)>,
 }
 
@@ -64,16 +64,12 @@ pub(super) fn catch_up(sim: &mut Sim<'_>) {
     let Scratch { mut stopped, mut places, mut chain } =
         core::mem::take(&mut sim.scratch.movement.pursuit);
     stopped.sort_unstable_by_key(|pursuer| pursuer.unit.index());
-    let needed = stopped.last().map_or(0, |last| last.unit.index() as usize + 1);
-    places.resize(places.len().max(needed), 0);
-    (0..).zip(&stopped).for_each(|(at, pursuer)| places[pursuer.unit.index() as usize] = at);
+    places.fill(&stopped, |pursuer| pursuer.unit);
     for first in 0..stopped.len() {
         let mut next = Some(first);
         while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
             chain.push((at, core::mem::take(&mut stopped[at].left)));
-            let quarry = stopped[at].quarry;
-            let place = places.get(quarry.index() as usize).map(|&place| place as usize);
-            next = place.filter(|&place| stopped.get(place).is_some_and(|it| it.unit == quarry));
+            next = places.find(stopped[at].quarry, &stopped, |pursuer| pursuer.unit);
         }
         while let Some((at, left)) = chain.pop() {
             if sim.state().body(stopped[at].quarry.index()).position != stopped[at].seen_at {

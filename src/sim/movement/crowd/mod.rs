@@ -19,6 +19,7 @@ pub(super) use step::step_among_bodies;
 use super::walk;
 use crate::num::{Num, Point, Vector};
 use crate::sim::Sim;
+use crate::sim::movement::list_index::ListIndex;
 use crate::space::{Bounds, Entry, Exclusions, Nearest, SpatialIndex, TeamFilter};
 use crate::state::rows::{Blocker, BotState, Cast, Goal, Progress, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Tick};
@@ -30,8 +31,7 @@ const MAX_NEIGHBOURS: usize = 24;
 pub(super) struct Scratch {
     /// In entity order. Everything else names one by its place here.
     members: Vec<Member>,
-    /// Each member's place, by index. That of any other unit means nothing.
-    places: Vec<u32>,
+    places: ListIndex,
     neighbours: Vec<u32>,
     tree: SpatialIndex,
     /// The solid units whose walks wait for [`walk_in_turn`], and whether each was pushed.
@@ -84,8 +84,7 @@ enum Turn {
 impl Scratch {
     #[inline]
     fn place_of(&self, unit: Entity) -> Option<usize> {
-        let at = *self.places.get(unit.index() as usize)? as usize;
-        self.members.get(at).is_some_and(|member| member.unit == unit).then_some(at)
+        self.places.find(unit, &self.members, |member| member.unit)
     }
 
     fn neighbours_of(&self, member: &Member) -> impl Iterator<Item = &Member> {
@@ -94,10 +93,8 @@ impl Scratch {
 
     /// Lists each one's neighbours in entity order, so that the tree's own order cannot matter.
     fn find_neighbours(&mut self) {
-        let needed = self.members.last().map_or(0, |last| last.unit.index() as usize + 1);
-        self.places.resize(self.places.len().max(needed), 0);
+        self.places.fill(&self.members, |member| member.unit);
         for (at, member) in (0..).zip(&self.members) {
-            self.places[member.unit.index() as usize] = at;
             let radius = member.radius + member.margin;
             self.tree.insert(Entry { position: member.position, radius, index: at, team: 0 });
         }
