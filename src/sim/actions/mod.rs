@@ -50,7 +50,7 @@ fn run_submitted(sim: &mut Sim<'_>, run: Range<usize>) {
             sim.scratch.actions.start_submitted();
             resolved::run_plain(sim, action);
             next += 1;
-            if sim.scratch.actions.gives_way(next..run.end) {
+            if sim.scratch.actions.requeue_if_overtaken(next..run.end) {
                 break 'run;
             }
         }

@@ -16,7 +16,7 @@ pub(in crate::sim) struct Scratch {
     pub submitted: Vec<Command>,
     len: usize,
     /// How many entries have been moved to the front since one was last taken.
-    hurried: usize,
+    moved_to_front: usize,
     pub(super) due: Vec<(Tick, u64)>,
 }
 
@@ -52,24 +52,25 @@ impl Scratch {
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Entry> {
         let entry = self.entries.pop_front()?;
-        self.hurried = 0;
+        self.moved_to_front = 0;
         self.len -= usize::from(matches!(entry, Entry::Job(..)));
         Some(entry)
     }
 
     /// Moves the newest entry to the front.
-    pub(crate) fn hurry_last(&mut self) {
+    pub(crate) fn move_last_to_front(&mut self) {
         self.entries.rotate_right(self.entries.len().min(1));
-        self.hurried += 1;
+        self.moved_to_front += 1;
     }
 
-    /// If anything has been hurried, puts the rest of a run back behind it, and gives true.
+    /// If anything has moved to the front, puts the rest of a run back behind it, and gives true.
     #[inline]
-    pub(crate) fn gives_way(&mut self, rest: Range<usize>) -> bool {
-        if self.hurried > 0 {
-            self.entries.insert(self.hurried.min(self.entries.len()), Entry::Submitted(rest));
+    pub(crate) fn requeue_if_overtaken(&mut self, rest: Range<usize>) -> bool {
+        if self.moved_to_front > 0 {
+            self.entries
+                .insert(self.moved_to_front.min(self.entries.len()), Entry::Submitted(rest));
         }
-        self.hurried > 0
+        self.moved_to_front > 0
     }
 
     #[inline]

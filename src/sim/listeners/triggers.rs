@@ -91,7 +91,7 @@ fn run_triggers(sim: &mut Sim<'_>, hears: [TriggerEvent; 2], occurrence: &Occurr
         if let Some(ending) = ending {
             actions::queue_all(sim, &[ending], &listener_match.context);
             if trigger.actions.is_empty() {
-                sim.scratch.actions.hurry_last();
+                sim.scratch.actions.move_last_to_front();
             }
         }
     }
