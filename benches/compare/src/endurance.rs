@@ -1,4 +1,4 @@
-//! A million ticks, to show that memory stays flat and no tick is much slower than the rest.
+//! A million ticks, with the memory held along the way and the spread of their times.
 
 use lockcast::{Action, Entity, Scenario, World};
 
