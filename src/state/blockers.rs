@@ -10,7 +10,7 @@ use crate::space::{Bounds, Entry, Exclusions, SpatialIndex, TeamFilter, Wall};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blockers {
     /// The entities whose kind is solid or a wall.
-    substantial: IndexSet,
+    solid_or_wall: IndexSet,
     tree: SpatialIndex,
     digests: Digests,
     pub meshes: Meshes,
@@ -25,8 +25,8 @@ pub(super) struct Digests {
 }
 
 impl State {
-    pub(crate) fn substantial(&self) -> &IndexSet {
-        &self.indexes.blockers.substantial
+    pub(crate) fn solid_or_wall(&self) -> &IndexSet {
+        &self.indexes.blockers.solid_or_wall
     }
 
     pub(crate) fn has_blockers(&self) -> bool {
@@ -82,7 +82,7 @@ impl State {
     /// After a write to its birth.
     pub(super) fn index_kind(&mut self, index: u32) {
         let is = self.unit(index).is_some_and(|unit| unit.solid || unit.wall.is_some());
-        self.indexes.blockers.substantial.set(index, is);
+        self.indexes.blockers.solid_or_wall.set(index, is);
     }
 
     pub(super) fn index_terrain(&mut self) {

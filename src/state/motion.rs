@@ -45,7 +45,7 @@ impl State {
 
     #[inline]
     pub(crate) fn is_solid(&self, entity: Entity) -> bool {
-        self.substantial().contains(entity.index())
+        self.solid_or_wall().contains(entity.index())
             && self.is_alive(entity)
             && self.unit(entity.index()).is_some_and(|unit| unit.solid)
             && !self.is_attached(entity.index())

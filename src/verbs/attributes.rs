@@ -8,7 +8,7 @@ use crate::def;
 use crate::diagnostic::Reporting;
 use crate::formula::Formula;
 use crate::rules::{Compiler, Use, magnitude_use};
-use crate::sim::combat::Dose;
+use crate::sim::combat::HitAmount;
 use crate::sim::{Sim, attributes, combat, entities};
 use crate::vocabulary::{AttributeId, DamageId, EffectId, Entity, Operation};
 
@@ -70,7 +70,7 @@ impl Behaviour for Damage {
         combat::deal_damage(
             sim,
             recipient,
-            Dose { amount, kind: self.kind, effect: self.effect },
+            HitAmount { amount, kind: self.kind, effect: self.effect },
             context,
         );
     }
@@ -92,7 +92,12 @@ impl Behaviour for Heal {
 
     fn run(&self, sim: &mut Sim<'_>, recipient: Entity, Call { context, .. }: Call<'_>) {
         let amount = sim.number(&self.amount, context);
-        combat::heal(sim, recipient, Dose { amount, kind: None, effect: self.effect }, context);
+        combat::heal(
+            sim,
+            recipient,
+            HitAmount { amount, kind: None, effect: self.effect },
+            context,
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::codec::Shared;
 use crate::command::{Action, Lineage, Origin, ResolvedAction, Work};
 use crate::rules::tables::Tables;
-use crate::sim::combat::Dose;
+use crate::sim::combat::HitAmount;
 use crate::sim::effects::{Application, Ownership};
 use crate::sim::{
     Sim, abilities, attributes, budget, combat, effects, entities, listeners, movement,
@@ -70,10 +70,10 @@ fn run_on(sim: &mut Sim<'_>, resolved: &ResolvedAction, recipient: Entity, conte
             attributes::modify(sim, recipient, (attribute, operation, magnitude), context);
         }
         ResolvedAction::Damage { amount, kind } => {
-            combat::deal_damage(sim, recipient, Dose { amount, kind, effect: None }, context)
+            combat::deal_damage(sim, recipient, HitAmount { amount, kind, effect: None }, context)
         }
         ResolvedAction::Heal { amount } => {
-            combat::heal(sim, recipient, Dose { amount, kind: None, effect: None }, context)
+            combat::heal(sim, recipient, HitAmount { amount, kind: None, effect: None }, context)
         }
         ResolvedAction::AddTag { tag } => {
             entities::set_loose_tag(sim, recipient, tag, true, context)

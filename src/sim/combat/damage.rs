@@ -1,7 +1,7 @@
 //! The way of a hit: immunity, mitigation, intercepts, shields, and the loss.
 
 use super::outgoing::{self, Part};
-use super::{Dose, shields, trace};
+use super::{HitAmount, shields, trace};
 use crate::num::Num;
 use crate::rules::tables::{DamageType, EffectMask, InterceptKind};
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
@@ -10,57 +10,63 @@ use crate::state::Event;
 use crate::state::rows::{Context, EventNumbers};
 use crate::vocabulary::{AttributeId, Entity, EventKind, Reason, Subject};
 
-pub(crate) fn deal_damage(sim: &mut Sim<'_>, target: Entity, dose: Dose, context: &Context) {
+pub(crate) fn deal_damage(sim: &mut Sim<'_>, target: Entity, given: HitAmount, context: &Context) {
     if !sim.state().is_alive(target) {
         return;
     }
     if super::source_intercepts(sim, InterceptKind::DealDamage, context.source) {
-        return deal_parts(sim, target, dose, context);
+        return deal_parts(sim, target, given, context);
     }
-    let mut pending = PendingHit::new(target, dose.amount.max(Num::ZERO));
-    trace::begin_trace(sim, &mut pending, dose, context);
-    land(sim, &mut pending, dose, context);
+    let mut pending = PendingHit::new(target, given.amount.max(Num::ZERO));
+    trace::begin_trace(sim, &mut pending, given, context);
+    land(sim, &mut pending, given, context);
 }
 
 #[inline(never)]
-fn deal_parts(sim: &mut Sim<'_>, target: Entity, whole: Dose, context: &Context) {
-    for Part { dose, is_blocked, steps } in
+fn deal_parts(sim: &mut Sim<'_>, target: Entity, whole: HitAmount, context: &Context) {
+    for Part { given, is_blocked, steps } in
         outgoing::parts(sim, InterceptKind::DealDamage, target, whole, context)
     {
         if !sim.state().is_alive(target) {
             return;
         }
-        let mut pending = PendingHit::new(target, dose.amount);
-        trace::begin_trace(sim, &mut pending, dose, context);
+        let mut pending = PendingHit::new(target, given.amount);
+        trace::begin_trace(sim, &mut pending, given, context);
         trace::note_in_trace(sim, &pending, |hit| {
             (hit.rolled, hit.outgoing) = (whole.amount.max(Num::ZERO).settled(), steps)
         });
         match is_blocked {
-            true => reject(sim, &pending, dose, Reason::Intercepted, context),
-            false => land(sim, &mut pending, dose, context),
+            true => reject(sim, &pending, given, Reason::Intercepted, context),
+            false => land(sim, &mut pending, given, context),
         }
     }
 }
 
 /// The recipient's side of a hit.
 #[inline(always)]
-fn land(sim: &mut Sim<'_>, pending: &mut PendingHit, dose: Dose, context: &Context) {
-    let definition = dose.kind.map(|kind| &sim.rules.damage[kind]);
+fn land(sim: &mut Sim<'_>, pending: &mut PendingHit, given: HitAmount, context: &Context) {
+    let definition = given.kind.map(|kind| &sim.rules.damage[kind]);
     let Some(attribute) = definition.map(|kind| kind.attribute).or(sim.rules.game.life) else {
         return;
     };
-    match reach_recipient(sim, pending, definition, dose.kind.map(Subject::Damage), context) {
+    match reach_recipient(sim, pending, definition, given.kind.map(Subject::Damage), context) {
         Ok(crit) if sim.state().is_alive(pending.recipient) => {
-            lose_attribute(sim, pending, attribute, dose, crit, context)
+            lose_attribute(sim, pending, attribute, given, crit, context)
         }
         Ok(_) => {}
-        Err(reason) => reject(sim, pending, dose, reason, context),
+        Err(reason) => reject(sim, pending, given, reason, context),
     }
 }
 
-fn reject(sim: &mut Sim<'_>, pending: &PendingHit, dose: Dose, reason: Reason, context: &Context) {
+fn reject(
+    sim: &mut Sim<'_>,
+    pending: &PendingHit,
+    given: HitAmount,
+    reason: Reason,
+    context: &Context,
+) {
     trace::note_in_trace(sim, pending, |hit| hit.rejected = Some(reason));
-    super::reject(sim, pending.recipient, dose.kind.map(Subject::Damage), reason, context);
+    super::reject(sim, pending.recipient, given.kind.map(Subject::Damage), reason, context);
 }
 
 /// Immunity, then `crit` and `amount`, then intercepts. Gives whether it is critical.
@@ -115,7 +121,7 @@ fn lose_attribute(
     sim: &mut Sim<'_>,
     pending: &PendingHit,
     attribute: AttributeId,
-    Dose { kind, effect, .. }: Dose,
+    HitAmount { kind, effect, .. }: HitAmount,
     crit: bool,
     context: &Context,
 ) {

@@ -1,6 +1,6 @@
 //! Healing.
 
-use super::Dose;
+use super::HitAmount;
 use crate::num::Num;
 use crate::rules::tables::InterceptKind;
 use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
@@ -9,16 +9,16 @@ use crate::state::Event;
 use crate::state::rows::Context;
 use crate::vocabulary::{Entity, EventKind, Reason};
 
-pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, dose: Dose, context: &Context) {
+pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, given: HitAmount, context: &Context) {
     if !super::source_intercepts(sim, InterceptKind::DealHeal, context.source)
         || !sim.state().is_alive(target)
     {
-        return receive(sim, target, dose, context);
+        return receive(sim, target, given, context);
     }
-    for part in super::outgoing::parts(sim, InterceptKind::DealHeal, target, dose, context) {
+    for part in super::outgoing::parts(sim, InterceptKind::DealHeal, target, given, context) {
         match part.is_blocked {
             true => super::reject(sim, target, None, Reason::Intercepted, context),
-            false => receive(sim, target, part.dose, context),
+            false => receive(sim, target, part.given, context),
         }
     }
 }
@@ -26,7 +26,7 @@ pub(crate) fn heal(sim: &mut Sim<'_>, target: Entity, dose: Dose, context: &Cont
 fn receive(
     sim: &mut Sim<'_>,
     target: Entity,
-    Dose { amount, effect, .. }: Dose,
+    HitAmount { amount, effect, .. }: HitAmount,
     context: &Context,
 ) {
     let Some(life) = sim.rules.game.life.filter(|_| sim.state().is_alive(target)) else {

@@ -22,7 +22,7 @@ use crate::vocabulary::{DamageId, EffectId, Entity, EventKind, Reason, Subject, 
 
 /// Damage or healing, as its action gives it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dose {
+pub(crate) struct HitAmount {
     pub amount: Num,
     pub kind: Option<DamageId>,
     /// The effect whose action it is.

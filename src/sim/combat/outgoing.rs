@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Dose, HitIntercept};
+use super::{HitAmount, HitIntercept};
 use crate::codec::InlineList;
 use crate::num::Num;
 use crate::rules::tables::{EffectMask, Intercept, InterceptKind};
@@ -14,7 +14,7 @@ use crate::vocabulary::{DamageId, Entity, Subject};
 
 /// What goes on to the recipient as a hit of its own.
 pub(super) struct Part {
-    pub dose: Dose,
+    pub given: HitAmount,
     pub is_blocked: bool,
     /// What each intercept did to it, while hits are traced.
     pub steps: Vec<HitIntercept>,
@@ -40,16 +40,16 @@ pub(super) fn parts(
     sim: &mut Sim<'_>,
     kind: InterceptKind,
     recipient: Entity,
-    dose: Dose,
+    given: HitAmount,
     context: &Context,
 ) -> Parts {
     let Some(source) = context.source else { return Parts::new() };
     let is_traced = sim.scratch.trace.hits().is_some();
     let hit = Outgoing { kind, source, recipient, context, is_traced };
     let (query, mut firings) = (&mut sim.query(), Firings::new());
-    let dose = Dose { amount: dose.amount.max(Num::ZERO), ..dose };
-    let (mut parts, is_split) = hit.split(query, dose, &mut firings);
-    let is_kept = |part: &mut Part| !is_split || part.is_blocked || part.dose.amount.is_true();
+    let given = HitAmount { amount: given.amount.max(Num::ZERO), ..given };
+    let (mut parts, is_split) = hit.split(query, given, &mut firings);
+    let is_kept = |part: &mut Part| !is_split || part.is_blocked || part.given.amount.is_true();
     parts.retain(is_kept);
     parts.iter_mut().for_each(|part| hit.modify(query, part, &mut firings));
     parts.retain(is_kept);
@@ -70,14 +70,14 @@ impl Outgoing<'_> {
     fn find<'r>(
         &self,
         query: &mut Query<'r, '_>,
-        dose: Dose,
+        given: HitAmount,
         is_wanted: fn(&Intercept) -> bool,
         out: &mut Firings<'r>,
     ) {
         let occurrence = Occurrence {
             other: Some(self.recipient),
-            numbers: EventNumbers::of(dose.amount),
-            ..Occurrence::before(self.source, dose.kind.map(Subject::Damage), self.context)
+            numbers: EventNumbers::of(given.amount),
+            ..Occurrence::before(self.source, given.kind.map(Subject::Damage), self.context)
         };
         listeners::matching_intercepts(query, self.kind, &occurrence, is_wanted, out);
     }
@@ -86,7 +86,7 @@ impl Outgoing<'_> {
     fn split<'r>(
         &self,
         query: &mut Query<'r, '_>,
-        whole: Dose,
+        whole: HitAmount,
         firings: &mut Firings<'r>,
     ) -> (Parts, bool) {
         self.find(query, whole, |it| it.convert.is_some(), firings);
@@ -100,7 +100,7 @@ impl Outgoing<'_> {
         let (edition, total) = (&query.rules.edition, shares.iter().map(|it| it.1).sum::<Num>());
         let part_of = |share: Num| edition.scale(whole.amount, share, total.max(Num::ONE));
         let new_part = |kind, amount| Part {
-            dose: Dose { kind, amount, ..whole },
+            given: HitAmount { kind, amount, ..whole },
             is_blocked: false,
             steps: Vec::new(),
         };
@@ -109,7 +109,7 @@ impl Outgoing<'_> {
             let mut part = new_part(Some(into[0].0), Num::ZERO);
             for &(_, share, at) in into {
                 let (gained, left) =
-                    (part.dose.amount + part_of(share), parts[0].dose.amount - part_of(share));
+                    (part.given.amount + part_of(share), parts[0].given.amount - part_of(share));
                 self.note(&mut part, &firings[at], gained);
                 self.note(&mut parts[0], &firings[at], left.max(Num::ZERO));
             }
@@ -123,8 +123,8 @@ impl Outgoing<'_> {
         let mut firings = Firings::new();
         let modifies =
             |it: &Intercept| it.convert.is_none() || it.increase.is_some() || it.amount.is_some();
-        self.find(query, part.dose, modifies, &mut firings);
-        let (base, mut sum) = (part.dose.amount, Num::ZERO);
+        self.find(query, part.given, modifies, &mut firings);
+        let (base, mut sum) = (part.given.amount, Num::ZERO);
         for firing in &firings {
             if let Some(increase) =
                 query.optional(firing.intercept.increase.as_ref(), &firing.listener_match.context)
@@ -141,7 +141,7 @@ impl Outgoing<'_> {
             .iter_mut()
             .filter(|it| it.intercept.amount.is_some() || it.intercept.increase.is_none())
         {
-            firing.step_in(query, EventNumbers::of(part.dose.amount));
+            firing.step_in(query, EventNumbers::of(part.given.amount));
             self.note(part, firing, firing.amount);
             part.is_blocked = firing.intercept.block;
         }
@@ -153,7 +153,7 @@ impl Outgoing<'_> {
     }
 
     fn note(&self, part: &mut Part, firing: &InterceptMatch<'_>, after: Num) {
-        let before = core::mem::replace(&mut part.dose.amount, after);
+        let before = core::mem::replace(&mut part.given.amount, after);
         if self.is_traced {
             part.steps.push(HitIntercept::of(firing, before, after));
         }

@@ -1,6 +1,6 @@
 //! How a hit came to its amount, for tooltips and tools.
 
-use super::Dose;
+use super::HitAmount;
 use crate::num::Num;
 use crate::sim::Sim;
 use crate::sim::listeners::{InterceptMatch, PendingHit};
@@ -65,7 +65,7 @@ pub struct HitIntercept {
 pub(super) fn begin_trace(
     sim: &mut Sim<'_>,
     pending: &mut PendingHit,
-    Dose { kind, effect, .. }: Dose,
+    HitAmount { kind, effect, .. }: HitAmount,
     context: &Context,
 ) {
     let Some(hits) = &mut sim.scratch.trace.0 else { return };

@@ -9,7 +9,7 @@ use crate::state::rows::Blocker;
 /// Until the next motion phase, each blocks where this finds it.
 pub(super) fn place_blockers(sim: &mut Sim<'_>) {
     let mut next = 0;
-    while let Some(index) = sim.state().substantial().next_from(next) {
+    while let Some(index) = sim.state().solid_or_wall().next_from(next) {
         next = index + 1;
         match blocker_at(sim.state(), index) {
             wanted if wanted.as_ref() == sim.state().get(index) => {}

@@ -63,7 +63,7 @@ pub(super) fn approached_site(
 #[inline]
 pub(super) fn touch_distance(query: &Query<'_, '_>, unit: Entity, other: Site) -> Num {
     let state = query.state();
-    let Some(other) = other.entity.filter(|it| state.substantial().contains(it.index())) else {
+    let Some(other) = other.entity.filter(|it| state.solid_or_wall().contains(it.index())) else {
         return Num::ZERO;
     };
     let is_fixed = state.get::<Blocker>(other.index()).is_some_and(|it| it.body.is_some());

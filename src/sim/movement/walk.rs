@@ -59,7 +59,7 @@ fn stands_by_its_quarry(sim: &mut Sim<'_>, unit: Entity, pushed: bool) -> Option
     let state = query.state();
     let goal = state.get::<Walk>(index)?.goal;
     let Goal::Chase { quarry, reach, within: true } = goal else { return None };
-    let is_plain = !state.substantial().contains(index)
+    let is_plain = !state.solid_or_wall().contains(index)
         && state.get::<AttackMove>(index).is_none()
         && state.get::<BotState>(index).is_some();
     (is_plain && state.is_alive(quarry)).then_some(())?;

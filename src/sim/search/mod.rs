@@ -90,7 +90,7 @@ impl Search {
 
 /// The teams that can be in a relation. `None` if no team is, though an entity is its own ally.
 #[inline]
-pub(crate) fn teams_in(relation: Relation, side: Side) -> Option<TeamFilter> {
+fn teams_in(relation: Relation, side: Side) -> Option<TeamFilter> {
     match relation {
         Relation::Any | Relation::Others => Some(TeamFilter::Any),
         _ if side.team == 0 => None,

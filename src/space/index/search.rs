@@ -185,7 +185,8 @@ impl SpatialIndex {
     ) {
         found.clear();
         debug_assert!((1..=Nearest::MAX).contains(&count));
-        let best = &mut Best { search, after, count, found, bar: Bar::new(search, search.limit) };
+        let best =
+            &mut Best { search, after, count, found, cutoff: Cutoff::new(search, search.limit) };
         // A copy of the loop for each kind of filter, which then tests no kind.
         match search.teams {
             TeamFilter::Any => self.improve(best, TeamFilter::Any, excluded),
@@ -207,7 +208,7 @@ impl SpatialIndex {
                 _ => (0, 0),
             };
             // A fork whose far side is out of reach is only passed through.
-            let has_both = across <= best.bar.reach.to(widest);
+            let has_both = across <= best.cutoff.reach.to(widest);
             let is_open = !has_both
                 || (excluded.teams(self, at).may_pass(teams)
                     && best
@@ -226,7 +227,7 @@ impl SpatialIndex {
                     best.offer_all(&self.buckets[bucket as usize], wanted);
                 }
             }
-            let reach = best.bar.reach.to(widest);
+            let reach = best.cutoff.reach.to(widest);
             at = core::iter::from_fn(|| stack.pop())
                 .find(|it| it.0 <= reach)
                 .map_or(NONE, |it| it.1);
@@ -240,11 +241,11 @@ struct Best<'s> {
     after: Option<(Num, u32)>,
     count: usize,
     found: &'s mut Ranking,
-    bar: Bar,
+    cutoff: Cutoff,
 }
 
 /// What an entry must come before.
-struct Bar {
+struct Cutoff {
     gap: Num,
     index: u32,
     reach: Reach,
@@ -252,7 +253,7 @@ struct Bar {
     clear: u128,
 }
 
-impl Bar {
+impl Cutoff {
     #[inline]
     fn new(search: &Nearest, gap: Num) -> Self {
         let clear = square(gap + search.overlap(Num::ZERO) - SETTLING);
@@ -265,7 +266,7 @@ impl Best<'_> {
     /// A crowd on one spot all ties for distance, so a node is also judged by its lowest index.
     #[inline(always)]
     fn may_improve(&self, squared: u128, summary: &Summary) -> bool {
-        let Bar { gap, index, reach, clear } = self.bar;
+        let Cutoff { gap, index, reach, clear } = self.cutoff;
         squared < clear
             || (reach.may_cover(squared, summary.widest)
                 && (summary.lowest_index < index
@@ -275,7 +276,8 @@ impl Best<'_> {
     /// Offers the one whose centre is nearest first, which spares most of the rest a square root.
     #[inline(always)]
     fn offer_all(&mut self, entries: &[Entry], wanted: impl Fn(&Entry) -> bool) {
-        let (search, reach, mut near) = (self.search, self.bar.reach, ArrayVec::<_, BUCKET>::new());
+        let (search, reach, mut near) =
+            (self.search, self.cutoff.reach, ArrayVec::<_, BUCKET>::new());
         for entry in entries.iter().filter(|it| wanted(it)) {
             let squared = search.squared_to(entry);
             if reach.may_cover(squared, entry.radius) {
@@ -287,7 +289,7 @@ impl Best<'_> {
             }
         }
         for &(squared, entry) in &near {
-            if self.bar.reach.may_cover(squared, entry.radius) {
+            if self.cutoff.reach.may_cover(squared, entry.radius) {
                 self.offer(squared, entry);
             }
         }
@@ -295,7 +297,7 @@ impl Best<'_> {
 
     fn offer(&mut self, squared: u128, entry: &Entry) {
         let ranked = (self.search.gap(squared, entry.radius), entry.index);
-        if ranked >= (self.bar.gap, self.bar.index) || Some(ranked) <= self.after {
+        if ranked >= (self.cutoff.gap, self.cutoff.index) || Some(ranked) <= self.after {
             return;
         }
         self.found.truncate(self.count - 1);
@@ -309,7 +311,7 @@ impl Best<'_> {
         }
         if self.found.len() == self.count {
             let (gap, index) = self.found[self.count - 1];
-            self.bar = Bar { index, ..Bar::new(self.search, gap) };
+            self.cutoff = Cutoff { index, ..Cutoff::new(self.search, gap) };
         }
     }
 }

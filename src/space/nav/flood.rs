@@ -15,7 +15,7 @@ use super::beams::{Beam, Beams};
 use super::cone::Cone;
 use super::locate::Place;
 use super::marks::Marks;
-use super::obstacle::HAIR;
+use super::obstacle::MIN_CLEARANCE;
 use super::outline::Corner;
 use super::plane::{Rect, Xy};
 use super::tile::CellId;
@@ -80,7 +80,7 @@ pub(super) struct Flood {
 
 /// More than the rounding of all the legs of a way of this length.
 pub(super) fn with_slack(length: i64) -> i64 {
-    length.saturating_add((length >> 24) + HAIR)
+    length.saturating_add((length >> 24) + MIN_CLEARANCE)
 }
 
 impl Flood {

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use super::obstacle::{HAIR, Obstacle};
+use super::obstacle::{MIN_CLEARANCE, Obstacle};
 use super::plane::{Rect, Xy};
 use super::tile::CellId;
 use super::tiles::Tiles;
@@ -58,7 +58,8 @@ impl Tiles {
         let clearance = around.clone().map(|it| it.clearance(self.body)).max().unwrap_or(0);
         // On a wall both sides are as near, so the goal's side is given a start.
         let is_on_wall = around.clone().any(|obstacle| obstacle.passes_through(from));
-        let lean = (goal - from).scaled(HAIR / 2, (goal - from).quick_length().max(HAIR));
+        let lean = (goal - from)
+            .scaled(MIN_CLEARANCE / 2, (goal - from).quick_length().max(MIN_CLEARANCE));
         let centre = if is_on_wall { from + lean } else { from };
         let is_open = |to| !self.any_along(from, to, |obstacle| obstacle.is_crossed(from, to));
         EXIT_RANGES.iter().find_map(|&times| {

@@ -5,7 +5,7 @@ use crate::num::{Num, Point};
 
 /// About 0.00006. It is the least clearance, and the margin that outlines add to any clearance.
 /// The mesh rounds by a few bits, which is far less.
-pub(super) const HAIR: i64 = 1 << 18;
+pub(super) const MIN_CLEARANCE: i64 = 1 << 18;
 /// How many bits nearer than its clearance a body may be, since decimals such as 0.45 are rounded.
 const ROUNDING: i64 = 2;
 
@@ -26,13 +26,15 @@ impl Obstacle {
 
     /// How far the centre of a body stays from the segment.
     pub(super) fn clearance(&self, body: i64) -> i64 {
-        (self.radius + body).max(HAIR)
+        (self.radius + body).max(MIN_CLEARANCE)
     }
 
     /// Whether its outline may reach into a box. If so, that is true of any box round that one.
     pub(super) fn may_reach(&self, body: i64, bounds: Rect) -> bool {
         let clearance = self.clearance(body);
-        bounds.grown(clearance + clearance / 16 + 4 * HAIR).meets_segment(self.from, self.to)
+        bounds
+            .grown(clearance + clearance / 16 + 4 * MIN_CLEARANCE)
+            .meets_segment(self.from, self.to)
     }
 
     pub(super) fn ends_in(&self, bounds: Rect) -> usize {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::obstacle::{HAIR, Obstacle};
+use super::obstacle::{MIN_CLEARANCE, Obstacle};
 use super::plane::Xy;
 use crate::num::{Direction, Num};
 
@@ -61,7 +61,7 @@ fn chain(points: &[Xy], side: i128) -> Vec<Xy> {
 fn vertices(obstacle: &Obstacle, body: i64) -> Vec<Xy> {
     let clearance = obstacle.clearance(body);
     // The last term covers the error of a normal.
-    let distance = clearance + HAIR + (clearance >> 24);
+    let distance = clearance + MIN_CLEARANCE + (clearance >> 24);
     let way = obstacle.to - obstacle.from;
     let right = -unit(way).turned();
     let mut normals = compass(sides_in_quarter(clearance, body));
@@ -91,7 +91,7 @@ fn unit(way: Xy) -> Xy {
 /// sticks out by about 0.31 / n² of the clearance. Round a hair, a square will do.
 fn sides_in_quarter(clearance: i64, body: i64) -> i64 {
     match body {
-        _ if clearance == HAIR => 1,
+        _ if clearance == MIN_CLEARANCE => 1,
         0 => 8,
         _ => ((20 * clearance / body).isqrt() + 1).min(MAX_SIDES_IN_QUARTER),
     }

@@ -103,7 +103,7 @@ impl Projection {
                 context.aim_at(recipient);
                 query.number(when, context).is_true()
             });
-            if passes && !shakes_off(query, recipient, aura.effect) {
+            if passes && !is_immune_to_aura(query, recipient, aura.effect) {
                 claims.push(Claim { recipient, ..self.claim });
             }
         }
@@ -111,7 +111,7 @@ impl Projection {
 }
 
 /// An effect that makes its carrier immune to itself would otherwise come and go on every tick.
-fn shakes_off(query: &Query<'_, '_>, recipient: Entity, effect: EffectId) -> bool {
+fn is_immune_to_aura(query: &Query<'_, '_>, recipient: Entity, effect: EffectId) -> bool {
     if !query.rules.edition.immunity_ends_auras {
         return false;
     }

@@ -176,7 +176,7 @@ pub(super) fn walk_in_turn(sim: &mut Sim<'_>) {
     if !sim.game.owns_movement() {
         crowd
             .members
-            .extend(sim.state().substantial().iter().filter_map(|index| member_at(sim, index)));
+            .extend(sim.state().solid_or_wall().iter().filter_map(|index| member_at(sim, index)));
     }
     crowd.find_neighbours();
     let mut walkers = core::mem::take(&mut crowd.walkers);
