@@ -75,10 +75,11 @@ impl Num {
     #[inline(always)]
     #[must_use]
     pub const fn settled(self) -> Self {
-        if self.to_bits() as u32 == 0 && self.to_bits() != i64::MIN {
-            return self;
+        match self.to_bits() {
+            bits if bits as u32 != 0 => self.nearest_step(),
+            i64::MIN => Self::from_bits(Self::limit(true).to_bits() + 1),
+            _ => self,
         }
-        self.nearest_step()
     }
 
     #[inline]
@@ -191,13 +192,17 @@ impl Num {
 
     #[inline]
     pub(crate) const fn saturate(bits: i128) -> Self {
-        /// Out of line, so that the usual case is one predicted branch.
-        #[cold]
-        #[inline(never)]
-        const fn limit(is_negative: bool) -> Num {
-            if is_negative { Num::MIN } else { Num::MAX }
+        match bits as i64 as i128 == bits {
+            true => Self::from_bits(bits as i64),
+            false => Self::limit(bits < 0),
         }
-        if bits as i64 as i128 == bits { Self::from_bits(bits as i64) } else { limit(bits < 0) }
+    }
+
+    /// Cold, so that a result which does not saturate costs one predicted branch.
+    #[cold]
+    #[inline]
+    pub(super) const fn limit(is_negative: bool) -> Self {
+        if is_negative { Self::MIN } else { Self::MAX }
     }
 
     /// The fewest bits of a length that settles to more than this does.

@@ -41,7 +41,8 @@ impl Add for Num {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        let sum = self.to_bits().checked_add(other.to_bits());
+        sum.map_or_else(|| Self::limit(self < Self::ZERO), Self::from_bits)
     }
 }
 
@@ -50,7 +51,8 @@ impl Sub for Num {
 
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
+        let difference = self.to_bits().checked_sub(other.to_bits());
+        difference.map_or_else(|| Self::limit(self < Self::ZERO), Self::from_bits)
     }
 }
 

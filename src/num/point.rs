@@ -90,6 +90,16 @@ impl Point {
         self.plus(way.scaled(step.wide(), way.length()))
     }
 
+    /// The same between points in bounds, for a caller that has their `distance` already.
+    #[inline]
+    pub(crate) fn toward_at(self, goal: Self, distance: Num, step: Num) -> Self {
+        let step = step.max(Num::ZERO);
+        match self.within(goal, step) {
+            true => goal,
+            false => self.plus(self.to(goal).scaled(step.wide(), distance.wide())),
+        }
+    }
+
     #[inline]
     pub(crate) fn to(self, other: Self) -> Vector {
         Vector { x: other.x.wide() - self.x.wide(), y: other.y.wide() - self.y.wide() }

@@ -78,7 +78,7 @@ pub(crate) fn run_system<G: Game>(
     };
     let outcome = (system.run)(game, &mut turn);
     let outcome = turn.trespass.into_inner().map_or(outcome, Err);
-    let mut sim = Sim { rules, view, scratch, game };
+    let mut sim = Sim::new(rules, view, scratch, game);
     edits.drain(..).filter(|_| outcome.is_ok()).for_each(|edit| apply_edit(&mut sim, edit));
     scratch.game.edits = edits;
     outcome

@@ -51,6 +51,8 @@ pub(crate) struct Sim<'a> {
     pub view: &'a mut View,
     pub scratch: &'a mut Scratch,
     pub game: &'a dyn Game,
+    /// [`Game::uses_builtin_space`], asked once.
+    builtin_space: bool,
 }
 
 /// Working memory. Nothing in it matters after a tick: its lists and pool are kept only to avoid allocating.
@@ -86,6 +88,15 @@ impl Scratch {
 }
 
 impl<'a> Sim<'a> {
+    pub(crate) fn new(
+        rules: &'a Tables,
+        view: &'a mut View,
+        scratch: &'a mut Scratch,
+        game: &'a dyn Game,
+    ) -> Self {
+        Self { rules, view, scratch, game, builtin_space: game.uses_builtin_space() }
+    }
+
     #[inline]
     pub(crate) fn state(&self) -> &State {
         &self.view.state
@@ -104,11 +115,7 @@ impl<'a> Sim<'a> {
 
     #[inline]
     pub(crate) fn query(&mut self) -> Query<'a, '_> {
-        let now = self.now();
-        Query::new(self.rules, self.view, self.game, &mut self.scratch.draws, now)
-            .noting(&mut self.scratch.saturations)
-            .recycling(&mut self.scratch.lineages)
-            .searching(&mut self.scratch.search)
+        Query::of(self)
     }
 
     #[inline]

@@ -19,18 +19,18 @@ pub(crate) fn tick<G: Game>(
 ) -> Result<(), Error> {
     let systems = game.systems();
     let mut outcome = Ok(());
-    begin(&mut Sim { rules, view, scratch, game });
+    begin(&mut Sim::new(rules, view, scratch, game));
     for &phase in Phase::ALL {
         on_phase(phase);
         for system in systems.before(phase) {
             outcome = outcome.and(game::run_system(rules, view, scratch, game, system));
         }
-        run_phase(&mut Sim { rules, view, scratch, game }, phase);
+        run_phase(&mut Sim::new(rules, view, scratch, game), phase);
         if matches!(phase, Phase::Hooks | Phase::Aggregation | Phase::Cues) {
             outcome = outcome.and(game::run_hooks(rules, view, scratch, game));
         }
     }
-    end(&mut Sim { rules, view, scratch, game });
+    end(&mut Sim::new(rules, view, scratch, game));
     outcome
 }
 

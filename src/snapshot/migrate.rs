@@ -39,8 +39,8 @@ pub(crate) fn migrate(
     }
     let bases = Bases::of(&draft.state, draft.has_attribute);
     let mut view = View::new(draft.state);
-    let sim =
-        Sim { rules: rules.tables(), view: &mut view, scratch: &mut Scratch::default(), game };
+    let scratch = &mut Scratch::default();
+    let sim = Sim::new(rules.tables(), &mut view, scratch, game);
     Migration { sim, findings: &mut findings }.run(&bases, &draft.legend)?;
     let report = findings.finish(&view.state);
     Ok((view.state, report))

@@ -122,13 +122,13 @@ pub(crate) fn stop_short_of(
     is_blocked: impl Fn(Point) -> bool,
 ) -> Point {
     let path = Path::new(from, to);
-    let length = path.way.length();
+    let length = path.way().length();
     let reached = length * i128::from(share) / WHOLE_PATH;
     // At a grazing angle, rounding can put the point back on a wall. The gap doubles until it
     // does not, which takes under 64 tries.
     let mut gap = GAP;
     while gap < reached {
-        let stop = path.from.plus(path.way.scaled(reached - gap, length));
+        let stop = path.from.plus(path.way().scaled(reached - gap, length));
         if !is_blocked(stop) {
             return stop;
         }
@@ -140,19 +140,23 @@ pub(crate) fn stop_short_of(
 struct Path {
     from: Point,
     to: Point,
-    way: Vector,
     bounds: Bounds,
 }
 
 impl Path {
+    #[inline]
     fn new(from: Point, to: Point) -> Self {
         let (from, to) = (from.bounded(), to.bounded());
-        Self { from, to, way: from.to(to), bounds: Bounds::between(from, to) }
+        Self { from, to, bounds: Bounds::between(from, to) }
+    }
+
+    fn way(&self) -> Vector {
+        self.from.to(self.to)
     }
 
     /// Positive to the left of the path's line, and 0 on it.
     fn side(&self, point: Point) -> i128 {
-        self.way.cross(self.from.to(point))
+        self.way().cross(self.from.to(point))
     }
 
     fn touches(&self, bounds: Bounds) -> bool {
@@ -165,7 +169,7 @@ impl Path {
         }
         let Bounds { low, high } = bounds;
         // The two corners that lie furthest to each side of the line.
-        let rises = (self.way.x < 0) == (self.way.y < 0);
+        let rises = (self.to.x < self.from.x) == (self.to.y < self.from.y);
         let corners = if rises {
             [Point::new(low.x, high.y), Point::new(high.x, low.y)]
         } else {
@@ -255,8 +259,14 @@ impl Tree {
             let walls = walls.iter().map(|&index| index as usize);
             walls.filter(|&index| bounds.overlaps(self.boxes[index])).try_for_each(&mut visit)
         };
-        if let Some(mut lists) = self.grid.candidates(bounds) {
-            return lists.try_for_each(visit_all);
+        if !bounds.overlaps(self.nodes[0].bounds) {
+            return ControlFlow::Continue(());
+        }
+        if let Some(lists) = self.grid.candidates(bounds) {
+            for walls in lists {
+                visit_all(walls)?;
+            }
+            return ControlFlow::Continue(());
         }
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {

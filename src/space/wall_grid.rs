@@ -11,7 +11,7 @@ use crate::num::{Num, Point};
 const MAX_CELLS: u64 = 8;
 /// Past either of these, the tree is the quicker.
 const MAX_ROWS: usize = 8;
-const MAX_CANDIDATES: usize = 32;
+const MAX_CANDIDATES: u32 = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct WallGrid {
@@ -23,6 +23,8 @@ pub(super) struct WallGrid {
     /// Where each cell's walls start in `listed`, row by row, and where the last one's end.
     starts: Vec<u32>,
     listed: Vec<u32>,
+    /// For each corner of a cell, row by row, how many listings are below and to the left of it.
+    totals: Vec<u32>,
 }
 
 impl WallGrid {
@@ -39,13 +41,23 @@ impl WallGrid {
         [grid.columns, grid.rows] = grid.cell(all.high).map(|last| last as usize + 1);
         let mut listings = Vec::new();
         for (wall, &bounds) in (0..).zip(boxes) {
-            listings.extend(grid.runs_of(bounds).flatten().map(|cell| (cell, wall)));
+            let (columns, rows) = grid.cells_of(bounds);
+            for row in rows {
+                listings.extend(columns.clone().map(|column| (row * grid.columns + column, wall)));
+            }
         }
         listings.sort_unstable();
         grid.starts = vec![0; grid.columns * grid.rows + 1];
         listings.iter().for_each(|&(cell, _)| grid.starts[cell + 1] += 1);
         (1..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
         grid.listed = listings.into_iter().map(|(_, wall)| wall).collect();
+        grid.totals = vec![0; grid.columns + 1];
+        for row in grid.starts.windows(grid.columns + 1).step_by(grid.columns) {
+            for start in row {
+                let below = grid.totals[grid.totals.len() - row.len()];
+                grid.totals.push(below + (start - row[0]));
+            }
+        }
         grid
     }
 
@@ -53,12 +65,20 @@ impl WallGrid {
     /// would be long.
     #[inline(always)]
     pub(super) fn candidates(&self, bounds: Bounds) -> Option<impl Iterator<Item = &[u32]>> {
-        let runs = self.runs_of(bounds);
-        (runs.len() <= MAX_ROWS).then_some(())?;
-        let lists = runs.map(|cells| {
-            &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize]
-        });
-        (lists.clone().map(<[u32]>::len).sum::<usize>() <= MAX_CANDIDATES).then_some(lists)
+        let (columns, mut rows) = self.cells_of(bounds);
+        let up_to = |row: usize| {
+            let totals = &self.totals[row * (self.columns + 1)..];
+            totals[columns.end] - totals[columns.start]
+        };
+        match up_to(rows.end) - up_to(rows.start) {
+            0 => rows = 0..0,
+            1..=MAX_CANDIDATES if rows.len() <= MAX_ROWS => {}
+            _ => return None,
+        }
+        Some(rows.map(move |row| {
+            let start = |column| self.starts[row * self.columns + column] as usize;
+            &self.listed[start(columns.start)..start(columns.end)]
+        }))
     }
 
     /// Its column and row, which may be past the last.
@@ -73,18 +93,14 @@ impl WallGrid {
         (high[0] - low[0] + 1) * (high[1] - low[1] + 1)
     }
 
-    /// The cells that a box overlaps, a row at a time.
+    /// The columns and the rows that a box overlaps, or else the nearest.
     #[inline(always)]
-    fn runs_of(
-        &self,
-        bounds: Bounds,
-    ) -> impl ExactSizeIterator<Item = Range<usize>> + Clone + use<> {
-        let (columns, rows) = (self.columns, self.rows);
-        let nearest = |point| {
-            let [column, row] = self.cell(point);
-            (column.min(columns as u64 - 1) as usize, row.min(rows as u64 - 1) as usize)
+    fn cells_of(&self, bounds: Bounds) -> (Range<usize>, Range<usize>) {
+        let (low, high) = (self.cell(bounds.low), self.cell(bounds.high));
+        let span = |axis: usize, count: usize| {
+            let nearest = |at: u64| at.min(count as u64 - 1) as usize;
+            nearest(low[axis])..nearest(high[axis]) + 1
         };
-        let ((left, bottom), (right, top)) = (nearest(bounds.low), nearest(bounds.high));
-        (bottom..top + 1).map(move |row| row * columns + left..row * columns + right + 1)
+        (span(0, self.columns), span(1, self.rows))
     }
 }

@@ -76,7 +76,7 @@ impl Indexes {
     pub(super) fn count_tag(&mut self, index: u32, tag: TagId, held: bool) {
         let count = self.tags.get((index, tag)).copied().unwrap_or(0);
         let count = if held { count + 1 } else { count - 1 };
-        self.tags.replace((index, tag), (count > 0).then_some(count));
+        self.tags.swap((index, tag), &mut (count > 0).then_some(count));
     }
 }
 

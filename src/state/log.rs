@@ -24,8 +24,13 @@ impl<T> Default for Log<T> {
 impl<T> Log<T> {
     #[inline(always)]
     pub(super) fn push(&mut self, entry: T) {
+        self.push_with(|| entry);
+    }
+
+    #[inline(always)]
+    pub(super) fn push_with(&mut self, entry: impl FnOnce() -> T) {
         if !self.marks.is_empty() {
-            self.entries.push_back(entry);
+            self.entries.push_back(entry());
         }
     }
 

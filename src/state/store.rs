@@ -9,8 +9,8 @@ use super::{IndexSet, reserve_total};
 
 pub(crate) trait Store<K, T>: Default {
     fn get(&self, key: K) -> Option<&T>;
-    /// Gives what was there.
-    fn replace(&mut self, key: K, row: Option<T>) -> Option<T>;
+    /// Leaves in `row` what was there.
+    fn swap(&mut self, key: K, row: &mut Option<T>);
     fn rows<'a>(&'a self) -> impl Iterator<Item = (K, &'a T)>
     where
         T: 'a;
@@ -67,12 +67,12 @@ impl<T> Store<u32, T> for Column<T> {
     }
 
     #[inline(always)]
-    fn replace(&mut self, index: u32, row: Option<T>) -> Option<T> {
+    fn swap(&mut self, index: u32, row: &mut Option<T>) {
         if index as usize >= self.rows.len() {
             self.grow(index);
         }
         self.present.set(index, row.is_some());
-        core::mem::replace(&mut self.rows[index as usize], row)
+        core::mem::swap(&mut self.rows[index as usize], row);
     }
 
     fn rows<'a>(&'a self) -> impl Iterator<Item = (u32, &'a T)>
@@ -134,12 +134,12 @@ impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
         rows.binary_search_by_key(&key, |row| row.0).ok().map(|at| &rows[at].1)
     }
 
-    fn replace(&mut self, (index, key): (u32, K), row: Option<T>) -> Option<T> {
+    fn swap(&mut self, (index, key): (u32, K), row: &mut Option<T>) {
         if index as usize >= self.0.len() {
             self.0.resize_with(index as usize + 1, Vec::new);
         }
         let rows = &mut self.0[index as usize];
-        match (rows.binary_search_by_key(&key, |row| row.0), row) {
+        *row = match (rows.binary_search_by_key(&key, |row| row.0), row.take()) {
             (Ok(at), Some(row)) => Some(core::mem::replace(&mut rows[at].1, row)),
             (Ok(at), None) => Some(rows.remove(at).1),
             (Err(at), Some(row)) => {
@@ -147,7 +147,7 @@ impl<K: Copy + Ord, T> Store<(u32, K), T> for Keyed<K, T> {
                 None
             }
             (Err(_), None) => None,
-        }
+        };
     }
 
     fn rows<'a>(&'a self) -> impl Iterator<Item = ((u32, K), &'a T)>
@@ -201,10 +201,12 @@ impl<K: Copy + Ord + Hash, T> Store<K, T> for Unordered<K, T> {
         self.0.get(&key)
     }
 
-    fn replace(&mut self, key: K, row: Option<T>) -> Option<T> {
-        match row {
-            Some(row) => self.0.insert(key, row),
-            None => self.0.remove(&key),
+    #[inline]
+    fn swap(&mut self, key: K, row: &mut Option<T>) {
+        match (self.0.get_mut(&key), &mut *row) {
+            (Some(old), Some(new)) => core::mem::swap(old, new),
+            (Some(_), None) => *row = self.0.remove(&key),
+            (None, _) => self.0.extend(row.take().map(|new| (key, new))),
         }
     }
 
@@ -242,8 +244,9 @@ impl<T> Store<u8, T> for Single<T> {
         self.0.as_ref().filter(|row| row.0 == key).map(|row| &row.1)
     }
 
-    fn replace(&mut self, key: u8, row: Option<T>) -> Option<T> {
-        core::mem::replace(&mut self.0, row.map(|row| (key, row))).map(|old| old.1)
+    fn swap(&mut self, key: u8, row: &mut Option<T>) {
+        let new = row.take().map(|new| (key, new));
+        *row = core::mem::replace(&mut self.0, new).map(|old| old.1);
     }
 
     fn rows<'a>(&'a self) -> impl Iterator<Item = (u8, &'a T)>

@@ -91,8 +91,8 @@ macro_rules! tables {
             }
 
             pub(super) fn undo_tables(&mut self) {
-                $(while let Some((key, row)) = self.tables.$field.log.pop() {
-                    self.store_row::<$row>(key, row);
+                $(while let Some((key, mut row)) = self.tables.$field.log.pop() {
+                    self.swap_row::<$row>(key, &mut row);
                 })*
             }
 
@@ -166,14 +166,15 @@ impl State {
         self.store::<T>().get(key)
     }
 
+    #[inline(always)]
     pub(crate) fn put<T: Row + Indexed>(&mut self, key: T::Key, row: T) {
-        self.write(key, Some(row));
+        self.write(key, &mut Some(row));
     }
 
     #[inline]
     pub(crate) fn remove<T: Row + Indexed>(&mut self, key: T::Key) {
         if self.get::<T>(key).is_some() {
-            self.write::<T>(key, None);
+            self.write::<T>(key, &mut None);
         }
     }
 
@@ -185,25 +186,26 @@ impl State {
         }
     }
 
-    fn write<T: Row + Indexed>(&mut self, key: T::Key, row: Option<T>) {
+    /// It takes `row` by reference, since some rows are hundreds of bytes to move.
+    fn write<T: Row + Indexed>(&mut self, key: T::Key, row: &mut Option<T>) {
         let key_digest = key.digest(self.rules.tables());
         let new = hash(self.rules.tables(), key_digest, row.as_ref());
-        let old_row = self.store_row(key, row);
-        self.rehash(hash(self.rules.tables(), key_digest, old_row.as_ref()), new);
-        T::table_mut(&mut self.tables).log.push((key, old_row));
+        self.swap_row(key, row);
+        self.rehash(hash(self.rules.tables(), key_digest, row.as_ref()), new);
+        T::table_mut(&mut self.tables).log.push_with(|| (key, row.take()));
     }
 
-    /// Writes a row and what is derived from it, but neither the checksum nor the log.
+    /// Writes a row and what is derived from it, but neither the checksum nor the log. It leaves
+    /// the old row in `row`.
     #[inline(always)]
-    fn store_row<T: Row + Indexed>(&mut self, key: T::Key, row: Option<T>) -> Option<T> {
+    fn swap_row<T: Row + Indexed>(&mut self, key: T::Key, row: &mut Option<T>) {
         let store = &mut T::table_mut(&mut self.tables).store;
-        let old = store.replace(key, row);
-        T::reindex(&mut self.indexes, self.clock.tick, key, old.as_ref(), store.get(key));
-        T::relocate(self, key, old.as_ref());
+        store.swap(key, row);
+        T::reindex(&mut self.indexes, self.clock.tick, key, row.as_ref(), store.get(key));
+        T::relocate(self, key, row.as_ref());
         if let Some(owner) = T::Store::owner(key) {
             self.indexes.touch(owner);
         }
-        old
     }
 
     fn table_sum<T: Row>(&self) -> u64 {

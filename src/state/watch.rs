@@ -46,7 +46,7 @@ impl Watch {
         let watched = watched % LISTS;
         let count = self.watchers.get((watched, carrier)).copied().unwrap_or(0);
         let count = if watching { count + 1 } else { count - 1 };
-        self.watchers.replace((watched, carrier), (count > 0).then_some(count));
+        self.watchers.swap((watched, carrier), &mut (count > 0).then_some(count));
         self.instances = if watching { self.instances + 1 } else { self.instances - 1 };
     }
 

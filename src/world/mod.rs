@@ -94,7 +94,7 @@ impl World {
         let rules = self.rules.tables();
         check_game(&self.rules, game)?;
         spawn.check(rules)?;
-        let mut sim = Sim { rules, view: &mut self.view, scratch: &mut self.scratch, game };
+        let mut sim = Sim::new(rules, &mut self.view, &mut self.scratch, game);
         sim::entities::spawn_between_ticks(&mut sim, &spawn).ok_or_else(|| no_room(&self.rules))
     }
 

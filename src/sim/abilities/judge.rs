@@ -8,7 +8,7 @@ use crate::rules::tables::{Ability, InterceptKind};
 use crate::sim::listeners;
 use crate::sim::listeners::{Firings, InterceptMatch, Occurrence};
 use crate::sim::query::Query;
-use crate::state::rows::{Cast, Context, Cooldown, Costs, Payment, Sender, Targets};
+use crate::state::rows::{Cast, Context, Costs, Payment, Sender, Targets};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
@@ -201,13 +201,10 @@ fn is_casting(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
         && !would_cancel(query, index, ability)
 }
 
-#[inline]
+#[inline(always)]
 fn is_cooling_down(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -> bool {
     let (state, index, ability) = (query.state(), caster.index(), &query.rules.abilities[id]);
-    // There is no row until a charge is spent.
-    let may_be_spent = query.rules.constant_charges(id).is_none()
-        || state.get::<Cooldown>((index, id.into())).is_some();
-    (may_be_spent && query.charges(caster, id).0 == 0)
+    query.is_out_of_charges(caster, id)
         || ability.shared_cooldowns.iter().any(|&(key, _)| query.cooldown_left(index, key) > 0)
         || ability
             .cooldown_effect

@@ -32,7 +32,7 @@ pub(super) fn rehearse<S: Field + Clone, T>(
     let state = &view.state;
     let run = |mut view: View, game: &dyn Game, draws: Draws, subject: &S| {
         let scratch = &mut Scratch { draws, ..Scratch::default() };
-        let mut sim = Sim { rules: state.rules().tables(), view: &mut view, scratch, game };
+        let mut sim = Sim::new(state.rules().tables(), &mut view, scratch, game);
         run_until_last_order(&mut sim);
         ask(&mut sim.query(), subject)
     };

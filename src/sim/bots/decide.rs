@@ -176,7 +176,7 @@ fn choose_walk(
     let in_leash = |at: Point| leash.is_none_or(|(home, leash)| home.within(at, leash));
     // Nobody within the leash is further than this, unless the game measures otherwise.
     let furthest = leash
-        .filter(|_| query.game.uses_builtin_space())
+        .filter(|_| query.builtin_space)
         .map(|(home, leash)| here.distance(home) + leash + Num::ONE);
     let radius = bot.sight.into_iter().chain(furthest).min();
     let search = Search::around(site, radius, Side::of(query.state(), Some(unit)), Relation::Enemy);

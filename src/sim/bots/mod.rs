@@ -4,7 +4,6 @@ mod decide;
 
 pub(crate) use decide::{choose_order, shortest_range};
 
-use crate::sim::query::Query;
 use crate::sim::{Sim, orders, search, turns};
 use crate::state::rows::{BotState, Sender};
 use crate::state::{Draws, State};
@@ -15,10 +14,7 @@ pub(crate) fn run_bots(sim: &mut Sim<'_>) {
         let Some(unit) = sim.state().entity_at(index) else { return };
         let order = search::with_found(sim, |sim, found| {
             draws.restart(sim.state().clock.seed, sim.now());
-            let query = Query::new(sim.rules, sim.view, sim.game, &mut draws, sim.now())
-                .recycling(&mut sim.scratch.lineages)
-                .searching(&mut sim.scratch.search);
-            choose_order(&mut query.noting(&mut sim.scratch.saturations), unit, found)
+            choose_order(&mut sim.query().drawing(&mut draws), unit, found)
         });
         if let Some(order) = order {
             orders::take_order(sim, order, Some(Sender::Host));

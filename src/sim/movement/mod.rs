@@ -82,9 +82,13 @@ pub(crate) fn stop_at_death(sim: &mut Sim<'_>, unit: Entity) {
     }
 }
 
+#[inline(always)]
 fn next_mover(sim: &Sim<'_>, from: u32) -> Option<u32> {
-    let walker = sim.state().store::<Walk>().present().next_from(from);
-    walker.into_iter().chain(sim.state().store::<Push>().present().next_from(from)).min()
+    let (walkers, pushed) = (sim.state().store::<Walk>(), sim.state().store::<Push>());
+    match walkers.present().next_from(from) {
+        Some(walker) if walker == from => Some(walker),
+        walker => walker.into_iter().chain(pushed.present().next_from(from)).min(),
+    }
 }
 
 /// How far toward `to` the walls let a unit go.

@@ -39,7 +39,13 @@ pub(crate) fn start_push(
 }
 
 /// Gives whether the unit is being pushed.
+#[inline]
 pub(super) fn advance_push(sim: &mut Sim<'_>, unit: Entity) -> bool {
+    sim.state().get::<Push>(unit.index()).is_some() && take_step(sim, unit)
+}
+
+#[inline(never)]
+fn take_step(sim: &mut Sim<'_>, unit: Entity) -> bool {
     let index = unit.index();
     let Some(push) = sim.state().get::<Push>(index) else { return false };
     // Such a leap comes only from a snapshot made before the correction that stops them starting.

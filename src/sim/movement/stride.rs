@@ -46,9 +46,10 @@ impl Stride {
         if self.left <= Num::ZERO {
             return false;
         }
-        let needed = from.distance(goal) - reach;
+        let distance = from.distance(goal);
+        let needed = distance - reach;
         let arrives = needed.settled() <= self.left.settled();
-        let wanted = from.toward(goal, if arrives { needed } else { self.left });
+        let wanted = from.toward_at(goal, distance, if arrives { needed } else { self.left });
         let to = match crowd::step_among_bodies(sim, self.unit, [from, wanted], goal) {
             Some(to) => {
                 self.deflected |= to != wanted;

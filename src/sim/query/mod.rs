@@ -16,7 +16,7 @@ use crate::host::{Game, View};
 use crate::num::Num;
 use crate::rules::tables::{Gate, Magnitude, Relation, Tables};
 use crate::sim::saturation::Saturations;
-use crate::sim::search;
+use crate::sim::{Sim, search};
 use crate::state::rows::Context;
 use crate::state::{Draws, State};
 use crate::vocabulary::{Entity, Reason, Reasons, Tick};
@@ -43,6 +43,8 @@ pub(crate) struct Query<'r, 's> {
     pub rules: &'r Tables,
     pub view: &'s View,
     pub game: &'s dyn Game,
+    /// [`Game::uses_builtin_space`], asked once.
+    pub builtin_space: bool,
     pub draws: &'s mut Draws,
     /// The world's tick, or the next in a preview.
     pub now: Tick,
@@ -67,6 +69,7 @@ impl<'r, 's> Query<'r, 's> {
             rules,
             view,
             game,
+            builtin_space: game.uses_builtin_space(),
             draws,
             now,
             counting_charges: false,
@@ -77,22 +80,34 @@ impl<'r, 's> Query<'r, 's> {
         }
     }
 
+    /// One that works in the tick's scratch, and whose selectors count against the tick's limit.
+    #[inline]
+    pub(super) fn of(sim: &'s mut Sim<'r>) -> Self {
+        Self {
+            rules: sim.rules,
+            now: sim.view.state.tick(),
+            view: sim.view,
+            game: sim.game,
+            builtin_space: sim.builtin_space,
+            draws: &mut sim.scratch.draws,
+            counting_charges: false,
+            saturations: Some(&mut sim.scratch.saturations),
+            lineages: Some(&mut sim.scratch.lineages),
+            search: Some(&mut sim.scratch.search),
+            own_candidates: None,
+        }
+    }
+
+    /// Has it draw from these instead.
+    #[inline]
+    pub(super) fn drawing(self, draws: &'s mut Draws) -> Self {
+        Self { draws, ..self }
+    }
+
     /// Has it note the formulas that saturate.
     #[inline]
     pub(crate) fn noting(self, saturations: &'s mut Saturations) -> Self {
         Self { saturations: Some(saturations), ..self }
-    }
-
-    /// Has its selectors work in these lists, and count against the tick's limit.
-    #[inline]
-    pub(super) fn searching(self, search: &'s mut search::Scratch) -> Self {
-        Self { search: Some(search), ..self }
-    }
-
-    /// Has it take the lineages that it makes from a pool.
-    #[inline]
-    pub(crate) fn recycling(self, lineages: &'s mut Pool<Lineage>) -> Self {
-        Self { lineages: Some(lineages), ..self }
     }
 
     #[inline]

@@ -217,10 +217,23 @@ impl<'s> Query<'_, 's> {
             .constant_charges(ability)
             .unwrap_or_else(|| self.varying_charges(caster, ability));
         let most = most.count().max(1);
+        (most.saturating_sub(self.charges_spent(caster, ability)), most)
+    }
+
+    /// Bots ask this of every ability, and nearly all have one charge.
+    #[inline(always)]
+    pub(crate) fn is_out_of_charges(&mut self, caster: Entity, ability: AbilityId) -> bool {
+        match self.rules.constant_charges(ability) {
+            Some(most) if most == Num::ONE => self.charges_spent(caster, ability) > 0,
+            _ => self.charges(caster, ability).0 == 0,
+        }
+    }
+
+    #[inline(always)]
+    fn charges_spent(&self, caster: Entity, ability: AbilityId) -> u32 {
         let row = self.state().get::<Cooldown>((caster.index(), ability.into()));
         // A charge that is due counts as back, though this tick may not have got to it yet.
-        let spent = row.map_or(0, |row| row.spent.saturating_sub(u32::from(row.ready <= self.now)));
-        (most.saturating_sub(spent), most)
+        row.map_or(0, |row| row.spent.saturating_sub(u32::from(row.ready <= self.now)))
     }
 
     /// Inside the formula, the charges of an ability whose own vary read as if it had one, so

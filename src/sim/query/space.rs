@@ -1,7 +1,7 @@
 //! Relations, distance, sight and places. The game may answer the first three itself.
 
 use super::{Passer, Query};
-use crate::host::{Site, Stance};
+use crate::host::{Game, Site, Stance};
 use crate::num::{Direction, Num, Point};
 use crate::rules::tables::{Blocks, Place, Relation};
 use crate::state::State;
@@ -39,6 +39,17 @@ impl Side {
 }
 
 impl Query<'_, '_> {
+    /// The game, if it may have its own distance and stance.
+    #[inline(always)]
+    fn own_space(&self) -> Option<&dyn Game> {
+        (!self.builtin_space).then_some(self.game)
+    }
+
+    #[inline(always)]
+    fn supplied_distance(&self, from: Site, to: Site) -> Option<Num> {
+        self.own_space()?.distance(from, to, self.view)
+    }
+
     #[inline]
     pub(crate) fn relates(&self, side: Side, entity: Entity, relation: Relation) -> bool {
         match relation {
@@ -54,7 +65,8 @@ impl Query<'_, '_> {
         if side.entity == Some(entity) {
             return Stance::Ally;
         }
-        let supplied = side.entity.and_then(|from| self.game.stance(from, entity, self.view));
+        let supplied =
+            side.entity.and_then(|from| self.own_space()?.stance(from, entity, self.view));
         supplied.unwrap_or_else(|| side.stance_by_team(Side::of(self.state(), Some(entity)).team))
     }
 
@@ -68,9 +80,7 @@ impl Query<'_, '_> {
     /// `None` where either has no position.
     #[inline]
     pub(crate) fn distance(&self, from: Site, to: Site) -> Option<Num> {
-        self.game
-            .distance(from, to, self.view)
-            .or_else(|| Some(from.position?.distance(to.position?)))
+        self.supplied_distance(from, to).or_else(|| Some(from.position?.distance(to.position?)))
     }
 
     /// How much of a distance from this site is inside its body, if ranges are between edges.
@@ -99,7 +109,7 @@ impl Query<'_, '_> {
             true => range + self.edge(from) + self.edge(to),
             false => range,
         };
-        match self.game.distance(from, to, self.view) {
+        match self.supplied_distance(from, to) {
             Some(distance) => distance.settled() <= range.settled(),
             None => from.position.zip(to.position).is_none_or(|(from, to)| from.within(to, range)),
         }

@@ -60,13 +60,7 @@ fn each_near(
                 TeamFilter::Any,
                 Exclusions::NONE,
                 may_hold,
-                |entry| {
-                    state
-                        .entity_at(entry.index)
-                        .filter(|_| bounds.holds(entry.position))
-                        .into_iter()
-                        .for_each(&mut visit)
-                },
+                |entry| state.entity_at(entry.index).into_iter().for_each(&mut visit),
             );
         }
     }

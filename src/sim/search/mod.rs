@@ -152,7 +152,7 @@ enum Method<'s> {
 fn method<'s>(query: &Query<'_, 's>, search: &Search) -> Method<'s> {
     let Search { centre, radius, side, relation, dead, .. } = *search;
     match teams_in(relation, side) {
-        _ if !query.game.uses_builtin_space() => Method::AskTheGame,
+        _ if !query.builtin_space => Method::AskTheGame,
         _ if radius.is_some() && centre.position.is_none() => Method::Only(None),
         None => Method::Only(side.entity),
         // The untargetable are in a second index, and are too seldom wanted for a fast path.
@@ -278,7 +278,7 @@ pub(crate) fn nearest_placed(
 ) -> Option<(Entity, Point)> {
     let limit = search.radius.unwrap_or(Point::LIMIT * 3.into());
     // The game is asked about everyone in a circle, so those start small.
-    let first = if query.game.uses_builtin_space() { limit } else { limit.min(4.into()) };
+    let first = if query.builtin_space { limit } else { limit.min(4.into()) };
     let within = |radius: Num| {
         let search = Search { radius: Some(radius), ..*search };
         nearest_first(query, &search, Exclusions::NONE, 1, spare, |query, found| {
@@ -328,8 +328,7 @@ pub(crate) fn each_along(
             let may_hold =
                 |part: Bounds, widest| part.holds(strip.from) || strip.may_touch(part, widest);
             tree.each_in(outer, nearest.teams, Exclusions::NONE, may_hold, |entry| {
-                if outer.holds(entry.position)
-                    && bounds.grown(entry.radius).holds(entry.position)
+                if bounds.grown(entry.radius).holds(entry.position)
                     && Some(entry.index) != skipped
                     && let Some(entity) = state.entity_at(entry.index)
                 {

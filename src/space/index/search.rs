@@ -103,7 +103,7 @@ impl SpatialIndex {
         self.nodes.get(self.root as usize).map_or(Num::ZERO, |root| root.summary.widest)
     }
 
-    /// Visits, in no order, the entries of each leaf in `bounds` for which `may_hold` passes. That
+    /// Visits, in no order, the entries in `bounds`, of each leaf for which `may_hold` passes. That
     /// gets a box of centres, and the largest radius in it.
     #[inline]
     pub(crate) fn each_in(
@@ -135,10 +135,14 @@ impl SpatialIndex {
                     continue;
                 }
                 Kind::Leaf { bucket } => {
-                    let entries = self.buckets[bucket as usize].iter();
-                    entries
-                        .filter(|it| teams.takes(it.team) && !excluded.contains(it.index))
-                        .for_each(&mut visit);
+                    for entry in &self.buckets[bucket as usize] {
+                        if bounds.holds(entry.position)
+                            && teams.takes(entry.team)
+                            && !excluded.contains(entry.index)
+                        {
+                            visit(entry);
+                        }
+                    }
                 }
             }
             at = stack.pop().unwrap_or(NONE);
@@ -202,32 +206,37 @@ impl SpatialIndex {
         // Each node that is left for later comes with the least that it can be away.
         let mut stack = ArrayVec::<(u64, u32), MAX_DEPTH>::new();
         let (key, mut at) = (Key::at(centre.clamped()), self.root);
+        let mut reach = best.cutoff.reach.to(widest);
+        // The first way down leads to the centre, so those forks are seldom too far to open.
+        let mut is_first_descent = true;
         while let Some(node) = self.nodes.get(at as usize) {
-            let (near, across) = match node.kind {
-                Kind::Fork { line: Some(line), .. } => (line.side_of(key), line.gap_to(key)),
-                _ => (0, 0),
+            let is_open = |best: &Best<'_>, is_near: bool| {
+                excluded.teams(self, at).may_pass(teams)
+                    && (is_near || best.may_improve(&node.summary))
             };
-            // A fork whose far side is out of reach is only passed through.
-            let has_both = across <= best.cutoff.reach.to(widest);
-            let is_open = !has_both
-                || (excluded.teams(self, at).may_pass(teams)
-                    && best
-                        .may_improve(node.summary.bounds.squared_distance(centre), &node.summary));
             match node.kind {
-                _ if !is_open => {}
-                Kind::Fork { children, .. } => {
-                    if has_both {
-                        stack.push((across, children[1 - near]));
+                Kind::Fork { children, line, .. } => {
+                    let (near, across) =
+                        line.map_or((0, 0), |it| (it.side_of(key), it.gap_to(key)));
+                    // A fork whose far side is out of reach is only passed through.
+                    if across > reach {
+                        at = children[near];
+                        continue;
                     }
-                    at = children[near];
-                    continue;
+                    if is_open(best, is_first_descent) {
+                        stack.push((across, children[1 - near]));
+                        at = children[near];
+                        continue;
+                    }
                 }
-                Kind::Leaf { bucket } => {
+                Kind::Leaf { bucket } if is_open(best, false) => {
                     let wanted = |it: &Entry| teams.takes(it.team) && !excluded.contains(it.index);
                     best.offer_all(&self.buckets[bucket as usize], wanted);
+                    reach = best.cutoff.reach.to(widest);
                 }
+                Kind::Leaf { .. } => {}
             }
-            let reach = best.cutoff.reach.to(widest);
+            is_first_descent = false;
             at = core::iter::from_fn(|| stack.pop())
                 .find(|it| it.0 <= reach)
                 .map_or(NONE, |it| it.1);
@@ -265,7 +274,8 @@ impl Cutoff {
 impl Best<'_> {
     /// A crowd on one spot all ties for distance, so a node is also judged by its lowest index.
     #[inline(always)]
-    fn may_improve(&self, squared: u128, summary: &Summary) -> bool {
+    fn may_improve(&self, summary: &Summary) -> bool {
+        let squared = summary.bounds.squared_distance(self.search.centre);
         let Cutoff { gap, index, reach, clear } = self.cutoff;
         squared < clear
             || (reach.may_cover(squared, summary.widest)

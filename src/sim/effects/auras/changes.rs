@@ -46,7 +46,7 @@ impl Tracker {
         // Following one entity costs about as much as one aura's search.
         let most = state.projecting().len() * 3 / 4 + state.covered().len() / 8;
         let AuraChanges { touched, moved, carriers } =
-            state.aura_changes(most).filter(|_| query.game.uses_builtin_space())?;
+            state.aura_changes(most).filter(|_| query.builtin_space)?;
         self.is_current = true;
         if !was_current {
             self.carriers.clear();
