@@ -9,16 +9,17 @@ const DROPPED_BITS: u32 = 21;
 /// Read as the bits of `x` and `y` by turns, and then those of `rest`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Key {
-    /// By [`Axis`].
-    place: [u32; 2],
+    /// Both coordinates, each where its [`Axis`] says.
+    place: u64,
     /// The team and the index, which part a crowd that stands on one spot.
     rest: [u32; 2],
 }
 
+/// Each stands for the lowest bit of its coordinate in a key's place.
 #[derive(Clone, Copy, Debug)]
 enum Axis {
-    X,
-    Y,
+    X = 0,
+    Y = 32,
 }
 
 impl Axis {
@@ -60,8 +61,8 @@ impl Key {
     /// Coordinates are under 2²⁰, so 32 bits tell apart those that are 0.0005 from each other.
     #[inline]
     pub(super) fn at(point: Point) -> Self {
-        let part = |value: Num| ((value.to_bits() >> DROPPED_BITS) + (1 << 31)) as u32;
-        Self { place: [part(point.x), part(point.y)], rest: [0; 2] }
+        let part = |value: Num| ((value.to_bits() >> DROPPED_BITS) + (1 << 31)) as u64;
+        Self { place: part(point.x) | part(point.y) << Axis::Y as u32, rest: [0; 2] }
     }
 
     /// How many leading bits are the same in both.
@@ -90,7 +91,7 @@ impl Key {
 
     #[inline]
     fn along(self, axis: Axis) -> u32 {
-        self.place[axis as usize]
+        (self.place >> axis as u32) as u32
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 
 mod exclusions;
 mod key;
+mod nearest;
 mod search;
 mod teams;
 
@@ -15,7 +16,8 @@ use arrayvec::ArrayVec;
 
 pub(crate) use exclusions::Exclusions;
 use key::{Key, Line};
-pub(crate) use search::{Nearest, Ranking};
+pub(crate) use nearest::Ranking;
+pub(crate) use search::Nearest;
 pub(crate) use teams::TeamFilter;
 use teams::Teams;
 
@@ -24,6 +26,8 @@ use crate::num::{Num, Point};
 
 const NONE: u32 = u32::MAX;
 const BUCKET: usize = 16;
+/// A fork takes a bit of the key, so the tree is no deeper.
+const MAX_DEPTH: usize = 129;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {

@@ -15,7 +15,7 @@ impl TeamFilter {
         match self {
             Self::Any => true,
             Self::Only(wanted) => team == wanted,
-            Self::Except(own) => team != own && team != 0,
+            Self::Except(own) => (team != own) & (team != 0),
         }
     }
 }
