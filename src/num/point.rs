@@ -54,7 +54,7 @@ impl Point {
     }
 
     /// Whether the settled distance is at most the settled range.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within(self, other: Self, range: Num) -> bool {
         /// More than one settled step.
         const STEP: u64 = 1 << 19;
@@ -68,9 +68,7 @@ impl Point {
                 return false;
             }
         }
-        let beyond = range.first_beyond();
-        // A distance saturates, so none is beyond the largest range.
-        squared < u128::from(beyond).pow(2) || beyond > i64::MAX as u64
+        settles_within(squared, range)
     }
 
     #[inline]
@@ -109,6 +107,14 @@ impl Point {
     pub(crate) fn plus(self, way: Vector) -> Self {
         Self { x: Num::saturate(self.x.wide() + way.x), y: Num::saturate(self.y.wide() + way.y) }
     }
+}
+
+/// [`Point::within`], given the square of the distance.
+#[inline(never)]
+fn settles_within(squared: u128, range: Num) -> bool {
+    let beyond = range.first_beyond();
+    // A distance saturates, so none is beyond the largest range.
+    squared < u128::from(beyond).pow(2) || beyond > i64::MAX as u64
 }
 
 /// A displacement in the bits of a [`Num`]. Between [bounded](Point::bounded) points, products of two

@@ -175,9 +175,13 @@ pub(crate) fn quick_land(sim: &mut Sim<'_>, slot: Slot) -> Option<()> {
     let next = sim.in_ticks(period_ticks);
     is_quiet(sim, carrier, hearing(EventKind::Period))?;
     (sim.scratch.budget.steps < sim.rules.game.limits.steps).then_some(())?;
-    let moved = harmless(sim, carrier.index(), modifier.attribute, |base| {
-        sim.rules.edition.apply_stacked(modifier.operation, base, magnitude, stacks)
-    })?;
+    let moved = harmless(
+        sim,
+        carrier.index(),
+        modifier.attribute,
+        #[inline(always)]
+        |base| sim.rules.edition.apply_stacked(modifier.operation, base, magnitude, stacks),
+    )?;
 
     sim.scratch.budget.steps += 1;
     sim.view.state.set_landing(slot, next);

@@ -93,9 +93,12 @@ impl State {
         first.is_some_and(|&(held, _)| self.rules.tables().tag_matches(tag, held))
     }
 
-    #[inline]
+    /// Most lists of tags are empty, and so are most entities'.
+    #[inline(always)]
     pub(crate) fn has_any(&self, index: u32, tags: &[TagId]) -> bool {
-        tags.iter().any(|&tag| self.has(index, tag))
+        !tags.is_empty()
+            && !self.indexes.tags.of(index).is_empty()
+            && tags.iter().any(|&tag| self.has(index, tag))
     }
 
     #[inline]
@@ -215,6 +218,7 @@ impl State {
     }
 
     /// Whether it cannot be targeted just now, whatever its kind.
+    #[inline]
     pub(crate) fn is_out_of_reach(&self, index: u32) -> bool {
         self.has_any(index, &self.rules.tables().game.untargetable_by) || self.is_hidden(index)
     }

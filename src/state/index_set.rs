@@ -25,22 +25,22 @@ impl IndexSet {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
-    #[inline(always)]
+    /// It does the same work for a member as for a newcomer, since a branch would be mispredicted.
+    #[inline]
     pub(crate) fn insert(&mut self, index: u32) {
-        if !self.contains(index) {
-            self.insert_new(index);
+        let (word, bit) = (index as usize / 64, 1 << (index % 64));
+        if word >= self.words.len() {
+            self.grow(word);
         }
+        self.len += u32::from(self.words[word] & bit == 0);
+        self.words[word] |= bit;
+        self.summary[word / 64] |= 1 << (word % 64);
     }
 
-    fn insert_new(&mut self, index: u32) {
-        let word = index as usize / 64;
-        if word >= self.words.len() {
-            self.words.resize(word + 1, 0);
-            self.summary.resize(word / 64 + 1, 0);
-        }
-        self.len += 1;
-        self.words[word] |= 1 << (index % 64);
-        self.summary[word / 64] |= 1 << (word % 64);
+    #[cold]
+    fn grow(&mut self, word: usize) {
+        self.words.resize(word + 1, 0);
+        self.summary.resize(word / 64 + 1, 0);
     }
 
     #[inline]

@@ -134,8 +134,9 @@ impl State {
 
     #[inline]
     pub(crate) fn remove_instance(&mut self, slot: Slot) {
+        // Hashed where it is, since reading a copy that was just made stalls.
+        self.rehash(self.instance(slot).map_or(0, |old| hash(self.rules.tables(), old)), 0);
         if let Some((old, position)) = self.unlink(slot) {
-            self.rehash(hash(self.rules.tables(), &old), 0);
             self.note_ended_memory(&old.extras.memory);
             self.instances
                 .log
@@ -237,7 +238,7 @@ impl State {
         hashes.fold(0, u64::wrapping_add)
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, instance: Instance, position: usize) -> Slot {
         let slot = self.instances.free.pop().unwrap_or_else(|| {
             self.instances.slab.push(None);
@@ -262,7 +263,7 @@ impl State {
     }
 
     /// Gives the instance, and the position that it had in its carrier's list.
-    #[inline]
+    #[inline(always)]
     fn unlink(&mut self, slot: Slot) -> Option<(Instance, usize)> {
         let (index, serial) = self.instance(slot).map(|held| (held.carrier, held.serial))?;
         let entries = self.instances.effect_lists.entries(index);

@@ -53,15 +53,20 @@ pub(crate) struct Plan<'r> {
     pub is_foreign: bool,
     /// The intercepts that stepped in.
     pub firings: Firings<'r>,
-    /// The `activate` intercept that blocks it.
-    pub blocker: Option<InterceptMatch<'r>>,
+    /// Which of `firings` is the `activate` intercept that blocks it.
+    pub blocked_at: Option<usize>,
     /// Whether it interrupts the running cast.
     pub cancels: bool,
     /// The first target that is too far away (`None` for the point), and the range.
     pub too_far: Option<(Option<Entity>, Num)>,
 }
 
-impl Plan<'_> {
+impl<'r> Plan<'r> {
+    /// The intercept that blocks it, if nothing else stands in its way.
+    pub(crate) fn sole_blocker(&self) -> Option<&InterceptMatch<'r>> {
+        self.firings.get(self.blocked_at.filter(|_| self.reasons == Reason::Blocked.into())?)
+    }
+
     /// `waits_through` is the reasons that the order is content to wait out.
     pub(crate) fn decision(
         &self,
@@ -90,6 +95,7 @@ impl Plan<'_> {
 }
 
 impl Context {
+    #[inline(always)]
     pub(crate) fn of_cast(
         caster: Entity,
         ability: AbilityId,
@@ -143,7 +149,7 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
         is_paid: paid.is_some(),
         is_foreign: matches!(sender, Sender::Player { player } if query.view.player(caster) != Some(player)),
         firings: InlineList::new(),
-        blocker: None,
+        blocked_at: None,
         cancels: false,
         too_far: None,
     };
@@ -211,9 +217,12 @@ fn is_cooling_down(query: &mut Query<'_, '_>, caster: Entity, id: AbilityId) -> 
             .is_some_and(|effect| state.has_any(index, &query.rules.effects[effect].grants_tags))
 }
 
+#[inline(always)]
 fn would_cancel(query: &Query<'_, '_>, index: u32, ability: &Ability) -> bool {
-    let running = query.state().get::<Cast>(index).map(|cast| &query.rules.abilities[cast.ability]);
-    running.is_some_and(|running| query.rules.any_tag_matches(&ability.cancels, &running.tags))
+    let cancels = |cast: &Cast| {
+        query.rules.any_tag_matches(&ability.cancels, &query.rules.abilities[cast.ability].tags)
+    };
+    !ability.cancels.is_empty() && query.state().get::<Cast>(index).is_some_and(cancels)
 }
 
 fn is_blocked<'r>(query: &mut Query<'r, '_>, caster: Entity, plan: &mut Plan<'r>) -> bool {
@@ -227,8 +236,8 @@ fn is_blocked<'r>(query: &mut Query<'r, '_>, caster: Entity, plan: &mut Plan<'r>
         )
         .is_none()
         {
-            plan.blocker = plan.firings.pop();
+            plan.blocked_at = plan.firings.len().checked_sub(1);
         }
     }
-    plan.blocker.is_some()
+    plan.blocked_at.is_some()
 }

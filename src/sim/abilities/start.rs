@@ -14,9 +14,11 @@ use crate::state::Event;
 use crate::state::rows::{Cast, Context, Stage, Targets};
 use crate::vocabulary::{AbilityId, Entity, EventKind, NEVER, Reason};
 use alloc::vec::Vec;
+use core::mem::take;
 
 impl Cast {
     /// The context of its actions.
+    #[inline(always)]
     pub(crate) fn context(&self, caster: Entity) -> Context {
         let mut context = Context::of_cast(caster, self.ability, self.lineage.clone(), &self.aim);
         context.cast = self.serial;
@@ -43,7 +45,13 @@ impl Context {
     }
 }
 
-pub(crate) fn start_cast<'r>(sim: &mut Sim<'r>, caster: Entity, id: AbilityId, mut plan: Plan<'r>) {
+/// The cast takes the plan's lineage, aim and costs.
+pub(crate) fn start_cast<'r>(
+    sim: &mut Sim<'r>,
+    caster: Entity,
+    id: AbilityId,
+    plan: &mut Plan<'r>,
+) {
     debug_assert!(plan.reasons.is_empty());
     let ability = &sim.rules.abilities[id];
     if plan.cancels {
@@ -54,11 +62,11 @@ pub(crate) fn start_cast<'r>(sim: &mut Sim<'r>, caster: Entity, id: AbilityId, m
         serial: if ability.instant { 0 } else { sim.view.state.next_serial() },
         ability: id,
         stage: first_stage(sim, caster, ability, &plan.context, &mut plan.firings),
-        lineage: plan.context.origin.lineage,
-        aim: plan.aim,
+        lineage: take(&mut plan.context.origin.lineage),
+        aim: take(&mut plan.aim),
         credits: Vec::new(),
         started: sim.now(),
-        costs: plan.costs,
+        costs: take(&mut plan.costs),
         committed: false,
         carriers: Default::default(),
         payer: plan.payer,

@@ -6,6 +6,7 @@ use crate::sim::{Sim, actions, step, turns};
 use crate::state::rows::{Flags, Instance};
 use crate::state::{BATCH, State};
 use crate::vocabulary::Entity;
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 /// All are evaluated before any takes effect, so that entity order does not matter.
@@ -35,17 +36,19 @@ fn evaluate_watched(sim: &mut Sim<'_>, index: u32, changed: &mut Vec<(Entity, In
     let Some(carrier) = query.state().entity_at(index) else { return };
     for (_, held) in query.state().held_with(index, EffectMask::WATCHES, 0) {
         let (effect, context) = (&query.rules.effects[held.effect], held.context(carrier));
-        let mut wanted = held.clone();
-        wanted.set_flag(Flags::INACTIVE, !query.holds(effect.active_when.as_ref(), &context));
+        let mut wanted = Cow::Borrowed(held);
+        if query.holds(effect.active_when.as_ref(), &context) != held.is_active() {
+            wanted.to_mut().set_flag(Flags::INACTIVE, held.is_active());
+        }
         for modifier in &effect.modifiers {
             if let Magnitude::Captured { formula, slot, live: true } = &modifier.magnitude {
                 let value = query.number(formula, &context);
                 if value != wanted.captured(*slot) {
-                    wanted.capture(*slot, value);
+                    wanted.to_mut().capture(*slot, value);
                 }
             }
         }
-        if wanted != *held {
+        if let Cow::Owned(wanted) = wanted {
             changed.push((carrier, wanted));
         }
     }

@@ -34,6 +34,18 @@ struct Pursuer {
     range: Option<Num>,
 }
 
+impl Pursuer {
+    /// Whether its quarry has moved out of reach since it stopped.
+    #[inline(always)]
+    fn is_left_behind(&self, sim: &mut Sim<'_>) -> bool {
+        sim.state().body(self.quarry.index()).position != self.seen_at && {
+            let query = sim.query();
+            let sites = query.site(self.unit).zip(query.site(self.quarry));
+            sites.is_some_and(|(here, there)| !query.in_range(here, there, self.reach))
+        }
+    }
+}
+
 /// Notes a unit that has stopped within reach.
 #[inline(always)]
 pub(super) fn note(
@@ -59,35 +71,37 @@ pub(super) fn note(
     }
 }
 
-/// A quarry that is itself a pursuer goes first, since it may move again.
 pub(super) fn catch_up(sim: &mut Sim<'_>) {
-    let Scratch { mut stopped, mut places, mut chain } =
-        core::mem::take(&mut sim.scratch.movement.pursuit);
+    let mut scratch = core::mem::take(&mut sim.scratch.movement.pursuit);
+    if scratch.stopped.iter().any(|pursuer| pursuer.is_left_behind(sim)) {
+        close_gaps(sim, &mut scratch);
+    }
+    scratch.stopped.clear();
+    sim.scratch.movement.pursuit = scratch;
+}
+
+/// A quarry that is itself a pursuer goes first, since it may move again.
+fn close_gaps(sim: &mut Sim<'_>, Scratch { stopped, places, chain }: &mut Scratch) {
     stopped.sort_unstable_by_key(|pursuer| pursuer.unit.index());
-    places.fill(&stopped, |pursuer| pursuer.unit);
+    places.fill(stopped, |pursuer| pursuer.unit);
     for first in 0..stopped.len() {
         let mut next = Some(first);
         while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
             chain.push((at, core::mem::take(&mut stopped[at].left)));
-            next = places.find(stopped[at].quarry, &stopped, |pursuer| pursuer.unit);
+            next = places.find(stopped[at].quarry, stopped, |pursuer| pursuer.unit);
         }
         while let Some((at, left)) = chain.pop() {
-            if sim.state().body(stopped[at].quarry.index()).position != stopped[at].seen_at {
+            if stopped[at].is_left_behind(sim) {
                 close_gap(sim, Pursuer { left, ..stopped[at] });
             }
         }
     }
-    stopped.clear();
-    sim.scratch.movement.pursuit = Scratch { stopped, places, chain };
 }
 
 fn close_gap(sim: &mut Sim<'_>, pursuer: Pursuer) -> Option<()> {
     let Pursuer { unit, quarry, reach, left, range, .. } = pursuer;
     let query = &mut sim.query();
     let (here, there) = (query.site(unit)?, query.site(quarry)?);
-    if query.in_range(here, there, reach) {
-        return None;
-    }
     let range = range.or_else(|| bots::shortest_range(query, unit, quarry, reach))?;
     if !query.in_range(here, there, range) {
         let (goal, stride) =

@@ -13,7 +13,7 @@ use crate::state::rows::{AttackMove, BotState, Cast, Goal, Walk};
 use crate::vocabulary::{Entity, EventKind};
 
 /// A unit that was `pushed` on this tick goes nowhere by itself, but its goal is still judged.
-#[inline]
+#[inline(always)]
 pub(super) fn advance_walk(sim: &mut Sim<'_>, unit: Entity, pushed: bool) {
     if stands_by_its_quarry(sim, unit, pushed).is_none() {
         take_stride(sim, unit, pushed);
@@ -53,7 +53,7 @@ fn stride_length(sim: &Sim<'_>, index: u32, pushed: bool) -> Num {
 }
 
 /// Most of a battle is bots that are within reach already, for whom a walk changes no row.
-#[inline]
+#[inline(always)]
 fn stands_by_its_quarry(sim: &mut Sim<'_>, unit: Entity, pushed: bool) -> Option<()> {
     let (query, index) = (&sim.query(), unit.index());
     let state = query.state();

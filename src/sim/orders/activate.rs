@@ -63,6 +63,7 @@ fn coexists(rules: &Tables, ability: AbilityId) -> bool {
 }
 
 /// The draws of an ability's `let` count only if it starts.
+#[inline(always)]
 fn judge<'a>(
     sim: &mut Sim<'a>,
     unit: Entity,
@@ -112,7 +113,7 @@ pub(super) fn try_new(
     mut order: WaitingOrder,
     paid: Option<Payment>,
 ) -> bool {
-    let (plan, decision) = judge(sim, unit, &order, paid.as_ref());
+    let (mut plan, decision) = judge(sim, unit, &order, paid.as_ref());
     order.turning = is_turning(&plan, decision);
     let (ability, stays) =
         (order.activation.ability, order.activation.keep || decision != Decision::Starts);
@@ -134,7 +135,7 @@ pub(super) fn try_new(
             waiting::store(sim, unit.index(), order);
         }
     }
-    carry_out(sim, unit, ability, plan, decision);
+    carry_out(sim, unit, ability, &mut plan, decision);
     // If it waits, it pays anew when it starts.
     if let Some(paid) = paid.filter(|_| decision != Decision::Starts) {
         super::queue::refund(sim, unit, &paid);
@@ -191,15 +192,15 @@ fn retry_one(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder) {
         waiting::take_waiting(sim, unit.index(), |it| it.activation.ability == ability);
         waiting::store(sim, unit.index(), order.clone());
     }
-    carry_out(sim, unit, ability, plan, decision);
+    carry_out(sim, unit, ability, &mut plan, decision);
 }
 
 /// An intercept's `do` runs once for an order that waits it out, and not on every tick.
 fn note_blocker(sim: &mut Sim<'_>, unit: Entity, order: &WaitingOrder, plan: &mut Plan<'_>) {
-    let blocking = plan.blocker.as_ref().filter(|_| plan.reasons == Reason::Blocked.into());
-    let blocker = blocking.map(|it| it.listener_match.instance.map_or(0, |(serial, _)| serial));
+    let blocker =
+        plan.sole_blocker().map(|it| it.listener_match.instance.map_or(0, |(serial, _)| serial));
     if blocker == order.blocker {
-        plan.blocker = None;
+        plan.blocked_at = None;
     } else {
         waiting::update(sim, unit.index(), order.activation.ability, |it| it.blocker = blocker);
     }
@@ -223,10 +224,10 @@ fn carry_out<'r>(
     sim: &mut Sim<'r>,
     unit: Entity,
     ability: AbilityId,
-    plan: Plan<'r>,
+    plan: &mut Plan<'r>,
     decision: Decision,
 ) {
-    match (decision, plan.too_far, &plan.blocker) {
+    match (decision, plan.too_far, plan.sole_blocker()) {
         (Decision::Starts, ..) => abilities::start_cast(sim, unit, ability, plan),
         (Decision::Waits, ..)
             if plan.reasons.is_empty() && sim.rules.abilities[ability].stationary =>
@@ -238,9 +239,7 @@ fn carry_out<'r>(
             take::interrupt_if_stationary(sim, unit);
         }
         // An intercept that blocks is only used up if it is what stopped the cast.
-        (.., Some(blocker)) if plan.reasons == Reason::Blocked.into() => {
-            listeners::fire(sim, blocker)
-        }
+        (.., Some(blocker)) => listeners::fire(sim, blocker),
         _ => {}
     }
 }

@@ -132,6 +132,7 @@ impl Context {
     }
 
     /// This context, with `target` meaning one entity alone.
+    #[inline]
     pub(crate) fn aimed_at(&self, target: Entity) -> Self {
         let mut context = self.clone();
         context.aim_at(target);
