@@ -196,6 +196,13 @@ impl State {
         self.get::<WaitingOrder>(index).into_iter().chain(beside)
     }
 
+    /// The lowest index, from `from` on, of a unit that has an activation waiting.
+    #[inline]
+    pub(crate) fn next_waiting_from(&self, from: u32) -> Option<u32> {
+        let main = self.store::<WaitingOrder>().present().next_from(from);
+        main.into_iter().chain(self.store::<SideOrders>().present().next_from(from)).min()
+    }
+
     /// Its team and player: as they are, or as they were if it has despawned and they were kept.
     pub(crate) fn owner(&self, entity: Entity) -> Option<(Team, Option<Player>)> {
         let present = self.identity(entity).map(|it| (it.team, it.player));

@@ -4,7 +4,6 @@ use crate::command::Aim;
 use crate::num::{Direction, Num};
 use crate::sim::Sim;
 use crate::sim::query::Query;
-use crate::state::rows::{SideOrders, WaitingOrder};
 use crate::vocabulary::{AbilityId, Entity};
 
 /// Within this many degrees a unit faces its target, so that rounding never costs it a tick.
@@ -29,12 +28,8 @@ pub(crate) fn must_turn(
 /// It comes after all have moved, so that a turn that is complete still is when casts start.
 pub(super) fn turn_casters(sim: &mut Sim<'_>) {
     let Some(rate) = sim.rules.game.turn_rate else { return };
-    let next_from = |sim: &Sim<'_>, from| {
-        let main = sim.state().store::<WaitingOrder>().present().next_from(from);
-        main.into_iter().chain(sim.state().store::<SideOrders>().present().next_from(from)).min()
-    };
     let mut next = 0;
-    while let Some(index) = next_from(sim, next) {
+    while let Some(index) = sim.state().next_waiting_from(next) {
         next = index + 1;
         let state = sim.state();
         let order = state

@@ -19,7 +19,7 @@ pub(crate) use waiting::{displace, lose_target, report_dropped, take_main, take_
 
 use crate::command::Order;
 use crate::sim::{Sim, turns};
-use crate::state::rows::{Sender, SideOrders, WaitingOrder};
+use crate::state::rows::Sender;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -40,11 +40,7 @@ pub(crate) fn take_queued_orders(sim: &mut Sim<'_>) {
 }
 
 pub(crate) fn retry_waiting_orders(sim: &mut Sim<'_>) {
-    let next_from = |sim: &Sim<'_>, from| {
-        let main = sim.state().store::<WaitingOrder>().present().next_from(from);
-        main.into_iter().chain(sim.state().store::<SideOrders>().present().next_from(from)).min()
-    };
-    turns::each(sim, next_from, |_, _| {}, activate::retry);
+    turns::each(sim, |sim, from| sim.state().next_waiting_from(from), |_, _| {}, activate::retry);
 }
 
 /// An order that an action gives.
