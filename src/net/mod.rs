@@ -32,8 +32,8 @@ pub use relay::{Invite, InviteError, Relay, RelayEvent, RelaySettings};
 pub use replay::{Divergence, Playback, Recorder, Replay, ReplayError};
 #[cfg(feature = "session")]
 pub use session::{
-    Presence, Progress, Seat, Session, SessionError, SessionEvent, Settings, Spectator, Statistics,
-    Unplayed, sync_test,
+    DEFAULT_INPUT_DELAY, Presence, Progress, Seat, Session, SessionError, SessionEvent, Settings,
+    Spectator, Statistics, Unplayed, sync_test,
 };
 pub use simulation::{Input, Simulation};
 pub use steers::HeldSteers;

@@ -18,8 +18,6 @@ use crate::input::{Bytes, FromJs, property};
 use crate::output::{List, ToJs};
 use crate::view::Holder;
 
-const DEFAULT_INPUT_DELAY: u8 = 2;
-
 #[derive(Default)]
 struct Queues {
     arrived: VecDeque<Vec<u8>>,

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 pub(super) use advance::MAX_UNVERIFIED_FRAMES;
 pub use outcome::{Presence, Progress, Seat, SessionError, SessionEvent, Statistics, Unplayed};
-pub use settings::Settings;
+pub use settings::{DEFAULT_INPUT_DELAY, Settings};
 pub use spectator::Spectator;
 pub use sync_test::sync_test;
 

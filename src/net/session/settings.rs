@@ -9,6 +9,9 @@ use crate::net::Invite;
 use crate::net::mesh::MAX_PLAYERS;
 use crate::vocabulary::{EventKind, Player, Tick};
 
+/// How many ticks a local order waits, unless [`Settings::input_delay`] says otherwise.
+pub const DEFAULT_INPUT_DELAY: u8 = 2;
+
 #[derive(Clone, Debug)]
 pub(super) enum Route<A> {
     /// The other players' addresses.
@@ -44,7 +47,7 @@ impl<A: PartialEq> Settings<A> {
             route: Route::Mesh(others.into_iter().collect()),
             is_spectator: false,
             window_ticks: 8,
-            delay_ticks: 2..=2,
+            delay_ticks: DEFAULT_INPUT_DELAY..=DEFAULT_INPUT_DELAY,
             timeout: Duration::from_secs(5),
             last_tick: None,
             tick_time: None,

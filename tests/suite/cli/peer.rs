@@ -97,6 +97,18 @@ fn peers_with_different_seeds_are_both_told() {
 }
 
 #[test]
+fn peers_play_changed_rules_if_the_changes_come_to_the_same() {
+    let patch = ("tough.toml", "attributes.Health.default = 150");
+    let sandbox = Sandbox::with(&[RULES, DUEL, patch]);
+    let changes = ["--patch tough.toml", "--set attributes.Health.default=150"];
+    let [patched, set] = play(&sandbox, changes, DUEL.0);
+    patched.assert(0, &["checksum"]);
+    assert_eq!(patched.last_line(), set.last_line());
+    let [patched, _] = play(&sandbox, [changes[0], ""], DUEL.0);
+    patched.assert(2, &["player 1 has other rules"]);
+}
+
+#[test]
 fn bad_arguments_and_a_peer_that_never_answers_are_reported() {
     let sandbox = Sandbox::with(&[RULES, DUEL]);
     let (_socket, silent) = loopback();

@@ -49,7 +49,7 @@ pub extern "C" fn lockcast_settings_new(player: u16, players: u16) -> Settings {
         player,
         players,
         prediction_window: 8,
-        input_delay: 2,
+        input_delay: lc::net::DEFAULT_INPUT_DELAY,
         max_input_delay: 0,
         resync: true,
         end_minority: false,

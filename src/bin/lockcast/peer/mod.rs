@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use clap::value_parser;
 use lockcast::Tick;
-use lockcast::net::Session;
-use lockcast::scenario::Scenario;
+use lockcast::net::{DEFAULT_INPUT_DELAY, Session};
 
 use crate::exit::{Exit, Fault};
 use crate::output::Output;
+use crate::scenario::Overrides;
 use game::ScriptedMatch;
 use lossy_transport::LossyTransport;
 pub use play::players;
@@ -55,11 +55,10 @@ pub struct Args {
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// The seed of chance, in place of the scenario's own
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    overrides: Overrides,
     /// How many ticks an order waits, to reach the others in time
-    #[arg(long, value_name = "TICKS", default_value_t = 2)]
+    #[arg(long, value_name = "TICKS", default_value_t = DEFAULT_INPUT_DELAY)]
     input_delay: u8,
     /// Let the input delay rise above that, as the ping needs
     #[arg(long)]
@@ -78,9 +77,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Exit, Fault> {
-        let scenario = Scenario::load(&self.scenario)?;
+        let (scenario, seed) = self.overrides.load(&self.scenario)?;
         let route = self.route.open()?;
-        let seed = self.seed.unwrap_or(scenario.seed());
         let game = ScriptedMatch::new(&scenario, seed, route.players, self.ticks.is_none())?;
 
         let tick_time = scenario.rules().tick_duration() / self.speed.into();
