@@ -2849,6 +2849,11 @@ LockcastStatus lockcast_world_travelled(const LockcastWorld *world,
                                         LockcastEntity entity,
                                         LockcastNum *out);
 
+// The last ability that it released, at that cast's level. Absent unless the rules track that.
+LockcastStatus lockcast_world_last_released(const LockcastWorld *world,
+                                            LockcastEntity entity,
+                                            LockcastAbilityLevel *out);
+
 // Whom it remembers under this name, or absent.
 LockcastStatus lockcast_world_linked(const LockcastWorld *world,
                                      LockcastEntity entity,

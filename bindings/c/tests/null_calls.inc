@@ -199,6 +199,7 @@
 { ZEROED(LockcastEntity, a1); GIVES(NULL_POINTER, lockcast_world_age(0, a1, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); GIVES(NULL_POINTER, lockcast_world_is_moving(0, a1, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); GIVES(NULL_POINTER, lockcast_world_travelled(0, a1, 0)); calls++; }
+{ ZEROED(LockcastEntity, a1); GIVES(NULL_POINTER, lockcast_world_last_released(0, a1, 0)); calls++; }
 { ZEROED(LockcastEntity, a1); ZEROED(LockcastName, a2); GIVES(NULL_POINTER, lockcast_world_linked(0, a1, a2, 0)); calls++; }
 { GIVES(NULL_POINTER, lockcast_world_checksum(0, 0)); calls++; }
 { GIVES(NULL_POINTER, lockcast_world_checkpoint(0, 0)); calls++; }

@@ -28,6 +28,12 @@ static void reads_what_a_cast_did(void) {
   OK(lockcast_world_submit_order(duel.world, &order));
   OK(lockcast_world_step(duel.world));
 
+  LockcastAbilityLevel last;
+  OK(lockcast_world_last_released(duel.world, duel.hero, &last));
+  CHECK(memcmp(&last.ability, &duel.fireball, sizeof last.ability) == 0);
+  CHECK(lockcast_num_to_int(last.level) == 1);
+  GIVES(ABSENT, lockcast_world_last_released(duel.world, duel.rival, &last));
+
   char text[64];
   size_t count, cost_count;
   LockcastEvent events[32];

@@ -140,6 +140,9 @@ public partial class View
     /// <summary>How far it has moved, if the rules track that.</summary>
     public Num? Travelled(Entity entity) => Native.lockcast_world_travelled(Handle, entity, out var value).OrNull(value);
 
+    /// <summary>The last ability that it released, at that cast's level, if the rules track that.</summary>
+    public AbilityLevel? LastReleased(Entity entity) => Native.lockcast_world_last_released(Handle, entity, out var value).OrNull(value);
+
     /// <summary>The first wall between two points that blocks this.</summary>
     public RayHit? RayCast(Point from, Point to, Blocks what) =>
         Native.lockcast_world_ray_cast(Handle, from, to, what, out var value).OrNull(value);

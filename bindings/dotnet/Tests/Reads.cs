@@ -18,6 +18,8 @@ internal static class Reads
         var status = world.Statuses()[1];
         Equal((duel.Rival, new(10, 0), 2, 1, true), (status.Entity, status.Position, status.Team, status.Player, status.IsAlive));
 
+        Equal((duel.Fireball, null), (world.LastReleased(duel.Hero)?.Ability, world.LastReleased(duel.Rival)));
+
         var burn = world.Effects(duel.Rival)[0];
         Equal((rules.Effect("Burn"), duel.Hero, 60, null), (burn.Effect, burn.Source, burn.Timer?.TotalTicks, burn.Shield));
         var modifiers = world.Explain(duel.Rival, rules.Speed!.Value, out var speed);

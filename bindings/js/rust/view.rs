@@ -115,6 +115,7 @@ fn read(call: &Call, world: &View) -> Answer {
         age(entity: Entity) => world.age(entity),
         is_moving(entity: Entity) => world.is_moving(entity),
         travelled(entity: Entity) => world.travelled(entity),
+        last_released(entity: Entity) => world.last_released(entity),
         wall(entity: Entity) => world.wall(entity),
         walls() => List(world.walls().iter().copied()),
         projectiles() => List(world.projectiles()),

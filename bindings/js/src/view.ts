@@ -211,7 +211,7 @@ export class View {
     return call("view", "destination", this, entity);
   }
 
-  /** The ticks since it was spawned. This and the next two are known only if the rules track them. */
+  /** The ticks since it was spawned. This and the next three are known only if the rules track them. */
   age(entity: Entity): Tick | undefined {
     return call("view", "age", this, entity);
   }
@@ -222,6 +222,10 @@ export class View {
 
   travelled(entity: Entity): number | undefined {
     return call("view", "travelled", this, entity);
+  }
+
+  lastReleased(entity: Entity): [ability: string, level: number] | undefined {
+    return call("view", "last_released", this, entity);
   }
 
   /** The wall that a unit is. */

@@ -25,6 +25,20 @@ test("an order is carried out, and told by events", () => {
   assert.equal(world.preview(Order.stop(rat).sentBy(0)).decision, "refused");
 });
 
+test("what the rules track can be read, and nothing else", () => {
+  /** @type {(tracks: string) => unknown[]} */
+  const readWith = (tracks) => {
+    const world = new World(Rules.fromToml(RULES.replace("edition = 2", `edition = 2, tracks = [${tracks}]`)), 7);
+    const mage = world.spawn(new Spawn().team(1).at([0, 0]).ability("Bolt"));
+    world.submit(Order.activate(mage, "Bolt").at(world.spawn(new Spawn().team(2).at([5, 0]))));
+    world.submit(Order.moveTo(mage, [0, 9]));
+    steps(world, 5);
+    return [world.age(mage), world.isMoving(mage), world.travelled(mage), world.lastReleased(mage)];
+  };
+  assert.deepEqual(readWith('"age", "moving", "travelled", "last_of"'), [5, true, 1, ["Bolt", 1]]);
+  assert.deepEqual(readWith(""), [undefined, undefined, undefined, undefined]);
+});
+
 test("bulk reads and writes agree with single ones", () => {
   const { world, mage, rat } = duel();
   const ghost = world.spawn(new Spawn().attribute("Health", 7));

@@ -7,6 +7,7 @@ use lockcast as lc;
 use super::World;
 use super::status::{CastStatus, Timer};
 use crate::boundary::{Failure, Out, Result, Status, answer, given};
+use crate::command::AbilityLevel;
 use crate::num::{Num, Point};
 use crate::vocabulary::{
     AbilityId, AttributeId, CooldownId, EffectId, Entity, Name, TagId, UnitId,
@@ -364,6 +365,16 @@ pub extern "C" fn lockcast_world_travelled(
     out: Option<&mut MaybeUninit<Num>>,
 ) -> Status {
     read_of(world, entity, out, |view, it| Ok(view.travelled(it)))
+}
+
+/// The last ability that it released, at that cast's level. Absent unless the rules track that.
+#[unsafe(no_mangle)]
+pub extern "C" fn lockcast_world_last_released(
+    world: Option<&World>,
+    entity: Entity,
+    out: Option<&mut MaybeUninit<AbilityLevel>>,
+) -> Status {
+    read_of(world, entity, out, |view, it| Ok(view.last_released(it)))
 }
 
 /// Whom it remembers under this name, or absent.

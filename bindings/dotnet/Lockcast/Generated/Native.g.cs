@@ -932,6 +932,10 @@ internal static unsafe partial class Native
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status lockcast_world_travelled(WorldHandle @world, Entity @entity, out Num @out);
 
+    /// <summary>The last ability that it released, at that cast's level. Absent unless the rules track that.</summary>
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+    public static extern Status lockcast_world_last_released(WorldHandle @world, Entity @entity, out AbilityLevel @out);
+
     /// <summary>Whom it remembers under this name, or absent.</summary>
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
     public static extern Status lockcast_world_linked(WorldHandle @world, Entity @entity, Name @name, out Entity @out);
