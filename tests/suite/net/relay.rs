@@ -173,6 +173,33 @@ fn an_odd_one_that_may_not_resync_keeps_the_evidence_and_the_rest_play_on() {
 }
 
 #[test]
+fn a_player_who_is_asked_for_a_snapshot_while_out_of_step_can_give_one_later() {
+    let restart = |table: &mut Table| {
+        let settings = table.invited(3);
+        *table.peers.last_mut().unwrap() = table.open(Tally::new(arena(4, 0)), 3, settings);
+    };
+    let mut table = with_a_fault(4, |same| same);
+    while table.tick(0) < 12 {
+        table.run(1);
+    }
+    // The verdict on player 0 waits for player 2, so the request gets ahead of it.
+    let hung = table.peers.remove(2);
+    table.run(15);
+    restart(&mut table);
+    table.run_without(0, 30);
+    table.peers.insert(2, hung);
+    table.run_without(0, 10);
+    table.run(100);
+    assert!(has_loaded(&table.news(0)));
+
+    table.peers.drain(1..3).for_each(|peer| _ = peer.leave());
+    table.run(120);
+    restart(&mut table);
+    table.run(40);
+    assert!(has_loaded(&table.news(1)));
+}
+
+#[test]
 fn of_two_who_differ_neither_can_be_blamed() {
     let mut table = with_a_fault(2, |same| same);
     for (player, outcome) in (0..).zip(table.run(80)) {
