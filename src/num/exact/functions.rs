@@ -71,9 +71,9 @@ impl Exact {
             (Ok(value), Ok(size)) => value.rem_euclid(size).into(),
             _ => value.rem_euclid(size),
         };
-        // A param that holds a third is a hair short, and three of them still leave nothing over.
-        let is_hair_short = size - rest < i128::from(denominator >> 28) && divisor.is_true();
-        Self::new(if is_hair_short { 0 } else { rest }, denominator)
+        // A param that holds a third is just short of one, and three of them must leave nothing over.
+        let is_just_short = size - rest < i128::from(denominator >> 28) && divisor.is_true();
+        Self::new(if is_just_short { 0 } else { rest }, denominator)
             .negated_if(divisor.is_negative())
     }
 

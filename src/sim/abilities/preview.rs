@@ -3,7 +3,6 @@
 use super::judge::{Attempt, Plan};
 use super::rehearsal::rehearse;
 use super::{Decision, judge, release};
-use crate::codec::Field;
 use crate::command::{CommandKind, Intent, Order};
 use crate::formula::Role;
 use crate::host::{CastStatus, Game, Timer, View};
@@ -12,7 +11,7 @@ use crate::rules::Rules;
 use crate::rules::tables::{EffectMask, InterceptKind};
 use crate::sim::query::Query;
 use crate::sim::{bots, orders};
-use crate::state::rows::{Cast, Holder, LockedOrder, QueuedOrder, Sender};
+use crate::state::rows::{Cast, Holder, LockedOrder, OrderQueue, QueuedOrder, Sender};
 use crate::state::{Draws, State};
 use crate::vocabulary::{AbilityId, AttributeId, CooldownId, Entity, Player, Reason, Reasons};
 use alloc::format;
@@ -100,20 +99,32 @@ pub(crate) fn preview(
     }
     let sender = player.map_or(Sender::Host, |player| Sender::Player { player });
     let parties: Vec<Entity> = order.targets().iter().copied().chain([order.unit]).collect();
-    on_next_tick(view, game, &parties, order.ability().as_slice(), order, |query, order| {
-        verdict_for(query, order, sender).0
+    let parties = with_intercepting_sources(&view.state, &parties);
+    let joins_a_queue = order.queue && view.state.get::<OrderQueue>(order.unit.index()).is_some();
+    if !joins_a_queue && !needs_rehearsal(&view.state, &parties, order.ability().as_slice()) {
+        return as_it_stands(view, game, |query| verdict_for(query, order, sender).0);
+    }
+    rehearse(view, game, &parties, order, |sim, order| {
+        if order.queue {
+            orders::make_room(sim, order.unit);
+        }
+        verdict_for(&mut sim.query(), order, sender).0
     })
 }
 
 pub(crate) fn action_bar(view: &View, game: &dyn Game, unit: Entity) -> Vec<AbilityStatus> {
     let held = view.abilities(unit);
     let abilities: Vec<AbilityId> = held.iter().map(|&(ability, _)| ability).collect();
-    let judged = on_next_tick(view, game, &[unit], &abilities, &unit, |query, &unit| {
-        abilities
-            .iter()
-            .map(|&ability| verdict_without_aim(query, unit, ability))
-            .collect::<Vec<_>>()
-    });
+    let judge_all = |query: &mut Query<'_, '_>, unit: Entity| -> Vec<_> {
+        abilities.iter().map(|&ability| verdict_without_aim(query, unit, ability)).collect()
+    };
+    let parties = with_intercepting_sources(&view.state, &[unit]);
+    let judged = match needs_rehearsal(&view.state, &parties, &abilities) {
+        true => {
+            rehearse(view, game, &parties, &unit, |sim, &unit| judge_all(&mut sim.query(), unit))
+        }
+        false => as_it_stands(view, game, |query| judge_all(query, unit)),
+    };
     let mut draws = Draws::default();
     let mut query = Query::new(view.rules().tables(), view, game, &mut draws, view.tick());
     let status = |((ability, level), (verdict, costs))| {
@@ -152,25 +163,14 @@ fn as_it_stands<T>(view: &View, game: &dyn Game, ask: impl FnOnce(&mut Query<'_,
     ask(&mut Query::new(view.rules().tables(), view, game, &mut Draws::new(view.seed(), now), now))
 }
 
-/// Asks about `subject` on the state as the next tick's last submitted order would find it.
-fn on_next_tick<S: Field + Clone, T>(
-    view: &View,
-    game: &dyn Game,
-    parties: &[Entity],
-    abilities: &[AbilityId],
-    subject: &S,
-    ask: impl FnOnce(&mut Query<'_, '_>, &S) -> T,
-) -> T {
-    let rules = view.rules().tables();
+/// Whether the next tick's last submitted order may find the parties other than they are now.
+fn needs_rehearsal(state: &State, parties: &[Entity], abilities: &[AbilityId]) -> bool {
+    let rules = state.rules().tables();
     let draws = abilities
         .iter()
         .flat_map(|&id| &rules.abilities[id].lets)
         .any(|(_, formula)| formula.uses_chance());
-    let parties = with_intercepting_sources(&view.state, parties);
-    if !may_change_first(&view.state, &parties, draws || rules.reads_beyond_roles) {
-        return as_it_stands(view, game, |query| ask(query, subject));
-    }
-    rehearse(view, game, &parties, subject, ask)
+    may_change_first(state, parties, draws || rules.reads_beyond_roles)
 }
 
 /// An intercept of an activation check can read its effect's source, who is then a party too.

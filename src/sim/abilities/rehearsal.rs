@@ -27,14 +27,14 @@ pub(super) fn rehearse<S: Field + Clone, T>(
     game: &dyn Game,
     parties: &[Entity],
     subject: &S,
-    ask: impl FnOnce(&mut Query<'_, '_>, &S) -> T,
+    ask: impl FnOnce(&mut Sim<'_>, &S) -> T,
 ) -> T {
     let state = &view.state;
     let run = |mut view: View, game: &dyn Game, draws: Draws, subject: &S| {
         let scratch = &mut Scratch { draws, ..Scratch::default() };
         let mut sim = Sim::new(state.rules().tables(), &mut view, scratch, game);
         run_until_last_order(&mut sim);
-        ask(&mut sim.query(), subject)
+        ask(&mut sim, subject)
     };
     if state.entity_count() <= MAX_COPIED || has_immediate_script(state) {
         let mut copy = view.clone();

@@ -13,7 +13,7 @@ use alloc::collections::VecDeque;
 pub(crate) use activate::decide;
 pub(crate) use engage::run_attack_moves;
 pub(crate) use lock::{is_locked_out, take_unlocked_orders};
-pub(crate) use queue::{advance_queues, clear_queue, judge_place, refund_queue};
+pub(crate) use queue::{advance_queues, clear_queue, judge_place, make_room, refund_queue};
 pub(crate) use take::{Refusal, refuse, take_order};
 pub(crate) use waiting::{displace, lose_target, report_dropped, take_main, take_waiting};
 

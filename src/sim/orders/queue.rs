@@ -59,11 +59,15 @@ pub(crate) fn judge_place<'r>(
     Some(place)
 }
 
-pub(super) fn join(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) {
-    // Those whose turn has come are not waiting, and so do not count against the limit.
+/// Takes those whose turn has come, which are not waiting and so do not count against the limit.
+pub(crate) fn make_room(sim: &mut Sim<'_>, unit: Entity) {
     if sim.state().exists(unit) {
         advance(sim, unit.index());
     }
+}
+
+pub(super) fn join(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) {
+    make_room(sim, unit);
     match judge_place(&mut sim.query(), unit, &order) {
         None => drop(take::take_now(sim, unit, order)),
         Some(Place { reasons: Reasons::NONE, plan, .. }) => enqueue(sim, unit, order, plan),

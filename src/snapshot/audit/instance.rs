@@ -149,6 +149,9 @@ fn stacks(held: &Instance, effect: &Effect) -> Fit<Instance> {
 
 fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
     let in_ticks = |ticks: Tick| audit.now.saturating_add(ticks);
+    // One that began in the first phase of a paused tick was put off before any time had passed.
+    let slack = Tick::from(!audit.rules.game.paused_by.is_empty());
+    let is_within = |due: Tick, ticks: Tick| due <= in_ticks(ticks).saturating_add(slack);
     audit.is_future(held.ends)?;
     audit.is_future(held.lands)?;
 
@@ -172,7 +175,7 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
 
     // A repeat may keep the end that an earlier duration set.
     let duration = held.duration_ticks(effect);
-    let ends_in_time = held.ends <= in_ticks(duration) && (duration != NEVER || held.ends == NEVER);
+    let ends_in_time = is_within(held.ends, duration) && (duration != NEVER || held.ends == NEVER);
     let fits = ends_in_time || effect.stacking.is_some();
     repair_unless(fits, "its end does not fit its duration", held, |it| {
         it.ends = in_ticks(duration)
@@ -181,7 +184,7 @@ fn clocks(audit: Audit<'_>, held: &Instance, effect: &Effect) -> Fit<Instance> {
     let period = held.period_ticks(effect);
     // A repeat or a passive's new level captures a period afresh, and keeps the next landing.
     let longest = if held.extras.period.is_some() { period.max(Num::MAX.ticks()) } else { period };
-    let fits = held.lands <= in_ticks(longest) && (effect.period.is_some() || held.lands == NEVER);
+    let fits = is_within(held.lands, longest) && (effect.period.is_some() || held.lands == NEVER);
     repair_unless(fits, "its next landing does not fit its period", held, |it| {
         it.lands = in_ticks(period)
     })

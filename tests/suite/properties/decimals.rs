@@ -32,7 +32,12 @@ impl Ratio {
             "/" => Self::new(left, right),
             "min" => Self::new(left.min(right), bottom),
             "mod" if right == 0 => Self(0, 1),
-            "mod" => Self::new((left % right).checked_add(right)? % right, bottom),
+            "mod" => {
+                let rest = (left % right).checked_add(right)? % right;
+                // So near the divisor, the rules take a remainder for rounding error.
+                let is_clear = (right - rest).abs() > bottom >> 27 || rest == 0;
+                is_clear.then(|| Self::new(rest, bottom))?
+            }
             "<" => Self((self.steps()? < other.steps()?).into(), 1),
             _ => unreachable!(),
         })

@@ -31,6 +31,7 @@ fn config(cases: u32) -> Config {
         rng_seed: RngSeed::Fixed(setting("LOCKCAST_SEED", 0).into()),
         failure_persistence: Some(Box::new(failures)),
         max_shrink_iters: setting("LOCKCAST_SHRINKS", 600),
+        max_local_rejects: u32::MAX,
         ..Config::default()
     }
 }

@@ -1,6 +1,6 @@
 //! Cases of the properties that random play seldom reaches.
 
-use lockcast::{Action, EventKind, Name, Order, Rules, Spawn, World};
+use lockcast::{Action, Decision, EventKind, Name, Order, Rules, Spawn, World};
 
 #[test]
 fn a_passive_whose_period_shortens_with_its_level_still_loads() {
@@ -48,5 +48,48 @@ fn a_preview_sees_what_happens_first_to_the_source_of_an_intercept() {
             world.preview(Order::activate(victim, jab)).unwrap().is_ready()
         });
         assert_eq!(ready, [false, false, true], "{intercept}");
+    }
+}
+
+#[test]
+fn a_passive_that_is_granted_on_a_paused_tick_still_loads() {
+    let rules = Rules::from_toml(
+        r#"
+        game = { tags = ["Frozen"], paused_by = "Frozen" }
+        abilities.Meditate.passive = "Calm"
+        effects.Calm = { duration = "infinite", period = "5t", cues.period = "Hum" }
+        "#,
+    )
+    .unwrap();
+    let (meditate, frozen) = (rules.ability("Meditate").unwrap(), rules.tag("Frozen").unwrap());
+    let mut world = World::new(rules.clone(), 0);
+    let monk = world.spawn(Spawn::new()).unwrap();
+    world.submit(Action::grant_ability(meditate, Name::DEFAULT_KEY).to(monk)).unwrap();
+    world.submit(Action::add_tag(frozen).to(monk)).unwrap();
+    world.submit(Action::remove_tag(frozen).to(monk).after(2)).unwrap();
+    while !world.events().any(|it| it.kind == EventKind::Period) {
+        world = World::from_snapshot(rules.clone(), &world.snapshot()).unwrap();
+        world.step().unwrap();
+    }
+    // Ticks 1 to 3 are paused.
+    assert_eq!(world.tick(), 1 + 5 + 3);
+}
+
+#[test]
+fn a_preview_of_a_queued_order_sees_the_room_that_the_head_is_about_to_leave() {
+    for bystanders in [0, 200] {
+        let rules = "game.limits.queue = 1\nabilities.Jab.cooldown = '3t'";
+        let rules = Rules::from_toml(rules).unwrap();
+        let jab = rules.ability("Jab").unwrap();
+        let mut world = World::new(rules, 0);
+        let boxer = world.spawn(Spawn::new().ability(jab)).unwrap();
+        (0..bystanders).for_each(|_| _ = world.spawn(Spawn::new()).unwrap());
+        let order = Order::activate(boxer, jab).queue();
+        (0..2).for_each(|_| world.submit(order.clone()).unwrap());
+        let decisions = [(); 3].map(|()| {
+            world.step().unwrap();
+            world.preview(order.clone()).unwrap().decision
+        });
+        assert_eq!(decisions, [Decision::Refused, Decision::Refused, Decision::Waits]);
     }
 }

@@ -19,7 +19,7 @@ const POOLS: [(&str, &str, std::ops::Range<u32>, &str); 8] = [
     ("abilities.Skill", "$Simple", 0..3, "cost = { Coin = 8 };"),
     ("abilities.Skill", "$Skill", 3..6, "cost = { Coin = 8 };"),
     ("projectiles.Shot", "$Shot", 0..2, "speed = 20;"),
-    ("units.Unit", "$Unit", 0..3, ""),
+    ("units.Unit", "$Unit", 0..3, "attributes = { Coin = 4000 };"),
 ];
 
 /// SplitMix64. Its own, so that a kept failure means the same whatever the library does.
