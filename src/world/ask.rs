@@ -22,6 +22,8 @@ impl World {
     /// about to act on them, and whom those name, up to about 100 in all. An excerpt cannot foresee
     /// what reaches further: a selector in an intercept's `do`, a `calc` or other answer of the
     /// game's that reads the same tick's changes, or a limit that the rest of the world uses up.
+    /// It also takes in whom each selector that the rules' formulas read would find, so one that
+    /// searches the whole world makes it slow.
     /// A large world is copied only while a [compiled](crate::Action::compile) action is queued
     /// that comes ahead of the orders, since that can name anyone.
     ///
