@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Display;
+use core::fmt::{self, Display};
 
 use super::Names;
 use crate::num::Num;
@@ -35,9 +35,10 @@ pub fn sentence(event: &Event, names: &Names) -> String {
     let (what, amount, why) = (name.unwrap_or("it"), event.amount, event.reasons);
     let (from, by) = (prefixed(" from ", other_unless_self), prefixed(" by ", other_unless_self));
     let at = prefixed(" at ", event.point);
-    let aim =
-        if other_unless_self.is_some() { prefixed(" at ", other_unless_self) } else { at.clone() };
-    let with = prefixed(" with ", names.means(event.ability, event.effect));
+    let at_other = prefixed(" at ", other_unless_self);
+    let aim: &dyn Display = if other_unless_self.is_some() { &at_other } else { &at };
+    let with =
+        fmt::from_fn(|f| prefixed(" with ", names.means(event.ability, event.effect)).fmt(f));
     let stacks = prefixed(" x", Some(amount).filter(|&stacks| stacks > Num::ONE));
     match event.kind {
         EventKind::Activated => format!("{who} casts {what}{aim}"),
@@ -62,7 +63,7 @@ pub fn sentence(event: &Event, names: &Names) -> String {
         EventKind::Ended => format!("{who} loses {what}: {why}"),
         EventKind::Damaged => {
             let (kind, notes) = (prefixed(" ", name), notes(event));
-            match other {
+            match &other {
                 Some(source) => format!("{source} hits {who}{with} for {amount}{kind}{notes}"),
                 None => {
                     let from = prefixed(" from ", event.effect.map(|effect| names.subject(effect)));
@@ -81,14 +82,14 @@ pub fn sentence(event: &Event, names: &Names) -> String {
         }
         EventKind::Despawned => format!("{who} is gone"),
         EventKind::Launched => format!("{who} launches {what}"),
-        EventKind::Landed => match other {
+        EventKind::Landed => match &other {
             Some(struck) => format!("{who}'s {what} strikes {struck}"),
             None => format!("{who}'s {what} ends{at}"),
         },
         EventKind::Arrived => format!("{who} arrives"),
         EventKind::Stuck => format!("{who} can get no nearer"),
-        EventKind::Reached => format!("{who} reaches{}", prefixed(" ", other)),
-        EventKind::Exited => format!("{who} falls behind{}", prefixed(" ", other)),
+        EventKind::Reached => format!("{who} reaches{}", prefixed(" ", other.as_ref())),
+        EventKind::Exited => format!("{who} falls behind{}", prefixed(" ", other.as_ref())),
         EventKind::TagGained => format!("{who} gains the tag {what}"),
         EventKind::TagLost => format!("{who} loses the tag {what}"),
         EventKind::Changed => format!("{who}'s {what} changes by {amount:+}"),
@@ -101,9 +102,9 @@ pub fn sentence(event: &Event, names: &Names) -> String {
     }
 }
 
-/// `part` with `prefix` before it, or nothing.
-fn prefixed(prefix: &str, part: Option<impl Display>) -> String {
-    part.map_or_else(String::new, |part| format!("{prefix}{part}"))
+/// `part` with `prefix` before it, or nothing. It is lazy, since each sentence uses few of its parts.
+fn prefixed(prefix: &str, part: Option<impl Display>) -> impl Display {
+    fmt::from_fn(move |f| part.as_ref().map_or(Ok(()), |part| write!(f, "{prefix}{part}")))
 }
 
 /// The details of a hit or a heal, in brackets, or nothing.

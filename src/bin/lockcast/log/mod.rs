@@ -41,12 +41,10 @@ impl Log {
             world.events().for_each(|event| out.json(&EventRecord::new(tick, &event, &self.names)));
         } else if verbose || (tick > 0 && !quiet) {
             let seconds = f64::from(tick) / f64::from(world.rules().tick_rate());
+            let time = format!("{tick:>5} {seconds:>7.2}s  ");
             for event in world.events().filter(|event| verbose || is_notable(event, world.rules()))
             {
-                out.line(format_args!(
-                    "{tick:>5} {seconds:>7.2}s  {}",
-                    sentence(&event, &self.names)
-                ));
+                out.line([time.as_str(), &sentence(&event, &self.names)].concat());
             }
         }
     }
