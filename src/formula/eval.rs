@@ -29,6 +29,19 @@ impl Formula {
         result
     }
 
+    /// With decimal arithmetic, its value before it is rounded to a [`Num`].
+    pub(crate) fn eval_unrounded(&self, scope: &mut impl Scope) -> Exact {
+        if !scope.is_decimal() {
+            return self.eval(scope).into();
+        }
+        let mut evaluator = Evaluator { scope, saturated: false };
+        let result = evaluator.value::<Exact>(self);
+        if evaluator.saturated {
+            self.report_saturation(result.to_num(), scope);
+        }
+        result
+    }
+
     /// Reports nothing if the formula reads a value that is at the limit already, such as the
     /// `remaining` of an infinite effect.
     #[cold]
@@ -85,7 +98,10 @@ impl<S: Scope> Evaluator<'_, S> {
                     arguments.iter().map(|argument| self.num::<N>(argument)).collect();
                 self.scope.calc(*name, &values).into()
             }
-            Formula::Gather(gather) => self.scope.gather(gather).into(),
+            Formula::Gather(gather) => {
+                let value = N::from_exact(self.scope.gather(gather));
+                self.watch(value)
+            }
             _ => self.value(formula),
         }
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Formula, Function, Gather, Read, Scope};
-use crate::num::{Num, chance};
+use crate::num::{Exact, Num, chance};
 use crate::vocabulary::Name;
 
 /// How many times a formula is evaluated, in each of two passes.
@@ -95,7 +95,7 @@ impl<S: Scope> Scope for Trial<'_, S> {
         self.scope.calc(name, arguments)
     }
 
-    fn gather(&mut self, gather: &Gather) -> Num {
+    fn gather(&mut self, gather: &Gather) -> Exact {
         self.scope.gather(gather)
     }
 

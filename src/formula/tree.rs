@@ -349,8 +349,8 @@ pub(crate) trait Scope {
     }
     fn calc(&mut self, name: Name, arguments: &[Num]) -> Num;
     /// A scope with no world finds nobody.
-    fn gather(&mut self, _: &Gather) -> Num {
-        Num::ZERO
+    fn gather(&mut self, _: &Gather) -> Exact {
+        Num::ZERO.into()
     }
 
     /// Hears that `formula`, or a part of it, saturated on the way to `result`.

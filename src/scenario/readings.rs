@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::names::EntityNames;
 use crate::formula::{Aggregate, EntityRef, Formula, Gather, Hop, PlaceRef, Read, Role, Scope};
 use crate::host::{Game, View};
-use crate::num::Num;
+use crate::num::{Exact, Num};
 use crate::sim::evaluate;
 use crate::vocabulary::{Name, Subject};
 
@@ -92,8 +92,8 @@ impl Scope for ReadRecorder<'_> {
         0
     }
 
-    fn gather(&mut self, gather: &Gather) -> Num {
-        evaluate(&Formula::Gather(gather.clone().into()), self.world, &())
+    fn gather(&mut self, gather: &Gather) -> Exact {
+        evaluate(&Formula::Gather(gather.clone().into()), self.world, &()).into()
     }
 
     /// Rules that have a `calc` do not run without a game.

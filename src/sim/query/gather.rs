@@ -14,7 +14,7 @@ impl Query<'_, '_> {
         }
     }
 
-    pub(super) fn gather(&mut self, gather: &Gather, context: &Context) -> Num {
+    pub(super) fn gather(&mut self, gather: &Gather, context: &Context) -> Exact {
         let counts_alone =
             self.own_candidates.is_none() && !(gather.is_counted && self.search.is_some());
         if counts_alone {
@@ -24,9 +24,9 @@ impl Query<'_, '_> {
         search::select(self, &self.rules.selectors[gather.selector], context, &mut found);
         let result = match &gather.term {
             Some(term) => {
-                self.aggregate(gather.aggregate, term, &found, context).unwrap_or_default()
+                self.aggregate(gather.aggregate, term, &found, context).unwrap_or(Num::ZERO.into())
             }
-            None => Num::from_count(found.len() as u32),
+            None => Num::from_count(found.len() as u32).into(),
         };
         if let Some(search) = &mut self.search {
             search.return_list(found);
@@ -44,20 +44,18 @@ impl Query<'_, '_> {
         term: &Formula,
         found: &[Candidate],
         context: &Context,
-    ) -> Option<Num> {
+    ) -> Option<Exact> {
         let (mut context, mut result) = (context.clone(), None);
         let is_decimal = self.rules.edition.decimal_arithmetic;
         for candidate in found {
             search::spend_candidate(self).then_some(())?;
             context.aim_at(candidate.entity);
-            let value = self.number(term, &context);
-            result = Some(result.map_or(value, |so_far: Num| match aggregate {
+            let value = self.unrounded(term, &context);
+            result = Some(result.map_or(value, |so_far: Exact| match aggregate {
                 Aggregate::Min => so_far.min(value),
                 Aggregate::Max => so_far.max(value),
-                Aggregate::Count | Aggregate::Sum if is_decimal => {
-                    (Exact::from(so_far) + value.into()).to_num()
-                }
-                Aggregate::Count | Aggregate::Sum => so_far + value,
+                Aggregate::Count | Aggregate::Sum if is_decimal => so_far + value,
+                Aggregate::Count | Aggregate::Sum => (so_far.to_num() + value.to_num()).into(),
             }));
         }
         result

@@ -5,7 +5,7 @@ use super::space::Side;
 use crate::command::Origin;
 use crate::formula::{EntityRef, EventNumber, Formula, Gather, PlaceRef, Read, Scope};
 use crate::host::{Calc, Site, Situation, Stance};
-use crate::num::Num;
+use crate::num::{Exact, Num};
 use crate::rules::tables::{InterceptKind, Relation};
 use crate::sim::listeners;
 use crate::sim::listeners::{Firings, Occurrence};
@@ -42,7 +42,7 @@ impl Scope for InContext<'_, '_, '_> {
         self.query.game.calc(&call, self.query.view)
     }
 
-    fn gather(&mut self, gather: &Gather) -> Num {
+    fn gather(&mut self, gather: &Gather) -> Exact {
         self.query.gather(gather, self.context)
     }
 
@@ -57,6 +57,11 @@ impl<'s> Query<'_, 's> {
     #[inline]
     pub(crate) fn number(&mut self, formula: &Formula, context: &Context) -> Num {
         formula.eval(&mut InContext { query: self, context })
+    }
+
+    /// For a formula that is part of another.
+    pub(super) fn unrounded(&mut self, formula: &Formula, context: &Context) -> Exact {
+        formula.eval_unrounded(&mut InContext { query: self, context })
     }
 
     /// Each value that a formula can give, whatever it draws.
