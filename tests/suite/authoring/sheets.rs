@@ -87,6 +87,7 @@ fn an_empty_cell_leaves_out_what_reads_it() {
         modifiers = [{ attribute = 'Mana', add = 'row.X' }, { attribute = 'Mana', add = 1 }]
         on_apply = [{ damage = 'row.X', to = 'self' }, { heal = 1, when = 'row.X > 0' }, { modify = 'Mana', add = 'row.X' }]
         on_end = { do = { push = { away = 'source', speed = 'row.X', distance = 1 } } }
+        on_expire = [{ push = { away = 'source', speed = 1, distance = 'row.X' } }]
         absorb.amount = 'row.X'
         triggers = { on = 'damaged', do.heal = 'row.X' }
         intercepts = { on = 'damage', amount = 'amount * row.X' }

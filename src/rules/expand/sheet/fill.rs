@@ -235,6 +235,9 @@ fn is_main_key(shape: &Shape, key: &str, kept: &Table) -> bool {
             RESPONSES.contains(&key) && !RESPONSES.iter().any(|&it| kept.contains_key(it))
         }
         Some(("Modifier", _)) => is_operation,
+        Some(("Push", _)) => {
+            ["toward", "away"].contains(&key) || (key == "distance" && kept.contains_key("away"))
+        }
         _ => false,
     }
 }
