@@ -1,6 +1,7 @@
 //! Time that stands still. On each paused tick, all that is due for the unit is put off by one.
 
 use super::{Sim, effects};
+use crate::rules::tables::{Effect, Tables};
 use crate::state::State;
 use crate::state::rows::{
     Birth, Cast, Cooldown, Goal, Instance, InterceptCooldown, Progress, SideOrders, Stage,
@@ -31,6 +32,11 @@ fn put_off(tick: &mut Tick) {
     *tick += Tick::from(*tick < NEVER - 1);
 }
 
+/// Whether a pause stops this effect's clocks. Those of what causes one run on.
+pub(super) fn stops(rules: &Tables, effect: &Effect) -> bool {
+    !rules.any_tag_matches(&rules.game.paused_by, &effect.grants_tags)
+}
+
 fn hold_instances(sim: &mut Sim<'_>, index: u32) {
     let (rules, Some(carrier)) = (sim.rules, sim.state().entity_at(index)) else { return };
     let has_clock = |held: &Instance| {
@@ -39,9 +45,7 @@ fn hold_instances(sim: &mut Sim<'_>, index: u32) {
     effects::each_instance(
         sim,
         carrier,
-        |held, effect| {
-            has_clock(held) && !rules.any_tag_matches(&rules.game.paused_by, &effect.grants_tags)
-        },
+        |held, effect| has_clock(held) && stops(rules, effect),
         |sim, slot| {
             sim.view.state.update_instance(slot, |held| {
                 put_off(&mut held.ends);

@@ -67,6 +67,7 @@ impl Context {
         (self.me, self.target, self.recipient) = (Some(carrier), Some(carrier), None);
         (self.targets, self.narrowed, self.cast) = (Shared::BLANK, false, 0);
         self.memory = Shared::BLANK;
+        self.event.forget_share();
     }
 }
 

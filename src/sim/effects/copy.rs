@@ -4,7 +4,7 @@ use super::apply::{self, Application, Ownership};
 use super::{capture, clocks, end, memory};
 use crate::codec::InlineList;
 use crate::rules::tables::Effect;
-use crate::sim::{Sim, actions, budget, combat, step};
+use crate::sim::{Sim, actions, budget, combat, pause, step};
 use crate::state::rows::{Context, Flags, Instance};
 use crate::vocabulary::{Entity, Reason, TagId};
 
@@ -66,11 +66,7 @@ fn give_copy(
     }
     let stacks = apply::stacks_after(sim, carrier, &application, effect, &context);
     let earlier = stacks.joined.and_then(|slot| sim.state().instance(slot)).cloned();
-    let mut copy = Instance {
-        stacks: stacks.after,
-        flags: original.flags & Flags::INACTIVE,
-        ..original.clone()
-    };
+    let mut copy = Instance { stacks: stacks.after, flags: 0, ..original.clone() };
     copy.credit(context.source, &context.origin);
     if copy.extras.holder.is_some() {
         copy.extras.edit().holder = None;
@@ -79,6 +75,7 @@ fn give_copy(
         Some(earlier) => join(sim, &mut copy, earlier, effect, &context),
         None => start(sim, &mut copy, carrier, effect)?,
     }
+    adapt_to_carrier(sim, &mut copy, carrier, effect);
     (context.stacks, context.memory) = (copy.stacks, copy.extras.memory.clone());
     let (serial, fills) = (
         copy.serial,
@@ -99,6 +96,15 @@ fn give_copy(
         }
     });
     Some(())
+}
+
+fn adapt_to_carrier(sim: &mut Sim<'_>, copy: &mut Instance, carrier: Entity, effect: &Effect) {
+    let is_active = sim.holds(effect.active_when.as_ref(), &copy.context(carrier));
+    copy.set_flag(Flags::INACTIVE, !is_active);
+    if sim.state().is_paused(carrier.index()) && pause::stops(sim.rules, effect) {
+        let next = sim.in_ticks(1);
+        (copy.lands, copy.ends) = (copy.lands.max(next), copy.ends.max(next));
+    }
 }
 
 /// `None` if the carrier has no room for it.

@@ -62,6 +62,14 @@ impl EventNumbers {
         if excess == Num::ZERO { self } else { Self { excess, excess_kind, ..self } }
     }
 
+    /// For an effect that a landing applies, whose own `share` is 1.
+    #[inline]
+    pub(crate) fn forget_share(&mut self) {
+        if self.excess_kind == Self::UNLANDED {
+            (self.excess, self.excess_kind) = (Num::ZERO, 0);
+        }
+    }
+
     pub(crate) fn excess_of(self, kind: u8) -> Num {
         if self.excess_kind == kind { self.excess } else { Num::ZERO }
     }
