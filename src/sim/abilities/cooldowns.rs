@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::charge_length::{Uses, charge_span, spend_uses};
 use crate::codec::{InlineList, Shared};
 use crate::command::{Lineage, Origin};
 use crate::num::Num;
-use crate::rules::tables::InterceptKind;
-use crate::sim::listeners::{InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::{Sim, budget, listeners, turns};
 use crate::state::Event;
 use crate::state::rows::{Context, Cooldown};
@@ -29,8 +28,10 @@ pub(crate) fn end_cooldowns(sim: &mut Sim<'_>) {
     for key in due.drain(..) {
         let row = sim.state().get::<Cooldown>(key).filter(|row| row.ready == sim.now());
         let Some((caster, row)) = sim.state().entity_at(key.0).zip(row) else { continue };
-        let (early, is_last) = (row.early, row.spent == 1);
-        if early != Num::ZERO && is_last && !had_a_charge(sim, caster, key.1) {
+        let (early, spent) = (row.early, row.spent);
+        if (early != Num::ZERO || may_limit_head_start(sim, key.1))
+            && !had_a_charge(sim, caster, key.1, spent)
+        {
             sim.scratch.abilities.cooldowns.head_starts.push(((caster, key.1), early));
         }
         recharge(sim, caster, key.1, Served::Fraction(early), &Origin::default());
@@ -40,16 +41,33 @@ pub(crate) fn end_cooldowns(sim: &mut Sim<'_>) {
     scratch.due = due;
 }
 
-/// Whether it was ready even before its last charge came back.
-fn had_a_charge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId) -> bool {
-    sim.rules.ability_of(id).is_some_and(|ability| sim.query().charges(caster, ability).1 > 1)
+/// Whether a cast may wait for this together with another cooldown.
+fn may_limit_head_start(sim: &Sim<'_>, id: CooldownId) -> bool {
+    let has_keys = |ability| !sim.rules.abilities[ability].shared_cooldowns.is_empty();
+    sim.rules.edition.fractional_times && sim.rules.ability_of(id).is_none_or(has_keys)
 }
 
-/// A cooldown that starts on the first tick on which it could counts from the exact moment.
-fn take_head_start(sim: &mut Sim<'_>, caster: Entity, id: CooldownId) -> Num {
-    let head_starts = &mut sim.scratch.abilities.cooldowns.head_starts;
-    let found = head_starts.binary_search_by_key(&(caster, id), |entry| entry.0);
-    found.map_or(Num::ZERO, |at| core::mem::take(&mut head_starts[at].1))
+/// Whether it was ready even before this charge came back.
+fn had_a_charge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, spent: u32) -> bool {
+    sim.rules.ability_of(id).is_some_and(|ability| sim.query().charges(caster, ability).1 > spent)
+}
+
+fn find_head_start(sim: &Sim<'_>, caster: Entity, id: CooldownId) -> Option<usize> {
+    let head_starts = &sim.scratch.abilities.cooldowns.head_starts;
+    head_starts.binary_search_by_key(&(caster, id), |entry| entry.0).ok()
+}
+
+/// How long before this tick the ability came ready: when the last of its cooldowns ended.
+fn head_start_of_cast(sim: &Sim<'_>, caster: Entity, ability: AbilityId) -> Num {
+    let keys = sim.rules.abilities[ability].shared_cooldowns.iter().map(|key| key.0);
+    let ended = keys.chain([ability.into()]).filter_map(|id| find_head_start(sim, caster, id));
+    ended.map(|at| sim.scratch.abilities.cooldowns.head_starts[at].1).min().unwrap_or_default()
+}
+
+/// A cooldown that ended as this tick began counts from its own exact end.
+fn take_head_start(sim: &mut Sim<'_>, caster: Entity, id: CooldownId) -> Option<Num> {
+    let at = find_head_start(sim, caster, id)?;
+    Some(core::mem::take(&mut sim.scratch.abilities.cooldowns.head_starts[at].1))
 }
 
 fn cooldown_row<'s>(sim: &'s Sim<'_>, caster: Entity, id: CooldownId) -> Option<&'s Cooldown> {
@@ -87,33 +105,45 @@ pub(super) fn start_cooldowns(
     ability: AbilityId,
     context: &Context,
 ) {
-    take_charge(sim, caster, ability, context);
+    let head_start = head_start_of_cast(sim, caster, ability);
+    take_charge(sim, caster, ability, head_start, context);
     if !sim.state().exists(caster) {
         return;
     }
     for (key, formula) in &sim.rules.abilities[ability].shared_cooldowns {
         let length = sim.number(formula, context);
-        lengthen(sim, caster, *key, sim.span(length), Shared::BLANK);
+        lengthen(sim, caster, *key, sim.span(length), head_start, Shared::BLANK);
     }
 }
 
 /// A `modify_cooldown` may have taken the last charge since the activation was judged. Then, as for
 /// a shared key, the longer of old and new stays.
-fn take_charge(sim: &mut Sim<'_>, caster: Entity, ability: AbilityId, context: &Context) {
+fn take_charge(
+    sim: &mut Sim<'_>,
+    caster: Entity,
+    ability: AbilityId,
+    head_start: Num,
+    context: &Context,
+) {
     let charges = sim.rules.constant_charges(ability);
     let (id, most) = (ability.into(), charges.map_or(u32::MAX, Num::count));
     // Only a later charge can need the cast's level and params.
     let lineage = if most > 1 { context.origin.lineage.clone() } else { Shared::BLANK };
     let has_spare =
         |sim: &Sim<'_>| cooldown_row(sim, caster, id).is_some_and(|row| row.spent < most);
-    let span =
-        if has_spare(sim) { TimeSpan::ZERO } else { charge_span(sim, caster, ability, context) };
+    let (span, saved) = match has_spare(sim) {
+        true => (TimeSpan::ZERO, spend_uses(sim, caster, ability, context)),
+        false => (charge_span(sim, caster, ability, context, Uses::Spent), None),
+    };
     // A `cooldown` intercept may have changed anything, so both are asked again.
     if has_spare(sim) {
         let take_one = |row: &mut Cooldown| (row.spent, row.lineage) = (row.spent + 1, lineage);
         sim.view.state.update((caster.index(), id), take_one);
+        if let Some(saved) = saved {
+            modify_cooldown(sim, caster, id, Operation::Add, -saved, &context.origin);
+        }
     } else if sim.state().exists(caster) {
-        lengthen(sim, caster, id, span, lineage);
+        lengthen(sim, caster, id, span, head_start, lineage);
     }
 }
 
@@ -123,12 +153,13 @@ fn lengthen(
     caster: Entity,
     id: CooldownId,
     span: TimeSpan,
+    head_start: Num,
     lineage: Shared<Lineage>,
 ) {
     if span.ticks == 0 {
         return;
     }
-    let span = span.after(take_head_start(sim, caster, id));
+    let span = span.after(take_head_start(sim, caster, id).unwrap_or(head_start));
     if !span.fits_in(time_left(sim, caster, id)) {
         let spent = cooldown_row(sim, caster, id).map_or(1, |row| row.spent);
         set_cooldown(
@@ -138,24 +169,6 @@ fn lengthen(
             span,
             Cooldown { spent, lineage, ..Cooldown::of(span.ticks) },
         );
-    }
-}
-
-/// The length of a charge that starts now.
-fn charge_span(
-    sim: &mut Sim<'_>,
-    caster: Entity,
-    ability: AbilityId,
-    context: &Context,
-) -> TimeSpan {
-    let Some(length) = sim.optional(sim.rules.abilities[ability].cooldown.as_ref(), context) else {
-        return TimeSpan::ZERO;
-    };
-    let mut pending = PendingHit::new(caster, sim.span(length).length());
-    let occurrence = |caster| Occurrence::of_cast(caster, context);
-    match listeners::pass_intercepts(sim, InterceptKind::Cooldown, &mut pending, occurrence) {
-        InterceptOutcome::Blocked => TimeSpan::ZERO,
-        InterceptOutcome::Passed | InterceptOutcome::Redirected => sim.span(pending.amount),
     }
 }
 
@@ -193,8 +206,9 @@ fn recharge(sim: &mut Sim<'_>, caster: Entity, id: CooldownId, mut served: Serve
     while let Some(row) = cooldown_row(sim, caster, id).cloned() {
         let next = (row.spent > 1 && !matches!(served, Served::Everything))
             .then(|| recharge_context(sim, caster, ability, &row.lineage));
-        let charge =
-            next.map_or(TimeSpan::ZERO, |context| charge_span(sim, caster, ability, &context));
+        let charge = next.map_or(TimeSpan::ZERO, |context| {
+            charge_span(sim, caster, ability, &context, Uses::Kept)
+        });
         let Some(row) = cooldown_row(sim, caster, id).cloned() else { return };
         let left;
         (left, served) = served.spend_on(sim, charge);

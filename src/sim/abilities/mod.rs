@@ -2,6 +2,7 @@
 
 mod aim;
 mod channel;
+mod charge_length;
 mod commit;
 mod cooldowns;
 mod cost;

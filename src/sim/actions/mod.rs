@@ -74,6 +74,31 @@ pub(crate) fn queue_all(sim: &mut Sim<'_>, actions: &[ActionId], context: &Conte
     }
 }
 
+/// Queues an action with no delay or repeat, to run as soon as the verb under way is done.
+pub(crate) fn queue_urgent(sim: &mut Sim<'_>, action: ActionId, context: &Context) {
+    let before = sim.scratch.actions.len();
+    queue_all(sim, &[action], context);
+    if sim.scratch.actions.len() > before {
+        sim.scratch.actions.move_last_to_front();
+    }
+}
+
+/// One that these queue in turn is run by the same loop, so that a chain takes no stack.
+#[cold]
+fn run_urgent(sim: &mut Sim<'_>) {
+    if core::mem::replace(&mut sim.scratch.actions.is_running_urgent, true) {
+        return;
+    }
+    let outer_depth = sim.scratch.budget.depth;
+    while sim.scratch.actions.has_urgent()
+        && let Some(Entry::Job(job, depth)) = sim.scratch.actions.pop()
+    {
+        sim.scratch.budget.depth = depth;
+        run::run_job(sim, job);
+    }
+    (sim.scratch.budget.depth, sim.scratch.actions.is_running_urgent) = (outer_depth, false);
+}
+
 pub(crate) fn queue_action(sim: &mut Sim<'_>, action: &ActionRef, context: &Context) {
     each_delay(sim, action, context, |sim, delay_ticks, context, is_repeat| {
         schedule(sim, delay_ticks, Job::compiled(action, context, is_repeat))

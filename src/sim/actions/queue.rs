@@ -15,8 +15,10 @@ pub(in crate::sim) struct Scratch {
     /// What the host submitted for this tick.
     pub submitted: Vec<Command>,
     len: usize,
-    /// How many entries have been moved to the front since one was last taken.
+    /// How many of the first entries were moved there, and so are urgent.
     moved_to_front: usize,
+    /// Whether those are being run ahead of their turn.
+    pub(super) is_running_urgent: bool,
     pub(super) due: Vec<(Tick, u64)>,
 }
 
@@ -52,23 +54,27 @@ impl Scratch {
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Entry> {
         let entry = self.entries.pop_front()?;
-        self.moved_to_front = 0;
+        self.moved_to_front = self.moved_to_front.saturating_sub(1);
         self.len -= usize::from(matches!(entry, Entry::Job(..)));
         Some(entry)
     }
 
     /// Moves the newest entry to the front.
-    pub(crate) fn move_last_to_front(&mut self) {
-        self.entries.rotate_right(self.entries.len().min(1));
+    pub(super) fn move_last_to_front(&mut self) {
+        self.entries.rotate_right(1);
         self.moved_to_front += 1;
+    }
+
+    #[inline]
+    pub(super) fn has_urgent(&self) -> bool {
+        self.moved_to_front > 0
     }
 
     /// If anything has moved to the front, puts the rest of a run back behind it, and gives true.
     #[inline]
     pub(crate) fn requeue_if_overtaken(&mut self, rest: Range<usize>) -> bool {
         if self.moved_to_front > 0 {
-            self.entries
-                .insert(self.moved_to_front.min(self.entries.len()), Entry::Submitted(rest));
+            self.entries.insert(self.moved_to_front, Entry::Submitted(rest));
         }
         self.moved_to_front > 0
     }

@@ -18,6 +18,8 @@ pub(crate) struct PendingHit {
     pub redirected: bool,
     /// Whether a redirect may still move it.
     pub movable: bool,
+    /// Whether intercepts with `uses` hear it.
+    pub spends_uses: bool,
     /// The hit that is being traced, if this is one.
     pub trace: Option<usize>,
 }
@@ -25,7 +27,7 @@ pub(crate) struct PendingHit {
 impl PendingHit {
     #[inline]
     pub(crate) fn new(recipient: Entity, amount: Num) -> Self {
-        Self { recipient, amount, redirected: false, movable: true, trace: None }
+        Self { recipient, amount, redirected: false, movable: true, spends_uses: true, trace: None }
     }
 }
 
@@ -74,7 +76,9 @@ fn run_intercepts(
         if pending.redirected { ListenerCursor::INSTANCES_ONLY } else { ListenerCursor::default() };
     occurrence.numbers.amount = pending.amount;
     let mut at_the_start: Option<InlineList<_, 4>> = None;
-    while let Some(firing) = next_firing(&mut sim.query(), kind, &occurrence, &mut cursor) {
+    let spends_uses = pending.spends_uses;
+    let hears = |intercept: &Intercept| spends_uses || intercept.filter.uses.is_none();
+    while let Some(firing) = next_firing(&mut sim.query(), kind, &occurrence, &mut cursor, hears) {
         // What a `do` applies comes too late for the very thing that set it off.
         let instance = firing.listener_match.instance;
         if at_the_start.as_ref().zip(instance).is_some_and(|(held, it)| !held.contains(&it)) {
@@ -129,8 +133,9 @@ fn next_firing<'r>(
     kind: InterceptKind,
     occurrence: &Occurrence<'_>,
     cursor: &mut ListenerCursor,
+    is_wanted: impl Fn(&Intercept) -> bool,
 ) -> Option<InterceptMatch<'r>> {
-    let mut firing = next_match(query, kind, occurrence, cursor, |_| true)?;
+    let mut firing = next_match(query, kind, occurrence, cursor, is_wanted)?;
     firing.step_in(query, occurrence.numbers);
     Some(firing)
 }
@@ -221,7 +226,7 @@ pub(crate) fn preview_intercepts<'r>(
     firings: &mut Firings<'r>,
 ) -> Option<Num> {
     let mut cursor = ListenerCursor::default();
-    while let Some(firing) = next_firing(query, kind, &occurrence, &mut cursor) {
+    while let Some(firing) = next_firing(query, kind, &occurrence, &mut cursor, |_| true) {
         let blocks = firing.intercept.block;
         occurrence.numbers.amount = firing.amount;
         firings.push(firing);

@@ -88,11 +88,11 @@ fn run_triggers(sim: &mut Sim<'_>, hears: [TriggerEvent; 2], occurrence: &Occurr
             listener_match.context.targets = sim.scratch.abilities.releasing.clone();
         }
         actions::queue_all(sim, &trigger.actions, &listener_match.context);
-        if let Some(ending) = ending {
-            actions::queue_all(sim, &[ending], &listener_match.context);
-            if trigger.actions.is_empty() {
-                sim.scratch.actions.move_last_to_front();
+        match ending {
+            Some(ending) if trigger.actions.is_empty() => {
+                actions::queue_urgent(sim, ending, &listener_match.context)
             }
+            _ => actions::queue_all(sim, ending.as_slice(), &listener_match.context),
         }
     }
 }
