@@ -23,7 +23,8 @@ impl Targeting {
     }
 }
 
-/// The reasons that are about an aim, and the first part of it that is too far away.
+/// The reasons that are about an aim, and the first part of it that is too far away, or else the
+/// first that is behind a wall.
 pub(super) fn judge_aim<'r>(
     query: &mut Query<'r, '_>,
     caster: Entity,
@@ -32,15 +33,16 @@ pub(super) fn judge_aim<'r>(
     context: &Context,
     firings: &mut Firings<'r>,
 ) -> (Reasons, Option<(Option<Entity>, Num)>) {
-    let (mut reasons, mut too_far) = (Reasons::NONE, None);
+    let (mut reasons, mut too_far, mut hidden) = (Reasons::NONE, None, None);
     let mut judge = |query: &mut Query<'r, '_>, target: Option<Entity>, context: &Context| {
         reasons = reasons.union(judge_target(query, caster, targeting, target, context));
         let sites = query.site(caster).zip(aimed_site(query, target, context));
-        if let Some((range, (from, to))) =
-            super::range_of(query, caster, targeting, context, firings).zip(sites)
-            && !query.in_range(from, to, range)
-        {
+        let range = super::range_of(query, caster, targeting, context, firings);
+        let Some((range, (from, to))) = range.zip(sites) else { return };
+        if !query.in_range(from, to, range) {
             too_far = too_far.or(Some((target, range)));
+        } else if reasons.contains(Reason::NoLineOfSight) {
+            hidden = hidden.or(Some((target, range)));
         }
     };
     match targeting.kind {
@@ -60,7 +62,7 @@ pub(super) fn judge_aim<'r>(
         TargetKind::Point | TargetKind::Entity => reasons = Reason::NoTarget.into(),
     }
     reasons.add_if(too_far.is_some(), Reason::OutOfRange);
-    (reasons, too_far)
+    (reasons, too_far.or(hidden))
 }
 
 /// Everything but range, for one target or for the point. `context` is aimed at it.

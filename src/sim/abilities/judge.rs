@@ -57,7 +57,7 @@ pub(crate) struct Plan<'r> {
     pub blocked_at: Option<usize>,
     /// Whether it interrupts the running cast.
     pub cancels: bool,
-    /// The first target that is too far away (`None` for the point), and the range.
+    /// The target that it would have to walk toward (`None` for the point), and the range.
     pub too_far: Option<(Option<Entity>, Num)>,
 }
 
@@ -172,7 +172,8 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
     let (aim_reasons, too_far) =
         aim::judge_aim(query, caster, &ability.target, &plan.aim, &plan.context, &mut plan.firings);
     plan.reasons = plan.reasons.union(reasons).union(aim_reasons);
-    plan.too_far = too_far;
+    let seeks_sight = activation.keep && query.rules.edition.walks_find_ways;
+    plan.too_far = too_far.filter(|_| seeks_sight || aim_reasons.contains(Reason::OutOfRange));
     plan
 }
 

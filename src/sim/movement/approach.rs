@@ -10,7 +10,17 @@ use crate::sim::{Sim, orders};
 use crate::state::rows::{Context, Course, Goal, Path, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason};
 
-/// Sets off for 0.9 of `range` from the waiting order's target, or else its point.
+/// How near a caster walks, so that a small step does not put its target out of range again.
+pub(crate) fn reach_for(range: Num) -> Num {
+    range.scaled(9.into(), 10.into())
+}
+
+/// The inverse of [`reach_for`].
+pub(super) fn range_for(reach: Num) -> Num {
+    reach.scaled(10.into(), 9.into())
+}
+
+/// Sets off for the waiting order's target, or else its point.
 pub(crate) fn start_approach(
     sim: &mut Sim<'_>,
     unit: Entity,
@@ -28,7 +38,7 @@ pub(crate) fn start_approach(
     let route = route.flatten().unwrap_or_default();
     let waypoints: SmallList<_> =
         route.into_iter().take(Order::MAX_ITEMS).map(|point| point.clamped()).collect();
-    let reach = range.max(Num::ZERO).scaled(9.into(), 10.into());
+    let reach = reach_for(range.max(Num::ZERO));
     let goal = Goal::Approach { target, reach, gap, progressed: sim.now() };
     let walk = Walk { waypoints, ..Walk::new(goal, context.origin.lineage.request) };
     sim.view.state.start_walk(unit.index(), walk);
@@ -47,7 +57,7 @@ pub(super) fn advance(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -
     if on_route {
         stride.left = Num::ZERO;
     }
-    let range = reach.scaled(10.into(), 9.into());
+    let range = range_for(reach);
     let within = walk::step_within_reach(sim, walk.goal, there, reach, stride);
     stride.finish(sim);
     let query = &sim.query();

@@ -18,8 +18,7 @@ pub(super) struct Scratch {
 /// Nothing is attached to the dead, or to what it carries itself.
 pub(crate) fn attach(sim: &mut Sim<'_>, entity: Entity, host: Entity, hidden: bool) {
     let (state, index) = (&mut sim.view.state, entity.index());
-    let mut hosts = core::iter::successors(Some(host), |&host| state.host_of(host));
-    if !state.is_alive(host) || hosts.any(|it| it == entity) {
+    if !state.is_alive(host) || with_hosts(state, host).any(|it| it == entity) {
         return;
     }
     let position = state.position(entity).filter(|_| !hidden);
@@ -76,6 +75,18 @@ pub(super) fn carry(sim: &mut Sim<'_>) {
         chain.drain(..).rev().for_each(|index| follow_host(state, index));
     }
     placed.clear();
+}
+
+/// Puts one entity where [`carry`] would.
+pub(super) fn carry_early(sim: &mut Sim<'_>, entity: Entity) {
+    let (state, chain) = (&mut sim.view.state, &mut sim.scratch.movement.carrying.chain);
+    chain.extend(with_hosts(state, entity).map(Entity::index));
+    chain.drain(..).rev().for_each(|index| follow_host(state, index));
+}
+
+/// The entity, its host, that one's host, and so on.
+pub(super) fn with_hosts(state: &State, entity: Entity) -> impl Iterator<Item = Entity> {
+    core::iter::successors(Some(entity), |&it| state.host_of(it))
 }
 
 fn follow_host(state: &mut State, index: u32) {

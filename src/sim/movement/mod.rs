@@ -17,7 +17,7 @@ mod walk;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub(crate) use approach::{end_approach_within_reach, start_approach};
+pub(crate) use approach::{end_approach_within_reach, reach_for, start_approach};
 pub(crate) use attach::{attach, detach, teleport};
 pub(crate) use push::{may_push, start_push, stop_push};
 pub(crate) use turn::must_turn;

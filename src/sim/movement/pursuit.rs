@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::stride::Stride;
-use super::walk;
+use super::{attach, walk};
 use crate::host::Site;
 use crate::num::{Num, Point};
 use crate::sim::movement::list_index::ListIndex;
@@ -38,6 +38,9 @@ impl Pursuer {
     /// Whether its quarry has moved out of reach since it stopped.
     #[inline(always)]
     fn is_left_behind(&self, sim: &mut Sim<'_>) -> bool {
+        if sim.state().is_attached(self.quarry.index()) {
+            attach::carry_early(sim, self.quarry);
+        }
         sim.state().body(self.quarry.index()).position != self.seen_at && {
             let query = sim.query();
             let sites = query.site(self.unit).zip(query.site(self.quarry));
@@ -80,7 +83,7 @@ pub(super) fn catch_up(sim: &mut Sim<'_>) {
     sim.scratch.movement.pursuit = scratch;
 }
 
-/// A quarry that is itself a pursuer goes first, since it may move again.
+/// A pursuer that is another's quarry, or carries it, goes first, since it may move again.
 fn close_gaps(sim: &mut Sim<'_>, Scratch { stopped, places, chain }: &mut Scratch) {
     stopped.sort_unstable_by_key(|pursuer| pursuer.unit.index());
     places.fill(stopped, |pursuer| pursuer.unit);
@@ -88,7 +91,8 @@ fn close_gaps(sim: &mut Sim<'_>, Scratch { stopped, places, chain }: &mut Scratc
         let mut next = Some(first);
         while let Some(at) = next.filter(|&at| stopped[at].left > Num::ZERO) {
             chain.push((at, core::mem::take(&mut stopped[at].left)));
-            next = places.find(stopped[at].quarry, stopped, |pursuer| pursuer.unit);
+            let mover = attach::with_hosts(sim.state(), stopped[at].quarry).last();
+            next = mover.and_then(|mover| places.find(mover, stopped, |pursuer| pursuer.unit));
         }
         while let Some((at, left)) = chain.pop() {
             if stopped[at].is_left_behind(sim) {

@@ -6,7 +6,7 @@ use super::{approach, crowd, pursuit};
 use crate::command::Origin;
 use crate::host::Site;
 use crate::num::{Direction, Num, Point};
-use crate::sim::{Sim, listeners};
+use crate::sim::{Sim, bots, listeners};
 use crate::space::Deflection;
 use crate::state::Event;
 use crate::state::rows::{AttackMove, BotState, Cast, Goal, Walk};
@@ -145,14 +145,7 @@ fn advance_chase(sim: &mut Sim<'_>, walk: &mut Walk, stride: &mut Stride) -> Opt
     let within = step_within_reach(sim, walk.goal, there, reach, stride);
     if sim.state().get::<AttackMove>(unit.index()).is_some() {
         if within {
-            pursuit::note(
-                sim,
-                unit,
-                there,
-                reach,
-                stride.left,
-                Some(reach.scaled(10.into(), 9.into())),
-            );
+            pursuit::note(sim, unit, there, reach, stride.left, Some(approach::range_for(reach)));
         }
         return Some(());
     }
@@ -199,8 +192,35 @@ pub(super) fn step_within_reach(
         stride.finish(sim);
         within = is_within(sim, here(stride));
     }
+    if within && touch > Num::ZERO {
+        close_in(sim, goal, there, reach, stride);
+    }
     if within || stride.blocked {
         crowd::hold_ground(sim, unit);
     }
     within
+}
+
+/// Touching leaves a little room, which a short range may not allow. It then walks right up.
+fn close_in(
+    sim: &mut Sim<'_>,
+    goal: Goal,
+    there: Site,
+    reach: Num,
+    stride: &mut Stride,
+) -> Option<()> {
+    let (query, unit, other) = (&mut sim.query(), stride.unit, there.entity?);
+    let here = Site { entity: Some(unit), position: stride.body.position };
+    (!query.in_range(here, there, reach)).then_some(())?;
+    let is_for_one_ability = matches!(goal, Goal::Approach { .. })
+        || query.state().get::<AttackMove>(unit.index()).is_some();
+    let range = match is_for_one_ability {
+        true => approach::range_for(reach),
+        false => bots::shortest_range(query, unit, other, reach)?,
+    };
+    (!query.in_range(here, there, range)).then_some(())?;
+    let radii = query.state().radius(unit.index()) + query.state().radius(other.index());
+    stride.toward(sim, there.position?, radii);
+    stride.finish(sim);
+    Some(())
 }

@@ -1,6 +1,6 @@
 //! Trying an activation: it starts, waits, approaches or is refused.
 
-use super::{Refusal, take, waiting};
+use super::{Refusal, lock, take, waiting};
 use crate::rules::tables::Tables;
 use crate::sim::abilities::{Attempt, Decision, Plan};
 use crate::sim::query::Query;
@@ -52,6 +52,7 @@ pub(crate) fn decide(
     match is_beside || is_walking {
         true if keep && waited > 0 => Decision::Waits,
         true => Decision::Refused,
+        false if !plan.cancels && lock::keeps_from_walking(query, unit) => Decision::Waits,
         false => decision,
     }
 }
@@ -121,8 +122,9 @@ pub(super) fn try_new(
         refuse(sim, unit, &order, &plan);
     } else {
         let displaces_all = !coexists(sim.rules, ability);
-        let replaces_a_press =
-            decision != Decision::Starts && sim.rules.abilities[ability].keeps_orders;
+        let replaces_a_press = decision != Decision::Starts
+            && !order.turning
+            && sim.rules.abilities[ability].keeps_orders;
         waiting::displace(sim, unit, |it| {
             displaces_all
                 || (stays && it.activation.ability == ability)

@@ -2,18 +2,18 @@
 
 use core::ops::ControlFlow;
 
-use super::{activate, waiting};
+use super::{activate, detour, waiting};
 use crate::codec::Shared;
 use crate::command::{Activation, Aim, Origin};
 use crate::num::Num;
 use crate::rules::tables::{Relation, TargetKind};
 use crate::sim::abilities::Attempt;
 use crate::sim::listeners::Firings;
-use crate::sim::query::{Passer, Query, Side};
+use crate::sim::query::{Query, Side};
 use crate::sim::search::{self, Candidate, Search};
-use crate::sim::{Sim, abilities, turns};
+use crate::sim::{Sim, abilities, movement, turns};
 use crate::space::Exclusions;
-use crate::state::rows::{AttackMove, Cast, Context, Goal, WaitingOrder, Walk};
+use crate::state::rows::{AttackMove, Cast, Context, Detour, Goal, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
@@ -27,6 +27,8 @@ enum Choice {
     Attack(Activation),
     /// With the ability's range.
     Close(Entity, Num),
+    /// Likewise, for one that is behind a wall.
+    GoRound(Entity, Num),
     WalkOn,
 }
 
@@ -49,7 +51,14 @@ fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
         sim.view.state.remove::<AttackMove>(index);
         return None;
     };
-    let choice = search::with_found(sim, |sim, found| choose(&mut sim.query(), unit, &row, found));
+    let (detour, followed) = detour::review(&sim.query(), unit, &row);
+    let choice =
+        search::with_found(sim, |sim, found| choose(&mut sim.query(), unit, &row, followed, found));
+    let (choice, detour) = settle_detour(sim, choice, detour, followed);
+    let row = AttackMove { detour, ..row };
+    if sim.state().get::<AttackMove>(index).is_some_and(|stored| stored.detour != detour) {
+        sim.view.state.put(index, row.clone());
+    }
     let is_ours = |order: &WaitingOrder| order.activation.ability == row.ability;
     if row.paused.is_some() && !matches!(choice, Choice::Attack(_)) {
         waiting::take_waiting(sim, index, is_ours);
@@ -76,9 +85,8 @@ fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
             }
         }
         _ if is_rooted => {}
-        Choice::Close(quarry, range) => {
-            let goal =
-                Goal::Chase { quarry, reach: range.scaled(9.into(), 10.into()), within: false };
+        Choice::Close(quarry, range) | Choice::GoRound(quarry, range) => {
+            let goal = Goal::Chase { quarry, reach: movement::reach_for(range), within: false };
             if walk.is_none_or(|walk| walk.goal != goal) {
                 sim.view.state.start_walk(index, Walk::new(goal, paused.request));
             }
@@ -93,11 +101,32 @@ fn advance(sim: &mut Sim<'_>, index: u32) -> Option<()> {
     Some(())
 }
 
-/// It stays with its target for as long as that is in range, and otherwise takes the nearest.
+/// Starts, keeps or ends a detour, as the choice needs.
+fn settle_detour(
+    sim: &Sim<'_>,
+    choice: Choice,
+    detour: Detour,
+    followed: Option<Entity>,
+) -> (Choice, Detour) {
+    match (&choice, detour) {
+        (Choice::GoRound(..), Detour::Barred { .. }) => (Choice::WalkOn, detour),
+        (_, Detour::Barred { .. }) => (choice, detour),
+        (&Choice::GoRound(enemy, _), _) if followed == Some(enemy) => (choice, detour),
+        (&Choice::GoRound(enemy, _), _) => {
+            let seen_at = sim.state().position(enemy).unwrap_or_default();
+            (choice, Detour::UnderWay { seen_at })
+        }
+        _ => (choice, Detour::Allowed),
+    }
+}
+
+/// It stays with its target for as long as that is in range, and otherwise takes the nearest. Those
+/// behind a wall come last, and of them first the one that it has `followed`.
 fn choose(
     query: &mut Query<'_, '_>,
     unit: Entity,
     row: &AttackMove,
+    followed: Option<Entity>,
     found: &mut Vec<Candidate>,
 ) -> Choice {
     let (state, index) = (query.state(), unit.index());
@@ -134,37 +163,42 @@ fn choose(
     query.draws.rewind(Some(unit), drawn);
     let radius = range.into_iter().chain(row.sight).max().filter(|_| here.position.is_some());
     let search = Search::around(here, radius, Side::of(state, Some(unit)), Relation::Enemy);
+    let activation_on = |enemy| {
+        let aim = match targeting.kind {
+            TargetKind::Entity => Aim { targets: [enemy].into_iter().collect(), point: None },
+            TargetKind::Point => Aim { point: state.position(enemy), ..Aim::default() },
+            TargetKind::Caster => Aim::default(),
+        };
+        Activation { ability: row.ability, aim, keep: true, lineage: Shared::BLANK }
+    };
+    let (range, mut walled) = (range.unwrap_or_default(), None);
     let judge = |query: &mut Query<'_, '_>, Candidate { entity, .. }| {
         if !query.is_visible(unit, entity) {
             return ControlFlow::Continue(());
         }
-        let aim = match targeting.kind {
-            TargetKind::Entity => Aim { targets: [entity].into_iter().collect(), point: None },
-            TargetKind::Point => Aim { point: state.position(entity), ..Aim::default() },
-            TargetKind::Caster => Aim::default(),
-        };
-        let activation =
-            Activation { ability: row.ability, aim, keep: true, lineage: Shared::BLANK };
+        let activation = activation_on(entity);
         match objections(query, &activation) {
             Reasons::NONE => ControlFlow::Break(Choice::Attack(activation)),
-            reasons
-                if reasons == Reason::OutOfRange.into()
-                    && row.sight.is_some()
-                    && is_in_the_open(query, unit, entity) =>
-            {
-                ControlFlow::Break(Choice::Close(entity, range.unwrap_or_default()))
+            reasons if reasons == Reason::OutOfRange.into() && row.sight.is_some() => {
+                if detour::is_in_the_open(query, unit, entity) {
+                    return ControlFlow::Break(Choice::Close(entity, range));
+                }
+                walled = walled.or(Some(entity));
+                ControlFlow::Continue(())
             }
             reasons if reasons.without(ABOUT_THE_TARGET).is_empty() => ControlFlow::Continue(()),
             _ => ControlFlow::Break(Choice::WalkOn),
         }
     };
-    search::nearest_first(query, &search, Exclusions::NONE, 1, found, judge)
-        .unwrap_or(Choice::WalkOn)
-}
-
-/// A detour to one behind a wall would take it out of `sight`, and so back, for ever.
-fn is_in_the_open(query: &Query<'_, '_>, unit: Entity, enemy: Entity) -> bool {
-    let passer = Passer { toward: Some(enemy), ..query.walker(unit) };
-    let ends = query.state().position(unit).zip(query.state().position(enemy));
-    ends.is_some_and(|(from, to)| !query.is_walled(passer, from, to))
+    if let Some(choice) = search::nearest_first(query, &search, Exclusions::NONE, 1, found, judge) {
+        return choice;
+    }
+    let is_only_far = |&enemy: &Entity| {
+        let is_there = state.is_alive(enemy) && query.is_visible(unit, enemy);
+        let rest = |reasons: Reasons| reasons.without(Reason::NoLineOfSight.into());
+        is_there && rest(objections(query, &activation_on(enemy))) == Reason::OutOfRange.into()
+    };
+    let enemy =
+        followed.filter(is_only_far).or(walled).filter(|_| query.rules.edition.walks_find_ways);
+    enemy.map_or(Choice::WalkOn, |enemy| Choice::GoRound(enemy, range))
 }

@@ -2,6 +2,7 @@
 
 use super::take;
 use crate::command::Intent;
+use crate::rules::tables::Ability;
 use crate::sim::query::Query;
 use crate::sim::{Sim, turns};
 use crate::state::rows::{Cast, LockedOrder};
@@ -9,15 +10,26 @@ use crate::vocabulary::Entity;
 
 #[inline]
 pub(crate) fn is_locked_out(query: &Query<'_, '_>, unit: Entity, intent: &Intent) -> bool {
-    query.state().get::<Cast>(unit.index()).is_some_and(|cast| {
-        let ability = &query.rules.abilities[cast.ability];
-        let conflicts = match intent {
-            Intent::Cancel => true,
-            Intent::Move { .. } | Intent::Chase { .. } | Intent::Steer { .. } => ability.stationary,
-            Intent::Activate { .. } | Intent::Release { .. } | Intent::Stop => false,
-        };
-        conflicts && ability.locked.contains(&cast.stage_on(query.now))
-    })
+    match intent {
+        Intent::Cancel => locking_ability(query, unit).is_some(),
+        Intent::Move { .. } | Intent::Chase { .. } | Intent::Steer { .. } => {
+            keeps_from_walking(query, unit)
+        }
+        Intent::Activate { .. } | Intent::Release { .. } | Intent::Stop => false,
+    }
+}
+
+#[inline]
+pub(super) fn keeps_from_walking(query: &Query<'_, '_>, unit: Entity) -> bool {
+    locking_ability(query, unit).is_some_and(|ability| ability.stationary)
+}
+
+/// That of its cast, if the cast is in a locked stage.
+#[inline]
+fn locking_ability<'r>(query: &Query<'r, '_>, unit: Entity) -> Option<&'r Ability> {
+    let cast = query.state().get::<Cast>(unit.index())?;
+    let ability = &query.rules.abilities[cast.ability];
+    ability.locked.contains(&cast.stage_on(query.now)).then_some(ability)
 }
 
 pub(crate) fn take_unlocked_orders(sim: &mut Sim<'_>) {
@@ -29,7 +41,7 @@ pub(crate) fn take_unlocked_orders(sim: &mut Sim<'_>) {
     turns::each(sim, next_from, |_, _| {}, |sim, index| _ = take_if_unlocked(sim, index));
 }
 
-fn take_if_unlocked(sim: &mut Sim<'_>, index: u32) -> Option<bool> {
+pub(super) fn take_if_unlocked(sim: &mut Sim<'_>, index: u32) -> Option<bool> {
     let query = &sim.query();
     let (unit, row) = (query.state().entity_at(index)?, query.state().get::<LockedOrder>(index)?);
     (!query.state().is_paused(index) && !is_locked_out(query, unit, &row.order.intent))

@@ -1,6 +1,6 @@
 //! Carrying out one order, or leaving it to wait.
 
-use super::{activate, group, queue, waiting};
+use super::{activate, group, lock, queue, waiting};
 use crate::codec::Shared;
 use crate::command::{Aim, Intent, Order, Origin};
 use crate::num::{Num, Point};
@@ -8,7 +8,7 @@ use crate::sim::abilities::Attempt;
 use crate::sim::{Sim, abilities, listeners};
 use crate::state::Event;
 use crate::state::rows::{
-    AttackMove, Cast, Goal, LockedOrder, QueuedOrder, Sender, WaitingOrder, Walk,
+    AttackMove, Cast, Detour, Goal, LockedOrder, QueuedOrder, Sender, WaitingOrder, Walk,
 };
 use crate::vocabulary::{AbilityId, AttributeId, Entity, EventKind, Reason, Reasons};
 
@@ -119,7 +119,14 @@ fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
         sim.view.state.remove::<LockedOrder>(index);
     }
     match intent {
-        Intent::Release { aim } => return abilities::order_release(sim, unit, &aim, request),
+        Intent::Release { aim } => {
+            let is_taken = abilities::order_release(sim, unit, &aim, request);
+            // That may have ended a locked hold.
+            if sim.state().exists(unit) {
+                lock::take_if_unlocked(sim, index);
+            }
+            return is_taken;
+        }
         Intent::Cancel => {
             waiting::displace(sim, unit, |_| true);
             abilities::interrupt(sim, unit, Reason::Cancelled);
@@ -139,7 +146,10 @@ fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
             start_walk(sim, unit, Walk { waypoints, repeats, ..Walk::new(Goal::Arrive, request) });
             if let Some(ability) = engage {
                 let sight = sight.map(|sight| sight.max(Num::ZERO));
-                sim.view.state.put(index, AttackMove { ability, sight, sender, paused: None });
+                sim.view.state.put(
+                    index,
+                    AttackMove { ability, sight, sender, paused: None, detour: Detour::Allowed },
+                );
             }
             interrupt_if_stationary(sim, unit);
         }

@@ -6,7 +6,7 @@ use super::Walk;
 use crate::codec::{InlineList, Shared, record, variants};
 use crate::command::{ActionRef, Activation, Aim, Intent, Lineage};
 use crate::def::CastStage;
-use crate::num::Num;
+use crate::num::{Num, Point};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, NEVER, Player, Tick};
 
 record! {
@@ -207,6 +207,19 @@ record! {
         3 => sender: Sender,
         /// The move itself, while the unit fights.
         4 => paused: Option<Walk>,
+        5 => detour: Detour = Detour::Allowed,
+    }
+}
+
+variants! {
+    /// Whether an attack-move goes round walls to an enemy.
+    #[derive(Copy)]
+    pub(crate) enum Detour {
+        1 => Allowed,
+        /// It is on its way to one that it saw here.
+        2 => UnderWay { 1 => seen_at: Point },
+        /// The last found no way, so for now it heeds only those in the open.
+        3 => Barred { 1 => ticks_left: Tick },
     }
 }
 

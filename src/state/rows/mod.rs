@@ -8,8 +8,8 @@ mod memory;
 mod motion;
 
 pub(crate) use cast::{
-    AttackMove, Cast, Cooldown, Cost, Costs, Deliveries, Delivery, Grant, LastRelease, LockedOrder,
-    OrderQueue, Payment, QueuedOrder, Sender, SideOrders, Stage, WaitingOrder,
+    AttackMove, Cast, Cooldown, Cost, Costs, Deliveries, Delivery, Detour, Grant, LastRelease,
+    LockedOrder, OrderQueue, Payment, QueuedOrder, Sender, SideOrders, Stage, WaitingOrder,
 };
 pub(crate) use context::{Context, Echo, EventNumbers, Job, Targets};
 pub(crate) use entity::{

@@ -38,6 +38,8 @@ pub(super) struct Scratch {
     pub walkers: Vec<(Entity, bool)>,
     stack: Vec<u32>,
     pushes: Vec<Vector>,
+    /// Those that could not be pushed all the way, with what was left of the push.
+    pinned: Vec<(usize, Vector)>,
 }
 
 #[derive(Clone, Debug)]
@@ -109,6 +111,7 @@ impl Scratch {
     fn clear(&mut self) {
         self.members.clear();
         self.neighbours.clear();
+        self.pinned.clear();
         self.tree.clear();
     }
 }

@@ -13,19 +13,42 @@ pub(in crate::sim::movement) fn separate(sim: &mut Sim<'_>) {
     let mut crowd = core::mem::take(&mut sim.scratch.movement.crowd);
     let mut pushes = core::mem::take(&mut crowd.pushes);
     pushes.extend(crowd.members.iter().map(|member| total_push(sim, &crowd, member)));
-    for (member, push) in crowd.members.iter().zip(pushes.drain(..)) {
-        let (index, from) = (member.unit.index(), member.position);
-        if push != NONE && sim.state().get::<Push>(index).is_none() && !sim.state().is_paused(index)
-        {
-            let wanted = from.toward(from.plus(push), member.radius.max(member.margin)).clamped();
-            let to =
-                sim.query().slide(member.unit, [from, wanted], Deflection::Glance, |_, _| None);
-            sim.view.state.set_position(index, to);
+    for ((at, member), push) in crowd.members.iter().enumerate().zip(pushes.drain(..)) {
+        if let Some(blocked) = shove(sim, member, push).filter(|&blocked| blocked != NONE) {
+            crowd.pinned.push((at, blocked));
         }
+    }
+    for &(at, blocked) in &crowd.pinned {
+        push_back(sim, &crowd, &crowd.members[at], blocked);
     }
     crowd.pushes = pushes;
     crowd.clear();
     sim.scratch.movement.crowd = crowd;
+}
+
+/// Gives the part of the push that a wall or a fixed body stopped. `None` if it is not to be moved.
+fn shove(sim: &mut Sim<'_>, member: &Member, push: Vector) -> Option<Vector> {
+    let (state, index) = (sim.state(), member.unit.index());
+    (push != NONE && state.get::<Push>(index).is_none() && !state.is_paused(index)).then_some(())?;
+    let from = state.body(index).position?;
+    let wanted = from.toward(from.plus(push), member.radius.max(member.margin)).clamped();
+    let to = sim.query().slide(member.unit, [from, wanted], Deflection::Glance, |_, _| None);
+    sim.view.state.set_position(index, to);
+    Some(to.to(wanted))
+}
+
+/// One that is pinned cannot give way, so a heavier one that presses on it has to.
+fn push_back(sim: &mut Sim<'_>, crowd: &Scratch, pinned: &Member, blocked: Vector) {
+    for other in crowd.neighbours_of(pinned).filter(|other| other.mass > pinned.mass) {
+        let Some(depth) = overlap(pinned.position, other.position, pinned.radius + other.radius)
+        else {
+            continue;
+        };
+        let back = away(other, pinned.position, pinned.unit.index(), pinned.share(other, depth));
+        let length = back.length().max(1);
+        let stopped = (-back.dot(blocked) / length).clamp(0, length);
+        shove(sim, other, back.scaled(stopped, length));
+    }
 }
 
 fn total_push(sim: &Sim<'_>, crowd: &Scratch, member: &Member) -> Vector {

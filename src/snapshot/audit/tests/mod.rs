@@ -413,7 +413,13 @@ fn impossible_order_queues_are_refused_with_the_reason() {
 /// Gives the mage an attack-move that has paused for a fight.
 fn attack_move(state: &mut State, change: fn(&mut AttackMove, &mut Walk)) {
     let ability = state.rules().ability("Bolt").unwrap();
-    let mut row = AttackMove { ability, sight: None, sender: Sender::Host, paused: None };
+    let mut row = AttackMove {
+        ability,
+        sight: None,
+        sender: Sender::Host,
+        paused: None,
+        detour: Detour::Allowed,
+    };
     let waypoints = SmallList::One(Point::new(5, 5));
     let mut walk = Walk { waypoints, ..Walk::new(Goal::Arrive, None) };
     change(&mut row, &mut walk);
