@@ -5,16 +5,21 @@ use alloc::collections::BTreeSet;
 use crate::diagnostic::{Path, PathSegment};
 use crate::vocabulary::Name;
 
-/// By name, and by the section and name of the definition that sets it.
+/// By name, and by the section and name of the definition whose own `let` or `vars` has it. Those
+/// are empty for one that an action sets.
 #[derive(Debug, Default)]
 pub(crate) struct TimeParams(BTreeSet<(Name, Name, Name)>);
 
 impl TimeParams {
     /// `path` leads to the entry `name`.
     pub(super) fn insert(&mut self, path: &Path, name: &str) {
-        if let [PathSegment::Key(section), PathSegment::Key(definition), ..] = &path.0[..] {
-            self.0.insert((name.into(), Name::from(&**section), Name::from(&**definition)));
-        }
+        let (section, definition) = match &path.0[..] {
+            [PathSegment::Key(section), PathSegment::Key(definition), _, _] => {
+                (&**section, &**definition)
+            }
+            _ => ("", ""),
+        };
+        self.0.insert((name.into(), section.into(), definition.into()));
     }
 
     pub(crate) fn in_definition(&self, name: Name, section: &str, definition: &str) -> bool {

@@ -80,6 +80,7 @@ impl Scope for ReadRecorder<'_> {
 
     fn read(&mut self, read: &Read) -> Num {
         if let Read::Current(who, _) | Read::Base(who, _) = read
+            && who.role != Role::Target
             && !self.attribute_owners.contains(who)
         {
             self.attribute_owners.push(who.clone());

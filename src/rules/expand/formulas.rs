@@ -118,14 +118,28 @@ impl Pass<'_, '_> {
             if self.expander.spend(Size::text(constant.len()), node.span).is_none() {
                 return;
             }
-            let mut compiler = Compiler::new(&self.declarations, None);
-            let compiled = formula::compile(constant, Allowed::Constants, &mut compiler);
-            let value = compiled.filter(|it| !it.has_unit).and_then(|it| it.formula.constant());
             filled += &text[done..range.start];
-            filled += &value.map_or(constant.into(), |value| value.settled().to_string());
+            filled += &self.shown_value(constant).unwrap_or_else(|| constant.into());
             done = range.end;
         }
         node.value = Value::Text(filled + &text[done..]);
+    }
+
+    /// A constant as a player reads it. The tick rate is not known yet, so a time is worked out at
+    /// two, and is `None` if its seconds depend on that.
+    fn shown_value(&mut self, constant: &str) -> Option<String> {
+        let usual = self.declarations.tick_rate;
+        let [first, second] = [usual * 3, usual].map(|tick_rate| {
+            self.declarations.tick_rate = tick_rate;
+            let mut compiler = Compiler::new(&self.declarations, None);
+            let compiled = formula::compile(constant, Allowed::Constants, &mut compiler)?;
+            let value = compiled.formula.constant()?;
+            Some(match compiled.has_unit {
+                true => format!("{}s", (value / Num::from_count(tick_rate)).settled()),
+                false => value.settled().to_string(),
+            })
+        });
+        first.filter(|first| Some(first) == second.as_ref())
     }
 
     /// What a key that takes no formula gets from one.

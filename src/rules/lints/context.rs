@@ -5,20 +5,25 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::{Actions, Linter, Observation, key, owner};
-use crate::def::{InterceptKind, TargetKind, TriggerKind};
+use crate::def::{Action, InterceptKind, Recipients, TargetKind, TriggerKind};
 use crate::diagnostic::{Code, Path, PathSegment, Problem};
 use crate::formula::EventNumber;
 use crate::vocabulary::EventKind;
 
-/// The places that apply each effect.
-type Appliers<'a> = BTreeMap<&'a str, Vec<&'a Path>>;
+/// The places that apply each effect or send to each named selector, by its section and name.
+type Appliers<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a Path>>;
 
 impl<'a> Linter<'a> {
     pub(super) fn unset_context(&mut self, actions: &Actions<'a>) {
         const MAX_APPLIERS: usize = 64;
         let mut appliers = Appliers::new();
         for (path, action) in actions {
-            action.apply.iter().for_each(|name| appliers.entry(name).or_default().push(path));
+            let effect = action.apply.as_deref().map(|name| ("effects", name));
+            let selector = self.selector_of(action).map(|name| ("selectors", name));
+            effect
+                .into_iter()
+                .chain(selector)
+                .for_each(|it| appliers.entry(it).or_default().push(path));
         }
         for (path, observation) in self.observations {
             let (word, help) = match observation {
@@ -39,7 +44,7 @@ impl<'a> Linter<'a> {
             };
             // An effect is applied in the context of whatever applies it, which may be the game.
             let is_set = self.sets(path, observation).unwrap_or_else(|| {
-                let places = appliers.get(owner(path).1).map_or(&[][..], Vec::as_slice);
+                let places = appliers.get(&owner(path)).map_or(&[][..], Vec::as_slice);
                 !(1..=MAX_APPLIERS).contains(&places.len())
                     || self.mentioned.contains(owner(path).1)
                     || places.iter().any(|place| self.sets(place, observation) != Some(false))
@@ -56,7 +61,15 @@ impl<'a> Linter<'a> {
         }
     }
 
-    /// `None` where that is up to whoever applies the effect.
+    /// The named selector that an action is for, unless a formula reads that one too.
+    fn selector_of(&self, action: &'a Action) -> Option<&'a str> {
+        let Some(Recipients::Role(role)) = &action.to else { return None };
+        let name = role.bare_name()?;
+        let id = self.tables.selectors.names().find(name)?;
+        (!self.tables.usage.gathered.contains(&id)).then_some(name)
+    }
+
+    /// `None` where that is up to whoever applies the effect, or uses the selector.
     fn sets(&self, path: &Path, observation: &Observation) -> Option<bool> {
         let ((section, name), (_, keys)) = (owner(path), path.split());
         let is_point = matches!(observation, Observation::Point);
@@ -64,7 +77,7 @@ impl<'a> Linter<'a> {
             ("abilities", ..) => {
                 is_point && self.definitions.abilities.get(name)?.target.kind == TargetKind::Point
             }
-            ("projectiles", "on_hit" | "on_end", _) => is_point,
+            ("projectiles", "on_hit" | "on_end" | "when", _) => is_point,
             ("effects", "triggers", Some(&PathSegment::Index(index))) => {
                 has(self.definitions.effects.get(name)?.triggers.get(index)?.on, observation)
             }
@@ -73,7 +86,7 @@ impl<'a> Linter<'a> {
             ("effects", "on_end", _) => is_point,
             ("effects", "on_period" | "on_expire" | "active_when" | "aura", _)
             | ("units", "bot", _) => false,
-            ("effects", ..) => return None,
+            ("effects" | "selectors", ..) => return None,
             _ => true,
         })
     }

@@ -41,6 +41,9 @@ impl<'a> Linter<'a> {
                     [&it.tags, &it.ability_tags],
                 );
                 match it.on {
+                    TriggerKind::Event(EventKind::Signal) if it.name.is_empty() => {
+                        self.any_signal(&path, &matchable)
+                    }
                     TriggerKind::Event(EventKind::Signal) => {
                         self.words(&path, &it.name, &matchable.signals, "sends the signal")
                     }
@@ -118,6 +121,20 @@ impl<'a> Linter<'a> {
                 format!("this can never fire: no {} has the tag `{first}`", nouns.join(" or "));
             let help = "for a tag that an entity holds, use `when` with `has(...)`";
             self.warn(inside(path, key), Problem::new(Code::NeverFires, message).help(help));
+        }
+    }
+
+    /// For a trigger that hears every signal. Any name in `game.external` may be one.
+    fn any_signal(&mut self, path: &Path, matchable: &Matchable<'_>) {
+        let may_be_sent =
+            self.mentioned.contains("signal") || !self.definitions.game.external.is_empty();
+        if matchable.signals.is_empty() && !may_be_sent {
+            let problem =
+                Problem::new(Code::NeverFires, "nothing sends a signal, so this never fires");
+            self.warn(
+                inside(path, "on"),
+                problem.help("if the game's own code does, list it in `game.external`"),
+            );
         }
     }
 

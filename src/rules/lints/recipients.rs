@@ -75,11 +75,15 @@ impl<'a> Linter<'a> {
 
     pub(super) fn aims(&mut self) {
         let definitions = self.definitions;
-        let visit: Visit<'_, 'a> = &mut |this, action, path, who, _| {
-            let launched = action
-                .launch
-                .as_ref()
-                .filter(|_| action.toward.is_none() && action.source.is_none());
+        let visit: Visit<'_, 'a> = &mut |this, action, path, who, scope| {
+            let who = match &action.toward {
+                None => who,
+                Some(Place::Role(role)) if role.bare_name() == Some("target") => {
+                    this.reached(action, scope).1
+                }
+                Some(_) => return,
+            };
+            let launched = action.launch.as_ref().filter(|_| action.source.is_none());
             let Some((name, projectile)) =
                 launched.and_then(|it| definitions.projectiles.get_key_value(it))
             else {
@@ -123,6 +127,28 @@ impl<'a> Linter<'a> {
                 self.each(
                     list,
                     &path_to("effects", name, &[key.into()]),
+                    Scope::of(ANYBODY),
+                    visit,
+                );
+            }
+            let triggers =
+                effect.triggers.iter().map(|it| &it.actions).enumerate().map(|it| ("triggers", it));
+            let intercepts = effect
+                .intercepts
+                .iter()
+                .map(|it| &it.actions)
+                .enumerate()
+                .map(|it| ("intercepts", it));
+            for (key, (index, list)) in triggers.chain(intercepts) {
+                let path = path_to("effects", name, &[key.into(), index.into(), "do".into()]);
+                self.each(list, &path, Scope::of(ANYBODY), visit);
+            }
+        }
+        for (name, projectile) in &definitions.projectiles {
+            for (key, list) in [("on_hit", &projectile.on_hit), ("on_end", &projectile.on_end)] {
+                self.each(
+                    list,
+                    &path_to("projectiles", name, &[key.into()]),
                     Scope::of(ANYBODY),
                     visit,
                 );

@@ -187,3 +187,13 @@ fn a_cooldown_in_turns_is_a_count() {
     );
     assert_eq!(text(&world, hero, Level::Held), "3 turns");
 }
+
+#[test]
+fn a_number_is_not_shown_as_a_time_because_an_action_passes_one_of_its_name() {
+    let (world, hero) = world(
+        "effects.Slow.duration = 'param.power'
+        [abilities.Mend]\nlet = { power = 50, wait = '2s' }\nmeta.text = 'Heals {power} in {wait}'
+        on_release = [{ heal = 'param.power' }, { apply = 'Slow', params.power = '2s' }]",
+    );
+    assert_eq!(text(&world, hero, Level::Held), "Heals 50 in 2s");
+}

@@ -212,6 +212,30 @@ fn a_bot_has_its_ability_and_a_projectile_strikes_its_target() {
         "abilities.A = { target = { kind = 'entity', relation = 'ally' }, on_release.launch = 'P' }
         [projectiles.P]\nspeed = 1\non_hit.heal = 1\n@";
     assert_lint(Code::CannotStrike, frame, &[""], &["relation = 'ally'", "hits = 'target'"]);
+    let frame = "projectiles.P = { speed = 1, on_hit.heal = 1 }\nselectors.S.relation = 'ally'\n@";
+    let wrong = [
+        "effects.A = { duration = '1s', triggers = { on = 'damaged', do = { launch = 'P', to = 'S' } } }",
+        "effects.A = { duration = '1s', intercepts = { on = 'heal', do = { launch = 'P', to = 'S' } } }",
+        "projectiles.A = { speed = 1, on_hit = { launch = 'P', to = 'S' } }",
+        "abilities.A = { target = { kind = 'entity', relation = 'ally' }, on_release = { launch = 'P', toward = 'target' } }",
+    ];
+    let right = "abilities.A.on_release = { launch = 'P', to = 'S', toward = [1, 0] }";
+    assert_lint(Code::CannotStrike, frame, &wrong, &[right]);
+}
+
+#[test]
+fn a_named_selector_has_the_context_of_those_that_use_it() {
+    let frame = "selectors.A = { around = 'point', radius = 3, relation = 'any' }
+        abilities.B = { target.kind = '@', on_release = { heal = 1, to = 'A' } }";
+    assert_lint(Code::UnsetContext, frame, &["self"], &["point"]);
+    let frame = "projectiles.A = { speed = 1, when = '@ > 0' }";
+    assert_lint(Code::UnsetContext, frame, &["event.amount"], &["target.Power"]);
+}
+
+#[test]
+fn a_trigger_on_any_signal_needs_one_to_be_sent() {
+    let frame = "effects.A = { duration = '1s', triggers = { on = 'signal', do.heal = 1 } }\n@";
+    assert_lint(Code::NeverFires, frame, &[""], &["abilities.B.on_release.signal = 'Go'"]);
 }
 
 #[test]

@@ -106,3 +106,11 @@ fn a_constant_goes_into_a_text_as_its_value() {
     let rules = rules(text).build().unwrap();
     assert_eq!(json!(rules.meta_in("units", "U")), json!({ "text": "0.25 for 2s, const.A" }));
 }
+
+#[test]
+fn a_constant_time_goes_into_a_text_in_seconds_unless_that_depends_on_the_tick_rate() {
+    let text = "constants = { A = '8s', B = 'const.A * 2', C = '60s / 120', D = '3t' }
+        units.U.meta.text = '{const.B}, {const.C}, {const.D}'";
+    let rules = rules(text).build().unwrap();
+    assert_eq!(json!(rules.meta_in("units", "U")), json!({ "text": "16s, 0.5s, 3t" }));
+}
