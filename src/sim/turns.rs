@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use crate::num::chance;
-use crate::sim::Sim;
+use crate::sim::{Sim, actions};
 use crate::state::rows::Identity;
 use crate::state::{BATCH, State};
 
@@ -67,6 +67,10 @@ pub(super) fn each(
     prefetch: impl Fn(&State, &[u32]),
     mut visit: impl FnMut(&mut Sim<'_>, u32),
 ) {
+    let mut visit = |sim: &mut Sim<'_>, index| {
+        visit(sim, index);
+        actions::run_urgent(sim);
+    };
     if !applies(sim) {
         let mut cursor = sim.state().cursor();
         while let Some(index) =

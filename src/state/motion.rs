@@ -64,7 +64,9 @@ impl State {
     #[inline]
     pub(crate) fn turning_order(&self, index: u32) -> Option<&WaitingOrder> {
         self.rules.tables().game.turn_rate?;
-        self.waiting_orders(index).find(|order| order.turning)
+        // A kept order comes round again and again, so it would never let a press finish its turn.
+        let turning = self.waiting_orders(index).filter(|order| order.turning);
+        turning.min_by_key(|order| order.activation.keep)
     }
 
     /// The way that a cast has its caster face, if it does.

@@ -13,8 +13,8 @@ use crate::cases::path;
 /// Each match, with the checksums of its snapshot and of its replay's last tick.
 const MATCHES: [(&str, u64, u64); 5] = [
     ("duels", 0xa784_fea8_a1a7_6d22, 0xacb0_f25d_0c79_3e2f),
-    ("crowds", 0x2578_1e63_d564_4c4f, 0x4fd3_9be1_3a72_7380),
-    ("detours", 0xca92_7eba_8e54_0be0, 0x48e1_eb35_7ff7_eae3),
+    ("crowds", 0x4382_729f_432c_7a06, 0x2ac0_ef29_b417_b8fa),
+    ("detours", 0xe966_5672_3136_f7d3, 0x48e1_eb35_7ff7_eae3),
     ("mechanics", 0x5647_b0ac_b2c9_2409, 0x686b_7453_1167_416e),
     ("ranks", 0x0304_b79b_8f7a_db3a, 0x27a6_e6f1_24b1_06f2),
 ];

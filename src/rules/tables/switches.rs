@@ -72,6 +72,8 @@ pub(crate) struct Edition {
     pub decimal_arithmetic: bool,
     /// A walk goes round walls.
     pub walks_find_ways: bool,
+    /// A bot works out an ability's range with its `let`.
+    pub bots_read_params: bool,
     /// Mixed units, and an action that can have no recipient, do not load.
     pub mistakes_are_errors: bool,
 }
@@ -94,6 +96,7 @@ impl Edition {
             teams_take_turns: since_2,
             decimal_arithmetic: since_2,
             walks_find_ways: since_2,
+            bots_read_params: since_2,
             mistakes_are_errors: since_2,
         }
     }

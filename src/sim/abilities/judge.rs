@@ -12,6 +12,9 @@ use crate::state::rows::{Cast, Context, Costs, Payment, Sender, Targets};
 use crate::vocabulary::{AbilityId, AttributeId, Entity, Reason, Reasons};
 use alloc::vec::Vec;
 
+/// The reasons that walking can mend.
+pub(crate) const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
+
 /// What becomes of an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -74,7 +77,6 @@ impl<'r> Plan<'r> {
         keep: bool,
         waits_through: Reasons,
     ) -> Decision {
-        const FAR: Reasons = Reasons::NONE.with(Reason::OutOfRange).with(Reason::NoLineOfSight);
         const MENDS_ON_THE_WAY: Reasons =
             Reasons::NONE.with(Reason::CoolingDown).with(Reason::Insufficient);
         let approaches = ability.target.approach && self.too_far.is_some();
@@ -91,6 +93,16 @@ impl<'r> Plan<'r> {
         } else {
             Decision::Refused
         }
+    }
+}
+
+impl Ability {
+    /// Whether it might start on another target, though it is refused on one for these reasons.
+    #[inline]
+    pub(crate) fn may_suit_another(&self, reasons: Reasons) -> bool {
+        let mut about_the_target = FAR.with(Reason::Condition).with(Reason::InvalidTarget);
+        about_the_target.add_if(self.paid_by.is_some(), Reason::Insufficient);
+        reasons.without(about_the_target).is_empty()
     }
 }
 
@@ -172,7 +184,9 @@ pub(crate) fn judge_activation<'r>(query: &mut Query<'r, '_>, attempt: Attempt<'
     let (aim_reasons, too_far) =
         aim::judge_aim(query, caster, &ability.target, &plan.aim, &plan.context, &mut plan.firings);
     plan.reasons = plan.reasons.union(reasons).union(aim_reasons);
-    let seeks_sight = activation.keep && query.rules.edition.walks_find_ways;
+    // With several targets, coming to see one may hide another, for ever.
+    let seeks_sight =
+        activation.keep && plan.aim.targets.len() < 2 && query.rules.edition.walks_find_ways;
     plan.too_far = too_far.filter(|_| seeks_sight || aim_reasons.contains(Reason::OutOfRange));
     plan
 }

@@ -24,8 +24,8 @@ pub(crate) use cooldowns::{count_signal, end_cooldowns, modify_cooldown, refill}
 pub(crate) use ending::{disable, interrupt, interrupt_by_action, refund_and_announce};
 pub(crate) use figures::{Bounds, figures};
 pub(crate) use grants::{grant_ability, revoke_ability};
-pub(crate) use judge::{Attempt, Plan, is_ready, judge_activation, judge_unit};
-pub(crate) use numbers::{capture_params, range_of};
+pub(crate) use judge::{Attempt, FAR, Plan, is_ready, judge_activation, judge_unit};
+pub(crate) use numbers::{capture_params, range_of, range_with_params};
 pub(crate) use preview::{action_bar, bot_order, preview};
 pub(crate) use release::{echo, order_release};
 pub(crate) use start::start_cast;

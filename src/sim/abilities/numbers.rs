@@ -7,7 +7,7 @@ use crate::rules::tables::{Ability, InterceptKind, Targeting};
 use crate::sim::listeners::{self, Firings, Occurrence};
 use crate::sim::query::Query;
 use crate::state::rows::Context;
-use crate::vocabulary::Entity;
+use crate::vocabulary::{AbilityId, Entity};
 
 /// Adds the ability's `let` to the context's params.
 #[inline]
@@ -50,6 +50,21 @@ pub(crate) fn range_of<'r>(
         }
     }
     Some(range)
+}
+
+/// Its range, for a cast that is not being judged yet. Whatever its `let` draws is rewound.
+pub(crate) fn range_with_params(
+    query: &mut Query<'_, '_>,
+    caster: Entity,
+    id: AbilityId,
+    context: &Context,
+) -> Option<Num> {
+    let (ability, firings) = (&query.rules.abilities[id], &mut Firings::new());
+    let (mut context, drawn) = (context.clone(), query.draws.count(Some(caster)));
+    capture_params(query, caster, ability, &mut context, firings);
+    let range = range_of(query, caster, &ability.target, &context, firings);
+    query.draws.rewind(Some(caster), drawn);
+    range
 }
 
 pub(crate) fn windup_of<'r>(

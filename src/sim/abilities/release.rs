@@ -1,7 +1,7 @@
 //! Releasing a cast, and what it delivers afterwards.
 
 use super::{aim, channel, commit, cost, ending, start};
-use crate::codec::InlineList;
+use crate::codec::{InlineList, Shared};
 use crate::command::{ActionRef, Aim};
 use crate::num::Num;
 use crate::rules::tables::{Ability, EffectMask, InterceptKind, TargetKind, TriggerEvent};
@@ -9,7 +9,7 @@ use crate::sim::listeners::{Firings, InterceptOutcome, Occurrence, PendingHit};
 use crate::sim::orders::Refusal;
 use crate::sim::query::Query;
 use crate::sim::{Sim, actions, listeners, orders};
-use crate::state::rows::{Cast, Context, Deliveries, Delivery, Echo, Job, Stage};
+use crate::state::rows::{Cast, Context, Deliveries, Delivery, Echo, Job, Stage, Targets};
 use crate::vocabulary::{Entity, EventKind, Reason, Reasons, Tracked};
 
 /// What is wrong with a `release` order's aim, and the cast as the order would leave it.
@@ -57,7 +57,9 @@ pub(crate) fn order_release(
         );
         return false;
     }
-    orders::displace(sim, caster, |_| true);
+    if !sim.rules.abilities[cast.ability].keeps_orders {
+        orders::displace(sim, caster, |_| true);
+    }
     start::face_aim(sim, caster, &cast);
     start::store_cast(sim, caster, &cast);
     if cast.due() <= sim.now() {
@@ -111,6 +113,8 @@ pub(crate) fn echo(sim: &mut Sim<'_>, trigger: &Context) {
     let Some((echo, caster)) = trigger.targets.echo.as_ref().zip(trigger.me) else { return };
     let mut context = Context::of_cast(caster, echo.ability, echo.lineage.clone(), &echo.aim);
     context.credit(&echo.aim, &echo.credits);
+    context.targets =
+        Shared::new(Targets { echo: Some(echo.clone()), ..(*context.targets).clone() });
     sim.query().descend_from(&mut context.origin, &trigger.origin);
     actions::queue_all(sim, &sim.rules.abilities[echo.ability].on_release, &context);
 }

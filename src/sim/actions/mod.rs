@@ -74,7 +74,8 @@ pub(crate) fn queue_all(sim: &mut Sim<'_>, actions: &[ActionId], context: &Conte
     }
 }
 
-/// Queues an action with no delay or repeat, to run as soon as the verb under way is done.
+/// Queues an action with no delay or repeat, for the next [`run_urgent`]: once the verb, the
+/// order, the landing or the unit's turn that is under way is done.
 pub(crate) fn queue_urgent(sim: &mut Sim<'_>, action: ActionId, context: &Context) {
     let before = sim.scratch.actions.len();
     queue_all(sim, &[action], context);
@@ -83,9 +84,16 @@ pub(crate) fn queue_urgent(sim: &mut Sim<'_>, action: ActionId, context: &Contex
     }
 }
 
+#[inline(always)]
+pub(crate) fn run_urgent(sim: &mut Sim<'_>) {
+    if sim.scratch.actions.has_urgent() {
+        run_all_urgent(sim);
+    }
+}
+
 /// One that these queue in turn is run by the same loop, so that a chain takes no stack.
 #[cold]
-fn run_urgent(sim: &mut Sim<'_>) {
+fn run_all_urgent(sim: &mut Sim<'_>) {
     if core::mem::replace(&mut sim.scratch.actions.is_running_urgent, true) {
         return;
     }

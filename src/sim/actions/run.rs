@@ -151,9 +151,7 @@ fn run_on(
         wanted,
         Call { action: running.action, context: &context, outer: running.outer },
     );
-    if sim.scratch.actions.has_urgent() {
-        super::run_urgent(sim);
-    }
+    super::run_urgent(sim);
     true
 }
 

@@ -10,7 +10,7 @@ use crate::sim::search::{Candidate, Search};
 use crate::sim::{abilities, search};
 use crate::space::{Exclusions, detour};
 use crate::state::rows::{BotState, Cast, Context, Goal, Sender, WaitingOrder, Walk};
-use crate::vocabulary::{Entity, Reason, Reasons};
+use crate::vocabulary::{Entity, Reasons};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
@@ -41,11 +41,6 @@ fn try_rule(
     rule: &BotRule,
     found: &mut Vec<Candidate>,
 ) -> Option<Order> {
-    const ABOUT_THE_TARGET: Reasons = Reasons::NONE
-        .with(Reason::Condition)
-        .with(Reason::InvalidTarget)
-        .with(Reason::OutOfRange)
-        .with(Reason::NoLineOfSight);
     if !abilities::is_ready(query, unit, rule.ability) {
         return None;
     }
@@ -76,7 +71,7 @@ fn try_rule(
         };
         match order.as_ref().map(|order| refusal_reasons(query, order)) {
             Some(Reasons::NONE) => ControlFlow::Break(order),
-            Some(reasons) if reasons.without(ABOUT_THE_TARGET).is_empty() => {
+            Some(reasons) if query.rules.abilities[rule.ability].may_suit_another(reasons) => {
                 ControlFlow::Continue(())
             }
             _ => ControlFlow::Break(None),
@@ -110,11 +105,25 @@ fn search_for(
     let (targeting, centre) = (&query.rules.abilities[rule.ability].target, query.site(unit)?);
     let radius = query
         .optional(choice.radius.as_ref(), context)
-        .or_else(|| abilities::range_of(query, unit, targeting, context, &mut Firings::new()));
+        .or_else(|| range_of(query, unit, rule, context));
     let radius = radius.or(bot.sight).filter(|_| centre.position.is_some());
     let search =
         Search::around(centre, radius, Side::of(query.state(), Some(unit)), choice.relation);
     Some(Search { dead: targeting.dead, ..search })
+}
+
+#[inline]
+fn range_of(
+    query: &mut Query<'_, '_>,
+    unit: Entity,
+    rule: &BotRule,
+    context: &Context,
+) -> Option<Num> {
+    let targeting = &query.rules.abilities[rule.ability].target;
+    match query.rules.edition.bots_read_params && targeting.range.as_ref()?.constant().is_none() {
+        true => abilities::range_with_params(query, unit, rule.ability, context),
+        false => abilities::range_of(query, unit, targeting, context, &mut Firings::new()),
+    }
 }
 
 /// `None` if the unit lacks the ability.
@@ -135,11 +144,8 @@ pub(crate) fn shortest_range(
     let ranges = rules.filter_map(|rule| {
         let choice = rule.target.as_ref().filter(|choice| choice.relation != Relation::Ally)?;
         let context = rule_context(query, unit, rule)?.aimed_at(quarry);
-        let (radius, targeting) = (
-            query.optional(choice.radius.as_ref(), &context),
-            &query.rules.abilities[rule.ability].target,
-        );
-        let range = abilities::range_of(query, unit, targeting, &context, &mut Firings::new());
+        let radius = query.optional(choice.radius.as_ref(), &context);
+        let range = range_of(query, unit, rule, &context);
         radius.into_iter().chain(range).map(Num::settled).min()
     });
     ranges.filter(|&range| range >= reach.settled()).min()

@@ -25,6 +25,7 @@ pub(crate) fn copy_instances(
     let (rules, Some(index)) = (sim.rules, sim.state().index_of(copying.from)) else { return };
     let matches = |held: &&Instance| {
         !held.is_maintained()
+            && !held.is_spent()
             && rules.any_tag_matches(copying.tags, &rules.effects[held.effect].tags)
     };
     let held = sim.state().held(index).map(|(_, held)| held).filter(matches);

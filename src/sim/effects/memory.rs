@@ -56,10 +56,16 @@ pub(super) fn restore_uses(
         sim.view.state.edited_memory(&instance.extras.memory, |it| it.uses = uses);
 }
 
+impl Instance {
+    /// Whether it has run out of uses, and so is about to end.
+    pub(super) fn is_spent(&self) -> bool {
+        self.extras.memory.uses.iter().any(|uses| uses.1 == 0)
+    }
+}
+
 /// Ends the context's own instance, unless it has been refreshed since it ran out of uses.
 pub(crate) fn end_if_spent(sim: &mut Sim<'_>, context: &Context) {
-    let is_spent = |held: &Instance| held.extras.memory.uses.iter().any(|uses| uses.1 == 0);
-    let own = sim.state().own_instance(context).filter(|(_, held)| is_spent(held));
+    let own = sim.state().own_instance(context).filter(|(_, held)| held.is_spent());
     if let Some(((slot, _), carrier)) = own.zip(context.me) {
         end::end_with_cause(sim, carrier, slot, Reason::Spent, Some(context));
     }

@@ -88,6 +88,7 @@ fn visit_due(
         sim.state().prefetch(instances.map(|held| (held.carrier, first(held.effect))));
         for due in batch {
             visit(sim, due.slot);
+            actions::run_urgent(sim);
         }
     }
     due.clear();

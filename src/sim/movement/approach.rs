@@ -5,7 +5,9 @@ use super::target::{self, approached_site};
 use super::{pursuit, walk};
 use crate::codec::SmallList;
 use crate::command::Order;
+use crate::host::Site;
 use crate::num::Num;
+use crate::sim::query::Query;
 use crate::sim::{Sim, orders};
 use crate::state::rows::{Context, Course, Goal, Path, WaitingOrder, Walk};
 use crate::vocabulary::{Entity, Reason};
@@ -18,6 +20,20 @@ pub(crate) fn reach_for(range: Num) -> Num {
 /// The inverse of [`reach_for`].
 pub(super) fn range_for(reach: Num) -> Num {
     reach.scaled(10.into(), 9.into())
+}
+
+/// Whether the unit's path ends out of range of what it means to get within `reach` of.
+pub(crate) fn path_falls_short(
+    query: &Query<'_, '_>,
+    unit: Entity,
+    there: Site,
+    reach: Num,
+) -> bool {
+    let path = query.state().get::<Path>(unit.index()).filter(|it| it.course == Course::FallsShort);
+    path.and_then(|path| path.corners.last()).zip(there.position).is_some_and(|(&end, goal)| {
+        !query.in_range(Site { entity: Some(unit), position: Some(end) }, there, range_for(reach))
+            && !end.within(goal, target::touch_distance(query, unit, there))
+    })
 }
 
 /// Sets off for the waiting order's target, or else its point.

@@ -17,7 +17,7 @@ mod walk;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub(crate) use approach::{end_approach_within_reach, reach_for, start_approach};
+pub(crate) use approach::{end_approach_within_reach, path_falls_short, reach_for, start_approach};
 pub(crate) use attach::{attach, detach, teleport};
 pub(crate) use push::{may_push, start_push, stop_push};
 pub(crate) use turn::must_turn;
@@ -33,6 +33,8 @@ pub(super) struct Scratch {
     /// The pushes that ended on this tick, whose `on_end` is still to be queued.
     ended: Vec<(u32, Push)>,
     pursuit: pursuit::Scratch,
+    /// Each unit that has stepped at its quarry, and that quarry, if the rules have a turn rate.
+    facing: Vec<(Entity, Entity)>,
     /// Boxed, so that lending it is cheap.
     paths: Option<Box<paths::Scratch>>,
     crowd: crowd::Scratch,
@@ -65,6 +67,7 @@ pub(crate) fn move_units(sim: &mut Sim<'_>) {
     crowd::separate(sim);
     attach::carry(sim);
     travel::note_who_moved(sim);
+    turn::face_quarries(sim);
     turn::turn_casters(sim);
     push::queue_endings(sim);
 }

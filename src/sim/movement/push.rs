@@ -74,12 +74,13 @@ fn take_step(sim: &mut Sim<'_>, unit: Entity) -> bool {
     true
 }
 
-/// A leap that its unit died before it could make. One that a trigger gives a corpse is meant for it.
+/// A leap that its unit died before it could make. One that a trigger gives a corpse is meant for it,
+/// unless that is an echo.
 fn is_leap_of_the_dead(sim: &Sim<'_>, unit: Entity, context: &Context) -> bool {
     context.source == Some(unit)
         && sim.view.corrections.death_ends_leaps
         && !sim.state().is_alive(unit)
-        && context.origin.lineage.descent.is_empty()
+        && (context.origin.lineage.descent.is_empty() || context.targets.echo.is_some())
 }
 
 fn end_push(sim: &mut Sim<'_>, index: u32) {

@@ -5,8 +5,8 @@ use crate::host::Site;
 use crate::num::{Num, Point};
 use crate::rules::tables::Blocks;
 use crate::sim::query::{Passer, Query};
-use crate::state::rows::{Blocker, BotState, Goal, WaitingOrder, Walk};
-use crate::vocabulary::Entity;
+use crate::state::rows::{AttackMove, Blocker, BotState, Goal, WaitingOrder, Walk};
+use crate::vocabulary::{AbilityId, Entity};
 
 /// A walk's next waypoint, or its quarry.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +92,9 @@ fn has_wall_between(
     [here, there]: [Site; 2],
 ) -> bool {
     let state = query.state();
+    let lacks_sight = |ability: AbilityId| {
+        query.rules.abilities[ability].target.line_of_sight && !query.sees(here, there)
+    };
     match goal {
         Goal::Chase { .. } if state.get::<BotState>(unit.index()).is_some() => {
             let passer = Passer { what: Blocks::Walk, toward: there.entity, ..query.walker(unit) };
@@ -99,10 +102,13 @@ fn has_wall_between(
                 .zip(there.position)
                 .is_some_and(|(from, to)| query.is_walled(passer, from, to))
         }
-        Goal::Approach { .. } => state.get::<WaitingOrder>(unit.index()).is_some_and(|order| {
-            query.rules.abilities[order.activation.ability].target.line_of_sight
-                && !query.sees(here, there)
-        }),
+        Goal::Chase { .. } => {
+            state.get::<AttackMove>(unit.index()).is_some_and(|row| lacks_sight(row.ability))
+        }
+        Goal::Approach { .. } => {
+            let order = state.get::<WaitingOrder>(unit.index());
+            order.is_some_and(|order| lacks_sight(order.activation.ability))
+        }
         _ => false,
     }
 }

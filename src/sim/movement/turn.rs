@@ -25,6 +25,27 @@ pub(crate) fn must_turn(
         })
 }
 
+/// Notes a unit that has just stepped straight at its quarry.
+#[inline]
+pub(super) fn note_pursuer(sim: &mut Sim<'_>, unit: Entity, quarry: Option<Entity>) {
+    if sim.rules.game.turn_rate.is_some() {
+        sim.scratch.movement.facing.extend(quarry.map(|quarry| (unit, quarry)));
+    }
+}
+
+/// Walking needs no turn. If a pursuer faced where its quarry was, it would have to stop and turn
+/// for every cast, and be left behind.
+pub(super) fn face_quarries(sim: &mut Sim<'_>) {
+    let state = &mut sim.view.state;
+    for (unit, quarry) in sim.scratch.movement.facing.drain(..) {
+        let ends = state.position(unit).zip(state.position(quarry));
+        let facing = ends.and_then(|(from, to)| Direction::between(from, to));
+        if let Some(facing) = facing.filter(|_| state.turning_order(unit.index()).is_none()) {
+            state.set_facing(unit.index(), facing);
+        }
+    }
+}
+
 /// It comes after all have moved, so that a turn that is complete still is when casts start.
 pub(super) fn turn_casters(sim: &mut Sim<'_>) {
     let Some(rate) = sim.rules.game.turn_rate else { return };

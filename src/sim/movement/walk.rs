@@ -2,7 +2,7 @@
 
 use super::stride::Stride;
 use super::target::{self, Target};
-use super::{approach, crowd, pursuit};
+use super::{approach, crowd, pursuit, turn};
 use crate::command::Origin;
 use crate::host::Site;
 use crate::num::{Direction, Num, Point};
@@ -186,7 +186,13 @@ pub(super) fn step_within_reach(
             // By the game's own measure it may be too far even when the straight line is not.
             let is_close = stride.body.position.is_some_and(|from| from.within(point, short));
             if !is_close || !is_within(sim, here(stride)) {
+                let from = stride.body.position;
                 stride.toward(sim, point, if is_close { Num::ZERO } else { short });
+                turn::note_pursuer(
+                    sim,
+                    unit,
+                    there.entity.filter(|_| stride.body.position != from),
+                );
             }
         }
         stride.finish(sim);

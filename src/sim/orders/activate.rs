@@ -4,8 +4,8 @@ use super::{Refusal, lock, take, waiting};
 use crate::rules::tables::Tables;
 use crate::sim::abilities::{Attempt, Decision, Plan};
 use crate::sim::query::Query;
-use crate::sim::{Sim, abilities, listeners, movement};
-use crate::state::rows::{LockedOrder, Payment, SideOrders, WaitingOrder, Walk};
+use crate::sim::{Sim, abilities, actions, listeners, movement};
+use crate::state::rows::{Payment, SideOrders, WaitingOrder, Walk};
 use crate::vocabulary::{AbilityId, Entity, Reason, Reasons, Tick};
 
 pub(super) const BUSY: Reasons = Reasons::NONE.with(Reason::Casting).with(Reason::CoolingDown);
@@ -96,10 +96,9 @@ pub(super) fn judge_without_drawing<'r>(
 pub(super) fn is_only_busy(query: &mut Query<'_, '_>, attempt: Attempt<'_>) -> bool {
     let (reasons, activation) = (judge_without_drawing(query, attempt).reasons, attempt.activation);
     let rest = reasons.without(BUSY);
-    let far = Reasons::from(Reason::OutOfRange).with(Reason::NoLineOfSight);
     let approaches = query.rules.abilities[activation.ability].target.approach
         && rest.contains(Reason::OutOfRange);
-    rest != reasons && (rest.is_empty() || (approaches && rest.without(far).is_empty()))
+    rest != reasons && (rest.is_empty() || (approaches && rest.without(abilities::FAR).is_empty()))
 }
 
 /// Whether it waits for nothing but its caster's turning.
@@ -130,8 +129,12 @@ pub(super) fn try_new(
                 || (stays && it.activation.ability == ability)
                 || (replaces_a_press && !it.activation.keep)
         });
-        if !sim.rules.abilities[ability].leaves_orders() {
-            sim.view.state.remove::<LockedOrder>(unit.index());
+        let waits_to_walk = plan.too_far.is_some() && lock::keeps_from_walking(&sim.query(), unit);
+        if waits_to_walk || !sim.rules.abilities[ability].leaves_orders() {
+            lock::displace(sim, unit);
+        }
+        if waits_to_walk {
+            sim.view.state.end_walk(unit.index());
         }
         if stays {
             waiting::store(sim, unit.index(), order);
@@ -143,6 +146,18 @@ pub(super) fn try_new(
         super::queue::refund(sim, unit, &paid);
     }
     decision != Decision::Refused
+}
+
+/// Starts an attack-move's kept order. Nobody gave that, so it replaces only its forerunner.
+pub(super) fn try_engaging(sim: &mut Sim<'_>, unit: Entity, mut order: WaitingOrder) {
+    let (mut plan, decision) = judge(sim, unit, &order, None);
+    if matches!(decision, Decision::Starts | Decision::Waits) {
+        let ability = order.activation.ability;
+        order.turning = is_turning(&plan, decision);
+        waiting::displace(sim, unit, |it| it.activation.ability == ability);
+        waiting::store(sim, unit.index(), order);
+        carry_out(sim, unit, ability, &mut plan, decision);
+    }
 }
 
 /// Tries the orders that a unit had waiting before this tick, its main one last.
@@ -244,4 +259,5 @@ fn carry_out<'r>(
         (.., Some(blocker)) => listeners::fire(sim, blocker),
         _ => {}
     }
+    actions::run_urgent(sim);
 }

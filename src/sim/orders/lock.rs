@@ -32,6 +32,16 @@ fn locking_ability<'r>(query: &Query<'r, '_>, unit: Entity) -> Option<&'r Abilit
     ability.locked.contains(&cast.stage_on(query.now)).then_some(ability)
 }
 
+/// Drops the order that waits, for a cast. A steer goes on through casts, and a stick that has not
+/// moved sends no other, so that is carried out instead. The locked cast holds it still.
+pub(super) fn displace(sim: &mut Sim<'_>, unit: Entity) {
+    let order = sim.state().get::<LockedOrder>(unit.index()).map(|row| row.order.clone());
+    sim.view.state.remove::<LockedOrder>(unit.index());
+    if let Some(steer) = order.filter(|it| matches!(it.intent, Intent::Steer { .. })) {
+        take::carry_out(sim, unit, steer);
+    }
+}
+
 pub(crate) fn take_unlocked_orders(sim: &mut Sim<'_>) {
     if sim.state().store::<LockedOrder>().present().is_empty() {
         return;

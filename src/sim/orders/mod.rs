@@ -1,7 +1,6 @@
 //! Orders: the activation queue, and the orders that wait.
 
 mod activate;
-mod detour;
 mod engage;
 mod group;
 mod lock;

@@ -55,8 +55,11 @@ pub(crate) fn take_order(sim: &mut Sim<'_>, order: Order, sender: Option<Sender>
     let Some(sender) = sender else {
         return refuse(sim, unit, Refusal::of(&intent, request, Reason::TooManyOrders.into()));
     };
-    let keeps_orders =
-        intent.activation().is_some_and(|it| sim.rules.abilities[it.ability].leaves_orders());
+    let used = match &intent {
+        Intent::Release { .. } => sim.state().get::<Cast>(unit.index()).map(|cast| cast.ability),
+        intent => intent.activation().map(|it| it.ability),
+    };
+    let keeps_orders = used.is_some_and(|ability| sim.rules.abilities[ability].leaves_orders());
     let order = QueuedOrder::new(intent, request, sender);
     if queue {
         queue::join(sim, unit, order);
@@ -113,7 +116,7 @@ pub(crate) fn refuse(sim: &mut Sim<'_>, unit: Entity, refusal: Refusal<'_>) {
     listeners::emit(sim, Event { name, lacking, ..event.because(reasons).at(aim.point) }, &origin);
 }
 
-fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
+pub(super) fn carry_out(sim: &mut Sim<'_>, unit: Entity, order: QueuedOrder) -> bool {
     let (QueuedOrder { intent, request, sender, .. }, index) = (order, unit.index());
     if !matches!(intent, Intent::Release { .. }) {
         sim.view.state.remove::<LockedOrder>(index);

@@ -216,9 +216,15 @@ variants! {
     #[derive(Copy)]
     pub(crate) enum Detour {
         1 => Allowed,
-        /// It is on its way to one that it saw here.
-        2 => UnderWay { 1 => seen_at: Point },
-        /// The last found no way, so for now it heeds only those in the open.
+        2 => UnderWay {
+            /// Where the enemy was as it set off.
+            1 => seen_at: Point,
+            /// The shortest that the rest of the way has been.
+            2 => least: Num,
+            /// For how long it has got no nearer than that.
+            3 => stalled: Tick,
+        },
+        /// The last got nowhere, so for now it heeds only those in the open.
         3 => Barred { 1 => ticks_left: Tick },
     }
 }

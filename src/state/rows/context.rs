@@ -76,7 +76,7 @@ impl EventNumbers {
 }
 
 record! {
-    /// A cast's targets, when there are several, or the cast that a trigger may echo.
+    /// A cast's targets, when there are several, and the cast that a trigger may echo or that this echoes.
     pub(crate) struct Targets {
         1 => entities: SmallList<Entity>,
         /// As in a cast.
