@@ -123,7 +123,8 @@ impl<'s> Members<'s> {
     /// Whom the members from `first` on name, in their orders and then in their rows.
     fn named_from(&self, first: usize) -> Vec<Entity> {
         let (members, mut named) = (&self.list[first..], Vec::new());
-        let orders = self.state.inbox.orders().filter(|order| members.contains(&order.unit));
+        let is_ours = |order: &&Order| order.units().any(|unit| members.contains(&unit));
+        let orders = self.state.inbox.orders().filter(is_ours);
         orders.for_each(|order| named.extend(order.targets()));
         let indices = members.iter().filter_map(|&member| self.state.index_of(member));
         indices.for_each(|index| self.state.list_named_by(index, &mut named));

@@ -1,6 +1,6 @@
 //! Cases of the properties that random play seldom reaches.
 
-use lockcast::{Action, Decision, EventKind, Name, Order, Rules, Spawn, World};
+use lockcast::{Action, Decision, EventKind, Name, Order, Reason, Rules, Spawn, World};
 
 #[test]
 fn a_passive_whose_period_shortens_with_its_level_still_loads() {
@@ -91,5 +91,21 @@ fn a_preview_of_a_queued_order_sees_the_room_that_the_head_is_about_to_leave() {
             world.preview(order.clone()).unwrap().decision
         });
         assert_eq!(decisions, [Decision::Refused, Decision::Refused, Decision::Waits]);
+    }
+}
+
+#[test]
+fn a_preview_sees_the_cast_that_a_group_order_is_about_to_start() {
+    for bystanders in [0, 200] {
+        let rules = "abilities.Aim = { windup = '5t', target.kind = 'entity' }\nabilities.Nod = {}";
+        let rules = Rules::from_toml(rules).unwrap();
+        let (aim, nod) = (rules.ability("Aim").unwrap(), rules.ability("Nod").unwrap());
+        let mut world = World::new(rules, 0);
+        let [first, second, target] =
+            [(); 3].map(|()| world.spawn(Spawn::new().ability(aim).ability(nod)).unwrap());
+        (0..bystanders).for_each(|_| _ = world.spawn(Spawn::new()).unwrap());
+        world.submit(Order::activate(first, aim).at(target).group([second])).unwrap();
+        let verdict = world.preview(Order::activate(second, nod)).unwrap();
+        assert_eq!(verdict.reasons, Reason::Casting.into());
     }
 }
